@@ -11,7 +11,7 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.card.scoring import score_table
 from scorecard.data.batches import arrow_table
 from scorecard.data.table import Table
-from scorecard.engines.spark.new_rows import batch_sizes, with_cards_marks
+from scorecard.engines.spark.new_rows import batch_sizes
 from scorecard.engines.spark.session import spark_errors
 from scorecard.engines.spark.sources import Batch, Source, running_starts, spark_path
 from scorecard.errors import OutputError
@@ -84,6 +84,6 @@ def _unpacked(stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
 
 
 def _scores(card: Scorecard, table: Table, points: bool, first_row: int = 1) -> pa.Table:
-    scores = score_table(card, with_cards_marks(table, card.readings), points=points, first_row=first_row)
+    scores = score_table(card, table, points=points, first_row=first_row)
     found = pa.Table.from_pandas(scores, preserve_index=False)
     return found.cast(pa.schema((f.name, pa.string() if f.type == pa.large_string() else f.type) for f in found.schema))

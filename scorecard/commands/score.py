@@ -12,8 +12,6 @@ from scorecard.card.new_data import open_card, real_rows
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.scoring import score_table
 from scorecard.data.batches import read_in_batches
-from scorecard.data.columns import level_key
-from scorecard.data.numbers import Mark
 from scorecard.output import refuse_to_overwrite, write_files
 from scorecard.reporting.row_files import row_writer
 from scorecard.settings.data import FileOptions, SparkConfig
@@ -26,12 +24,6 @@ class ScoreSummary:
     flagged: int = 0
     empty_rows: int = 0
     flagged_by_column: Counter[str] = field(default_factory=Counter)
-    marks: dict[str, Mark] = field(default_factory=dict)
-    """The decimal mark that the file has proved for each column so far."""
-
-
-class _MarkProvedLate(Exception):
-    """Earlier batches were read with the card's decimal mark, and a later one has proved the other."""
 
 
 def score_file(
@@ -50,25 +42,16 @@ def score_file(
 
         return ScoreSummary(card.hash, *score_file_on_spark(card, data, output, flags, spark.master, points))
     write, summary = row_writer(output), ScoreSummary(card.hash)
-    while True:
-        try:
-            write_files({output: partial(write, _scored(card, data, flags, points, summary), card.hash)})
-        except _MarkProvedLate:
-            summary = ScoreSummary(card.hash, marks=summary.marks)
-        else:
-            return summary
+    write_files({output: partial(write, _scored(card, data, flags, points, summary), card.hash)})
+    return summary
 
 
 def _scored(
     card: Scorecard, data: Path, flags: FileOptions, points: bool, so_far: ScoreSummary
 ) -> Iterator[pd.DataFrame]:
-    cards_marks = {level_key(name): reading.decimal for name, reading in card.readings.items()}
     for table in read_in_batches(data, flags, list(card.readings), card.source.file):
-        table.marks, before = so_far.marks, cards_marks | so_far.marks
         rows = real_rows(card, table, more_rows=so_far.rows > 0)
         scores = score_table(card, table, points=points, rows=rows, first_row=so_far.rows + 1)
-        if so_far.rows and cards_marks | so_far.marks != before:
-            raise _MarkProvedLate
         so_far.rows += len(scores)
         so_far.flagged += int((scores["flags"] != "").sum())
         for flags_text, number in scores["flags"].value_counts().items():

@@ -11,9 +11,8 @@ from scorecard.data.cells import Cells
 from scorecard.data.conversion import cells_from_arrow
 from scorecard.data.files import opened, read_table
 from scorecard.data.table import Table, check_width
-from scorecard.data.text_batches import line_of, read_batches
-from scorecard.data.text_files import cells_from_strings
-from scorecard.data.text_layout import TextLayout, detect_layout
+from scorecard.data.text_files import read_text_in_batches
+from scorecard.data.text_layout import detect_layout
 from scorecard.settings.data import FileOptions
 
 BATCH_CELLS = 3_000_000
@@ -25,7 +24,7 @@ def read_in_batches(
     """At least one table, with empty rows kept. A workbook comes whole, since its size has a limit."""
     with opened(path) as kind:
         if kind == "text":
-            yield from _text(detect_layout(path, options, wanted, remembered), options)
+            yield from read_text_in_batches(detect_layout(path, options, wanted, remembered), options)
         elif kind == "Parquet":
             yield from _parquet(path, options)
         elif kind == "a workbook":
@@ -36,27 +35,6 @@ def read_in_batches(
 
 def _numbered_from(first: int) -> Callable[[int], str]:
     return lambda position: f"row {first + position + 1:,}"
-
-
-def _text(layout: TextLayout, options: FileOptions) -> Iterator[Table]:
-    def table(batch: pa.Table, first: int) -> Table:
-        return Table(
-            layout.path.name,
-            layout.headers,
-            len(batch),
-            cache(lambda position: cells_from_strings(batch.column(position), as_text=options.decimal == ",")),
-            options=options,
-            separator=layout.separator,
-            place=lambda position: f"line {line_of(layout, first + position, keep_empty_rows=True)}",
-            load_as_written=cache(lambda position: cells_from_strings(batch.column(position), as_text=True)),
-        )
-
-    first = 0
-    for batch in filter(len, read_batches(layout, keep_empty_rows=True)):
-        yield table(batch, first)
-        first += len(batch)
-    if not first:
-        yield table(pa.table({str(n): pa.array([], pa.string()) for n in range(len(layout.headers))}), 0)
 
 
 def arrow_table(source: str, batch: pa.RecordBatch | pa.Table, options: FileOptions, first: int = 0) -> Table:

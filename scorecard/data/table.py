@@ -43,12 +43,15 @@ class Table:
         load_as_written: Loader | None = None,
         separator: str | None = None,
         index_names: Sequence[str] = (),
+        remarks: dict[str, str] | None = None,
     ) -> None:
         check_width(source, len(headers))
         self.source = source
         self.options = options or FileOptions()
         self.separator = separator
         self.place = place
+        # What the terminal should say about the reading: a sentence for each topic. A later batch's replaces it.
+        self.remarks = {} if remarks is None else remarks
         # The decimal mark that each column has proved, by `level_key`. The batches of one file share them.
         self.marks: dict[str, Mark] = {}
         # The marks that the first values of each column prove, once some column has needed them.

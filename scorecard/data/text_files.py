@@ -5,7 +5,7 @@ different amounts, so a column of many plain numbers is converted batch by batch
 anything else, or should its spelling be asked for, that column is read again as text.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -61,7 +61,30 @@ def read_text_file(
         place=lambda position: f"line {line_of(layout, position, keep_empty_rows)}",
         load_as_written=load_as_written,
         separator=layout.separator,
+        remarks=layout.remarks,
     )
+
+
+def read_text_in_batches(layout: TextLayout, options: FileOptions) -> Iterator[Table]:
+    def table(batch: pa.Table, first: int) -> Table:
+        return Table(
+            layout.path.name,
+            layout.headers,
+            len(batch),
+            cache(lambda position: cells_from_strings(batch.column(position), as_text=options.decimal == ",")),
+            options=options,
+            separator=layout.separator,
+            remarks=layout.remarks,
+            place=lambda position: f"line {line_of(layout, first + position, keep_empty_rows=True)}",
+            load_as_written=cache(lambda position: cells_from_strings(batch.column(position), as_text=True)),
+        )
+
+    first = 0
+    for batch in filter(len, read_batches(layout, keep_empty_rows=True)):
+        yield table(batch, first)
+        first += len(batch)
+    if not first:
+        yield table(pa.table({str(n): pa.array([], pa.string()) for n in range(len(layout.headers))}), 0)
 
 
 def cells_from_strings(strings: pa.ChunkedArray, *, as_text: bool) -> Cells:

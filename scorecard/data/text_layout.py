@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -31,6 +31,8 @@ class TextLayout:
     width: int
     """The fields in a usual row: more than the headers where rows end in separators."""
     lines_before_data: int
+    remarks: dict[str, str] = field(default_factory=dict, compare=False)
+    """As those of a `Table`. Reading the rows adds to them."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ def _header(rows: list[Record], header_row: int | None, wanted: Sequence[str], p
 
 
 def _without_trailing_blanks(fields: list[str]) -> list[str]:
-    return fields[: max((i + 1 for i, field in enumerate(fields) if field.strip(SPACES)), default=0)]
+    return fields[: max((i + 1 for i, name in enumerate(fields) if name.strip(SPACES)), default=0)]
 
 
 def _one_character(separator: str) -> str:
