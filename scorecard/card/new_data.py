@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from scorecard.arrays import Flags
-from scorecard.card.percentages import refuse_other_scales
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.storage import card_path, load
 from scorecard.data.files import read_table
@@ -32,8 +31,6 @@ def open_data(
     else:
         path, flags = Path(data), flags or FileOptions()
         table, files = read_new_file(cards[0], path, flags) if cards else read_table(path, flags, columns), [path]
-    for card in cards:
-        refuse_other_scales(card, table)
     return table, files
 
 
