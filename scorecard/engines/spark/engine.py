@@ -34,7 +34,6 @@ from scorecard.data.waterfall import rows_and_bads
 from scorecard.engines import tallies
 from scorecard.engines.engine import Partitions
 from scorecard.engines.spark.census import as_table, bounded, day_counts
-from scorecard.engines.spark.new_rows import with_cards_marks
 from scorecard.engines.spark.partitions import SparkPartitions
 from scorecard.engines.spark.sources import Batch, Place, Source, running_starts
 from scorecard.errors import ConfigError
@@ -193,7 +192,6 @@ def _typed_sample(
 def _typed(plan: _Plan, batch: Batch, readings: Mapping[str, Reading]) -> tuple[Applicants, tuple[Any, ...]]:
     """The batch's applicants, and a tally of its rows, blanks and tokens that were read as blank."""
     table, sifter, outcomes, rows = plan.place(batch)
-    table = with_cards_marks(table, readings)
     real = sifter.included * (1.0 if sifter.frequency is None else sifter.frequency)
     columns, blanks = {}, {}
     for name, reading in readings.items():

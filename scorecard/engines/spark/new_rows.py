@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 
 from scorecard.data.applicants import Applicants
-from scorecard.data.columns import Reading, level_key
+from scorecard.data.columns import Reading
 from scorecard.data.description import OutcomeValue
 from scorecard.data.new_rows import NewData, date_format_of, read_applicants, read_outcomes
 from scorecard.data.source import Source as CardSource
@@ -22,12 +22,6 @@ from scorecard.errors import DataError
 
 def batch_sizes(batches: Partitions[Batch]) -> dict[Place, int]:
     return batches.total(lambda batch: {batch.place: len(batch.cells)})
-
-
-def with_cards_marks(table: Table, readings: Mapping[str, Reading]) -> Table:
-    """No batch sees the others, so none may settle the decimal mark for itself."""
-    table.marks = {level_key(name): reading.decimal for name, reading in readings.items()}
-    return table
 
 
 def read_new_rows(
@@ -51,7 +45,7 @@ def read_new_rows(
         options = options.model_copy(update={"date_format": date_format_of(days, header, known, None)})
 
     def read(batch: Batch) -> tuple[Applicants, NewData]:
-        table = with_cards_marks(replace(batch, options=options).table(starts), readings)
+        table = replace(batch, options=options).table(starts)
         check(table)
         outcomes, found = read_outcomes(table, known, np.ones(len(table), bool), until)
         return read_applicants(table, readings, outcomes), found
