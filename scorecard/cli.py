@@ -88,13 +88,15 @@ def build(
 ) -> None:
     """Build a scorecard, with its tables and reports."""
     from scorecard.commands import terminal
-    from scorecard.reporting.page_process import page_process
+    from scorecard.reporting.folder import page_drawer
 
-    with page_process() as draw_page, terminal.progress("Starting") as step:
+    with page_drawer() as drawer, terminal.progress("Starting") as step:
         from scorecard.commands.build import build_files
 
-        result, paths = build_files(config, output, audit_data, step, draw_page)
+        result, paths, warnings = build_files(config, output, audit_data, step, drawer)
     terminal.summarise_build(result, paths)
+    for warning in warnings:
+        terminal.say(f"\n{warning}")
 
 
 @app.command()

@@ -9,9 +9,7 @@ from scipy.stats import ks_2samp
 from sklearn.metrics import roc_auc_score
 
 import scorecard
-from scorecard.reporting.page_process import draw_here, page_process
-from scorecard.reporting.sections import build_document
-from tests.books import EXAMPLES, book, fit, printed_row, read_rows, run, score_by_hand, write_config
+from tests.books import EXAMPLES, book, printed_row, read_rows, run, score_by_hand, write_config
 
 REFAAT = {
     "(intercept)": (None, 0.70239, 0.064001),
@@ -136,12 +134,3 @@ def test_a_path_that_the_system_refuses_is_bad_input_and_no_alarm(tmp_path):
 def test_a_column_named_like_a_row_of_the_reports_is_refused(name):
     with pytest.raises(scorecard.ScorecardError, match="Rename it"):
         scorecard.fit(book().rename(columns={"ratio": name}), {"data": {"target": "bad", "bad": 1}})
-
-
-def test_the_second_process_draws_the_same_page(monkeypatch):
-    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
-    document = build_document(fit(book().rename(columns={"home": "住房"})))
-    expected = draw_here(document)()
-    monkeypatch.setattr("scorecard.reporting.page_process.draw_here", None)
-    with page_process() as draw_page:
-        assert draw_page(document)() == expected

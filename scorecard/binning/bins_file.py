@@ -1,6 +1,7 @@
 """bins.yaml: the card's bins in a form that the analyst can edit and build from."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
@@ -85,9 +86,21 @@ def bins_files(folder: Path, text: str, inputs: Sequence[Path]) -> dict[Path, Co
     return {path: text.encode()} | ({stale: None} if path != stale and exists(stale) and is_ours(stale) else {})
 
 
+def ignored_edits(folder: Path, used: Path | None) -> list[str]:
+    """A warning for each edited bins file in the folder, but for the one that the build used and copies of it."""
+    found = [path for path in folder.glob("bins*.yaml") if re.fullmatch(r"bins(\.new\d*)?", path.stem)]
+    instead = f"names {used} under `bins:`" if used else "does not name it"
+    return [
+        f"Warning: {path} has been edited, but this build ignored it, because the config {instead}. "
+        "To build from it, give its path under `bins:` in the config."
+        for path in sorted(found)
+        if path.is_file() and is_edited(path) and not (used and exists(used) and used.read_bytes() == path.read_bytes())
+    ]
+
+
 def is_edited(path: Path) -> bool:
     try:
-        first, _, rest = path.read_text(encoding="utf-8").partition("\n")
+        first, _, rest = path.read_text(encoding="utf-8-sig").partition("\n")
     except (OSError, UnicodeError):
         return True
     return first != _FINGERPRINT + _digest(rest)

@@ -1,12 +1,14 @@
 """`scorecard build` and `scorecard.fit`: a config and its data in, a card out."""
 
+import logging
 from collections.abc import Mapping
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from scorecard.binning.bins_file import with_bins_file
+from scorecard.binning.bins_file import ignored_edits, with_bins_file
 from scorecard.commands.audit import audit_file, check_audit_path
 from scorecard.config import Config
 from scorecard.data.population import Population, load_population
@@ -15,9 +17,7 @@ from scorecard.engines.spark.session import is_spark_frame
 from scorecard.errors import ConfigError
 from scorecard.pipeline import Progress, develop, quiet
 from scorecard.rejects.reading import Rejects, read_rejects, without_lacking_columns
-from scorecard.reporting.folder import write_build
 from scorecard.reporting.lineage import Lineage
-from scorecard.reporting.page_process import DrawPage, draw_here
 from scorecard.reporting.result import Result
 from scorecard.settings.data import RejectsConfig
 from scorecard.settings.files import load_config, output_folder, parse_config
@@ -32,12 +32,16 @@ def build(
 ) -> Result:
     """Build the card that a config file describes, and write it with its tables and reports."""
     folder, audit = (Path(given) if given else None for given in (output, audit_data))
-    return build_files(Path(path), folder, audit, progress)[0]
+    result, _, warnings = build_files(Path(path), folder, audit, progress)
+    for warning in warnings:
+        logging.getLogger("scorecard").warning(warning)
+    return result
 
 
 def build_files(
-    path: Path, output: Path | None, audit: Path | None, progress: Progress, draw_page: DrawPage = draw_here
-) -> tuple[Result, list[Path]]:
+    path: Path, output: Path | None, audit: Path | None, progress: Progress, drawer: Executor | None = None
+) -> tuple[Result, list[Path], list[str]]:
+    """The build, the paths worth printing, and warnings about the folder."""
     config = load_config(path)
     folder = output or output_folder(path, config)
     if audit and config.engine == "spark":
@@ -46,8 +50,8 @@ def build_files(
         check_audit_path(audit, folder)
     result, population = _develop(config, Lineage.of(config, path), None, None, progress)
     progress("Writing the reports")
-    also = result.bins_files(folder) | (audit_file(audit, result.card, population) if audit and population else {})
-    return result, write_build(result, folder, [path, *config.inputs], also, draw_page)
+    also = audit_file(audit, result.card, population) if audit and population else {}
+    return result, result.write(folder, [path, *config.inputs], also, drawer), ignored_edits(folder, config.bins)
 
 
 def fit(

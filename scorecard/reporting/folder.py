@@ -1,48 +1,84 @@
-"""The output folder of a build."""
+"""The output folder of a report: a page, a workbook and tables.
+
+Its imports are late, so that the process that draws the page can start before anything heavy is loaded.
+"""
 
 from __future__ import annotations
 
+import gc
+import os
+import signal
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context, parent_process
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
-from scorecard.card.storage import to_json
-from scorecard.output import Content, refuse_to_overwrite, write_files
-from scorecard.reporting.csv_text import to_csv
-from scorecard.reporting.page_process import DrawPage, draw_here
-from scorecard.reporting.report_files import refuse_another_reports_folder
-from scorecard.reporting.tables import TABLES
+from scorecard.errors import OutputError
+from scorecard.output import Content, exists, refuse_to_overwrite, write_files
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from scorecard.reporting.document import Document
     from scorecard.reporting.result import Result
 
 
-def write_build(
-    result: Result,
+def write_report(
     folder: Path,
+    stem: str,
+    document: Document,
+    tables: Mapping[str, pd.DataFrame | None],
     inputs: Sequence[Path],
+    *,
+    build: Result | None = None,
     also: Mapping[Path, Content] | None = None,
-    draw_page: DrawPage = draw_here,
+    drawer: Executor | None = None,
 ) -> list[Path]:
-    """Write the card, both reports and the tables, and any files in `also`, all or none.
-
-    Returns the paths worth printing.
-    """
-    # Imported late: it brings in openpyxl.
+    """All or none. A table that is None has its file of an earlier run removed. Returns the paths worth printing."""
+    drawing = drawer.submit(_page, document) if drawer else None
+    from scorecard.card.storage import to_json
+    from scorecard.reporting.csv_text import to_csv
     from scorecard.reporting.excel.workbook import to_workbook
-    from scorecard.reporting.sections import build_document
 
-    refuse_another_reports_folder(folder, "report.html")
-    card, page, workbook = folder / "scorecard.json", folder / "report.html", folder / "scorecard.xlsx"
-    table_paths = {name: folder / "tables" / f"{name}.csv" for name in TABLES}
-    refuse_to_overwrite(inputs, [card, page, workbook, *table_paths.values(), *(also or ())])
-
-    document = build_document(result)
-    drawn_page, tables = draw_page(document), result.tables
+    for other in sorted({"report", "monitor", "compare"} - {stem}):
+        if exists(folder / f"{other}.html") and exists(folder / "tables"):
+            raise OutputError(f"{folder} holds {other}.html, whose tables this would replace. Choose another folder.")
+    page, workbook = folder / f"{stem}.html", folder / f"{'scorecard' if build else stem}.xlsx"
+    card = {folder / "scorecard.json": to_json(build.card).encode()} if build else {}
     files: dict[Path, Content] = {
-        card: to_json(result.card).encode(),
-        workbook: to_workbook(document, result),
+        folder / "tables" / f"{n}.csv": t if t is None else to_csv(t) for n, t in tables.items()
     }
-    files |= {path: to_csv(tables[name]) if name in tables else None for name, path in table_paths.items()}
-    write_files({**files, page: drawn_page().encode(), **(also or {})})
-    return [page, workbook, card, folder / "tables", *(also or ())]
+    files |= {workbook: to_workbook(document, build), page: drawing.result() if drawing else _page(document)}
+    files |= {**card, **(also or {})}
+    refuse_to_overwrite(inputs, files)
+    write_files(files)
+    return [page, workbook, *card, folder / "tables", *(path for path, new in (also or {}).items() if new)]
+
+
+def page_drawer() -> Executor:
+    """Draws the page while this process writes the workbook, which saves a quarter of a small build."""
+    drawer = ProcessPoolExecutor(1, get_context("spawn"))
+    drawer.submit(_get_ready_to_draw)
+    return drawer
+
+
+def _get_ready_to_draw() -> None:
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=end_with_parent, daemon=True).start()
+    gc.set_threshold(200_000)
+    import_module("scorecard.reporting.html.page")
+    gc.freeze()
+
+
+def _page(document: Document) -> bytes:
+    from scorecard.reporting.html.page import to_page
+
+    return to_page(document).encode()

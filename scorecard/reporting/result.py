@@ -1,12 +1,14 @@
 """Everything that a build computed. Reports only show it, so they cannot disagree."""
 
+import logging
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
-from scorecard.binning.bins_file import bins_files, bins_text
+from scorecard.binning.bins_file import bins_files, bins_text, ignored_edits
 from scorecard.card.scorecard import Scorecard
 from scorecard.config import Config
 from scorecard.data.description import DataDescription
@@ -15,6 +17,7 @@ from scorecard.model.woe_model import WoeModel
 from scorecard.output import Content
 from scorecard.rejects.augmented import Inference
 from scorecard.reporting import tables
+from scorecard.reporting.folder import write_report
 from scorecard.reporting.lineage import Lineage
 from scorecard.reporting.text import counted
 from scorecard.selection.trail import Selection
@@ -96,10 +99,20 @@ class Result:
 
     def save(self, folder: str | Path) -> list[Path]:
         """Write the card, both reports and the tables into a folder. Returns the main paths."""
-        from scorecard.reporting.folder import write_build
+        paths = self.write(Path(folder), self.config.inputs, {})
+        for warning in ignored_edits(Path(folder), self.config.bins):
+            logging.getLogger("scorecard").warning(warning)
+        return paths
 
-        return write_build(self, Path(folder), self.config.inputs, self.bins_files(Path(folder)))
+    def write(
+        self, folder: Path, inputs: Sequence[Path], also: Mapping[Path, Content], drawer: Executor | None = None
+    ) -> list[Path]:
+        """As `save`, with further files that appear together with the folder's."""
+        from scorecard.reporting.sections import build_document
 
-    def bins_files(self, folder: Path) -> dict[Path, Content]:
         on_card = [self.trail.candidates[name] for name in self.card.bins]
-        return bins_files(folder, bins_text(on_card, self.config.bins), self.config.inputs)
+        also = {**bins_files(folder, bins_text(on_card, self.config.bins), inputs), **also}
+        frames = dict.fromkeys(tables.TABLES) | self.tables
+        return write_report(
+            folder, "report", build_document(self), frames, inputs, build=self, also=also, drawer=drawer
+        )

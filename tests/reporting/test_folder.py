@@ -8,7 +8,7 @@ import pytest
 
 import scorecard
 from scorecard.errors import OutputError
-from scorecard.reporting.folder import write_build
+from scorecard.reporting.folder import page_drawer
 
 
 @pytest.fixture
@@ -48,6 +48,14 @@ def test_the_callers_matplotlib_settings_neither_matter_nor_change(result, tmp_p
     assert contents(tmp_path / "plain") == contents(tmp_path / "styled")
 
 
+def test_the_second_process_draws_the_same_page(result, tmp_path, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    result.save(tmp_path / "here")
+    with page_drawer() as drawer:
+        result.write(tmp_path / "there", [], {}, drawer)
+    assert contents(tmp_path / "here") == contents(tmp_path / "there")
+
+
 def test_a_table_that_is_no_longer_made_goes_and_other_files_stay(result, tmp_path):
     result.save(tmp_path)
     assert (tmp_path / "tables" / "findings.csv").exists()
@@ -62,5 +70,5 @@ def test_an_input_is_never_overwritten(result, tmp_path):
     data.parent.mkdir()
     data.write_text("applicants")
     with pytest.raises(OutputError, match="own input"):
-        write_build(result, tmp_path, [data])
+        result.write(tmp_path, [data], {})
     assert list(contents(tmp_path).values()) == [b"applicants"]

@@ -9,7 +9,7 @@ import pandas as pd
 from scorecard.reporting.compare import wording
 from scorecard.reporting.compare.sections import compare_document
 from scorecard.reporting.compare.tables import compare_tables
-from scorecard.reporting.report_files import write_report
+from scorecard.reporting.folder import write_report
 from scorecard.validation.comparison import PairedTest
 from scorecard.validation.sides import Comparison
 
@@ -42,5 +42,6 @@ class CompareReport:
 
     def save(self, folder: str | Path) -> list[Path]:
         tables = self.tables
+        with_rows = {name: table if len(table) else None for name, table in tables.items()}
         document = compare_document(self.run, self.approval_rate, tables)
-        return write_report(Path(folder), "compare", document, tables, self.inputs)
+        return write_report(Path(folder), "compare", document, with_rows, self.inputs)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from scorecard.reporting.folder import write_report
 from scorecard.reporting.monitor.sections import monitor_document
 from scorecard.reporting.monitor.tables import monitor_tables
-from scorecard.reporting.report_files import write_report
 from scorecard.validation.findings.finding import Finding
 from scorecard.validation.monitoring import Monitoring
 
@@ -36,4 +36,5 @@ class MonitorReport:
 
     def save(self, folder: str | Path) -> list[Path]:
         tables = self.tables
-        return write_report(Path(folder), "monitor", monitor_document(self.run, tables), tables, self.inputs)
+        with_rows = {name: table if len(table) else None for name, table in tables.items()}
+        return write_report(Path(folder), "monitor", monitor_document(self.run, tables), with_rows, self.inputs)
