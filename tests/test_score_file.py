@@ -50,15 +50,15 @@ def test_an_unknown_extension_or_too_many_rows_for_a_sheet_writes_nothing(score,
     assert [path.name for path in tmp_path.iterdir()] == ["new.csv"]
 
 
-def test_the_card_remembers_its_missing_tokens_and_a_flag_overrides_them(score):
+def test_the_card_remembers_its_missing_tokens_and_a_flag_adds_to_them(score):
     text = "ratio,income,home\n0.5,999,own\n0.5,,own\n0.5,998,own\n"
     coded, blank, low = score(text).points_income
     assert coded == blank != low
-    assert score(text, missing=["998"]).points_income.tolist() == [low, blank, blank]
+    assert score(text, missing=["998"]).points_income.tolist() == [blank, blank, blank]
 
 
 def test_the_cards_decimal_mark_settles_a_lone_ambiguous_number(score):
-    text = 'ratio;income;home\n0;"90,000";own\n'
+    text = 'ratio,income,home\n0,"90,000",own\n'
     high, low = score("ratio,income,home\n0,90000,own\n0,90,own\n").points_income
     assert score(text).points_income.item() == high != low
     assert score(text, decimal=",").points_income.item() == low
@@ -113,9 +113,13 @@ def test_scoring_in_batches_equals_scoring_at_once(card_file, tmp_path, small_ba
     assert scored[["row", "score"]].equals(scorecard.load(card_file).score(new)[["row", "score"]])
 
 
-def test_a_decimal_mark_that_a_late_row_proves_holds_for_the_whole_file(score, small_batches):
-    scored = score("ratio;INCOME;home\n" + "0;90,000;own\n" * 200 + "0;90,5;own\n")
-    assert (len(scored), scored.points_income.nunique()) == (201, 1)
+@pytest.mark.parametrize("doubt", ["0|90,5|own|1", "0,5|90|own|1", "0|90|own|1,5"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_doubt_in_another_batch_gets_two_readings_refused(score, tmp_path, small_batches, doubt, order):
+    rows = ["0|90,000|own|1", *["0|90|own|1"] * 200, doubt][::order]
+    with pytest.raises(scorecard.ScorecardError, match=rf"line {2 if order > 0 else 203}, .*'90,000'.*--decimal"):
+        score("\n".join(["ratio|INCOME|home|unused", *rows]))
+    assert [path.name for path in tmp_path.iterdir()] == ["new.csv"]
 
 
 def test_a_fault_in_a_late_batch_names_its_line_and_writes_nothing(score, tmp_path, small_batches):
@@ -132,7 +136,7 @@ def test_a_file_of_no_rows_gives_a_file_of_no_scores(score):
 def test_one_slip_does_not_change_the_decimal_mark_of_the_other_rows(score, request, late):
     if late:
         request.getfixturevalue("small_batches")
-    with pytest.raises(scorecard.ScorecardError, match=r"column 'income'.*'77,200'.* 77\.2.*--decimal"):
+    with pytest.raises(scorecard.ScorecardError, match=r"column 'income': '77,200'.* 77\.2.*--decimal"):
         score("ratio,income,home\n" + '0,"77,200",own\n' * 200 + '0,"1200,5",own\n')
 
 
@@ -143,8 +147,8 @@ def test_the_summary_names_the_flagged_columns(card_file, tmp_path):
 
 
 @pytest.mark.parametrize(("built", "new"), [(".", ","), (",", ".")])
-def test_three_decimals_follow_the_mark_of_the_other_columns(score, tmp_path, built, new):
-    frame = book().assign(income=book().income / 1000 + 1.001)
+def test_three_decimals_score_alike_in_either_usual_kind_of_file(score, tmp_path, built, new):
+    frame = book().assign(income=book().income / 10000 + 0.001)
 
     def text(mark, separator=None):
         return frame.round(3).to_csv(index=False, decimal=mark, sep=separator or {".": ",", ",": ";"}[mark])
@@ -153,5 +157,6 @@ def test_three_decimals_follow_the_mark_of_the_other_columns(score, tmp_path, bu
     card = fit(None, {"path": tmp_path / "book.csv"}).card
     card.save(tmp_path / "card.json")
     assert score(text(new), card=tmp_path / "card.json").score.equals(card.score(frame.round(3)).score)
+    assert score(text(built, ";"), card=tmp_path / "card.json").score.equals(card.score(frame.round(3)).score)
     with pytest.raises(scorecard.ScorecardError, match=r"column 'income'.*--decimal"):
         score(text(new, "|"), card=tmp_path / "card.json")

@@ -38,7 +38,7 @@ class Reading:
     missing: tuple[str, ...] = ()
     """The tokens of `data.missing`."""
     decimal: Literal[".", ","] = "."
-    """Settles a number such as 1,200 where a new file does not."""
+    """Settles a number with two readings, such as 1,200."""
     formatted: bool = False
     """Whether the numbers came as text with percent or currency signs, so that an export has to expect those."""
     percent: bool = False

@@ -1,94 +1,80 @@
-"""Whether 1,200 and 1.200 are about one or about a thousand: when building, and in new rows."""
+"""The decimal mark that a column is built with: whether 1,200 and 1.200 are about one or about a thousand."""
 
 import numpy as np
-import pyarrow as pa
+import pyarrow.compute as pc
 
 from scorecard.arrays import Integers
 from scorecard.data.cells import Cells, Rows, first_row, matching
-from scorecard.data.columns import level_key
-from scorecard.data.habit import marks_elsewhere
 from scorecard.data.numbers import Mark, parse_number
-from scorecard.data.table import Table, quoted
+from scorecard.data.table import Table
 from scorecard.data.written import WrittenNumbers
 from scorecard.errors import DataError
 
-_USUAL_MARK: dict[str | None, Mark] = {";": ",", ",": "."}
+USUAL_MARK: dict[str | None, Mark] = {";": ",", ",": "."}
+_GLANCE = 200
 
 
 def settle_mark(table: Table, header: str, cells: Cells, written: WrittenNumbers, counts: Integers, rows: Rows) -> Mark:
-    """When building: by the column itself where it can, and by the habit of its file where that is safe."""
+    """By the column itself where it can, and by the rest of its file where that is safe."""
     if mark := table.options.decimal:
         return mark
-    ambiguous = written.is_ambiguous & (counts > 0)
-    if mark := written.proven_mark(counts):
-        makes_fractions = mark == "," and matching(cells.texts.filter(ambiguous), ".*,.*").any()
-        if makes_fractions and written.is_thinly_proven(mark, counts) and "." in marks_elsewhere(table, header):
-            raise _thin_proof(table, header, written, mark, rows, "data.decimal")
-        return mark
+    if had_points(table, cells):
+        return "."
+    proven, ambiguous = written.proven_mark(counts), written.is_ambiguous & (counts > 0)
     if not ambiguous.any():
         # Only a text file has a habit worth remembering for the files that are scored later.
-        return "," if table.separator and marks_elsewhere(table, header) == {","} else "."
-    if mark := _by_habit(table, header, cells.texts.filter(ambiguous), written, counts):
-        return mark
-    position = first_row(cells.spread(ambiguous, False), rows) or 0
-    point, comma = (cells.spread(values, np.nan)[position] for values in (written.point, written.comma))
-    raise table.error(
-        header,
-        position,
-        f"could be {point:g} or {comma:g}, and no other value in the column settles it. "
-        f'Set data.decimal to "." for {point:g}, or to "," for {comma:g}.',
-    )
-
-
-def mark_of_new_rows(table: Table, header: str, written: WrittenNumbers, cards_mark: Mark, rows: Rows) -> Mark:
-    """The card's, unless the file clearly has the other."""
-    if mark := table.options.decimal:
-        return mark
-    counts, key = table.cells(header).text_counts(rows), level_key(header)
-    other: Mark = "," if cards_mark == "." else "."
-    usual = _USUAL_MARK.get(table.separator)
-    if proven := written.proven_mark(counts):
-        table.marks.setdefault(key, proven)
-    elif table.separator and counts[written.is_ambiguous & ~written.currency].any():
-        habit = marks_elsewhere(table, header)
-        if habit == {other} or (other in habit and usual == other):
-            table.marks.setdefault(key, other)
-    if table.marks.get(key, cards_mark) == cards_mark:
-        return cards_mark
-    if written.is_thinly_proven(other, counts):
-        habit = marks_elsewhere(table, header) | ({","} if usual == "," else set())
-        if usual != other or habit != {other}:
-            raise _thin_proof(table, header, written, other, rows, "--decimal")
-    return other
-
-
-def _thin_proof(table: Table, header: str, written: WrittenNumbers, mark: Mark, rows: Rows, setting: str) -> DataError:
-    cells = table.cells(header)
-    doubtful = first_row(cells.spread(written.is_ambiguous, False), rows) or 0
-    example, way_out = cells.shown(doubtful), f"Correct the file, or name its mark with {setting}."
-    value = parse_number(example).value(mark)
-    if (proof := first_row(cells.spread(written.proves(mark), False), rows)) is None:
-        return table.error(header, doubtful, f"would be {value:g} under the decimal mark of other values. {way_out}")
-    problem = f"makes '{mark}' the decimal mark, so that the commoner form {quoted(example)} would be {value:g}."
-    return table.error(header, proof, f"{problem} {way_out}")
-
-
-def _by_habit(table: Table, header: str, ambiguous: pa.Array, written: WrittenNumbers, counts: Integers) -> Mark | None:
-    with_comma = matching(ambiguous, ".*,.*")
-    # Money is not written with three decimals, so its one mark groups thousands.
-    is_money = written.currency[written.is_ambiguous & (counts > 0)].all()
-    if with_comma.any() and not with_comma.all():
-        return None
-    if with_comma.all() and is_money:
+        return proven or ("," if table.separator and marks_elsewhere(table, header) == {","} else ".")
+    if proven == ".":
+        return proven
+    elsewhere = marks_elsewhere(table, header)
+    habit = elsewhere or {USUAL_MARK.get(table.separator)}
+    texts = cells.texts.filter(ambiguous)
+    if proven:
+        # In a file of decimal points, one slip such as 1200,5 must not make 77,200 mean 77.2.
+        if habit != {"."}:
+            return proven
+    elif written.currency[ambiguous].all() and matching(texts, ".*,.*").all():
         return "."
-    habit = marks_elsewhere(table, header)
-    if habit == {","} or (is_money and matching(ambiguous, ".*(€|EUR).*").all()):
+    elif (elsewhere == {","} and table.separator != ",") or matching(texts, r".*(\..*(€|EUR)|(€|EUR).*\.).*").all():
         return ","
-    if with_comma.all() or "," in habit:
-        return None
-    # Whoever pads 1.200 to three decimals would not write 950 without them.
-    bare = (written.point == written.comma) & (written.point != 0) & (counts > 0)
-    if bare.any() and matching(ambiguous, r".*\.[0-9]{2}0[^0-9]*").any():
-        return None
-    # Semicolons are the sign of a country that groups thousands with a point.
-    return "." if table.separator != ";" or habit else None
+    elif habit == {"."} and not matching(texts, ".*,.*").any():
+        # Whoever writes three decimals uses the third, and would not pad 1.200 but leave 950 bare.
+        padded = matching(texts, r".*\.[0-9]{2}0[^0-9]*")
+        bare = (written.point == written.comma) & (written.point != 0) & (counts > 0)
+        if not (padded.all() or (padded.any() and bare.any())):
+            table.remarks[f"decimal mark of {header}"] = (
+                f"In '{header}', the point in values such as {texts[0].as_py().strip()} is read as a decimal point. "
+                'If it groups thousands, set data.decimal to ",".'
+            )
+            return "."
+    position = first_row(cells.spread(ambiguous, False), rows) or 0
+    raise two_readings(table, header, position, "the file does not settle which", "Set data.decimal to")
+
+
+def two_readings(table: Table, header: str, position: int, doubt: str, way_out: str) -> DataError:
+    point, comma, _ = parse_number(table.cells_as_written(header).shown(position))
+    problem = f'could be {point:g} or {comma:g}, and {doubt}. {way_out} "." for {point:g}, or "," for {comma:g}.'
+    return table.error(header, position, problem)
+
+
+def had_points(table: Table, cells: Cells) -> bool:
+    """Whether these are fractions that the reader of a text file has converted, which it does only on proof."""
+    return bool(table.separator and cells.numbers is not None and (np.floor(cells.numbers) < cells.numbers).any())
+
+
+def marks_elsewhere(table: Table, header: str) -> set[Mark]:
+    """The marks that the table's other columns of numbers prove."""
+    table.habits = table.habits or {name: _marks(table, table.cells(name)) for name in table.names}
+    return {mark for name, marks in table.habits.items() if name != header for mark in marks}
+
+
+def _marks(table: Table, cells: Cells) -> set[Mark]:
+    if had_points(table, cells):
+        return {"."}
+    first = WrittenNumbers.parse(cells.texts[:_GLANCE], table.options.missing)
+    if first.is_number.sum() <= first.is_other_text.sum():
+        return set()
+    # The proof is in a number's shape, and a million numbers have few shapes.
+    marked = cells.texts.filter(pc.match_substring_regex(cells.texts, "[.,．，]"))
+    shapes = pc.replace_substring_regex(marked, "[2-9]", "1").unique()
+    return WrittenNumbers.parse(shapes, ()).proven_marks(np.ones(len(shapes), np.int64))

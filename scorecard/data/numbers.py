@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from scorecard.data.columns import SPACES, level_key
 
 Mark = Literal[".", ","]
+MARKS: tuple[Mark, ...] = (".", ",")
 
 # As `level_key` spells them. Among text they are levels: NA is Namibia.
 BLANK_TOKENS = frozenset(
@@ -19,7 +20,13 @@ BLANK_TOKENS = frozenset(
 # The commonest numbers, which `float` reads as the grammar does. 1.200 and 007 are not among them.
 PLAIN = r"-?(?:(?:0|[1-9][0-9]{3,})(?:\.[0-9]+)?|[1-9][0-9]{0,2}(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?)"
 
-_CURRENCY = r"(?:US|R|A|C|HK|NZ)?\$|[€£¥￥₹₩₽₺元]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|kr\.?|zł|Kč"
+CURRENCY_SIGNS = (
+    *("US$", "R$", "A$", "C$", "HK$", "NZ$", "$", "€", "£", "¥", "￥", "₹", "₩", "₽", "₺", "元"),
+    *("USD", "EUR", "GBP", "CHF", "JPY", "CNY", "RMB", "INR", "CAD", "AUD", "kr.", "kr", "zł", "Kč"),
+)
+"""What may stand before or after an amount. Each comes before any shorter sign that is part of it."""
+
+_CURRENCY = "|".join(map(re.escape, CURRENCY_SIGNS))
 _AFFIXES = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{_CURRENCY})? ?(?P<inner>[-+(]?)"
     r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)(?:[eE](?P<exponent>[-+]?[0-9]{1,4}))?"

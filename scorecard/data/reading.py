@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from math import isnan, nan
 
 import numpy as np
 
-from scorecard.arrays import Integers
+from scorecard.arrays import Floats, Integers
 from scorecard.data.cells import EXACT_INTEGERS, Cells, Rows, first_row, narrow, number_text, plain_value
 from scorecard.data.columns import Column, NumberColumn, Reading, TextColumn, level_key, level_text
-from scorecard.data.decimals import mark_of_new_rows
+from scorecard.data.decimals import had_points
+from scorecard.data.doubts import check_marks, takes_comma
 from scorecard.data.numbers import BLANK_TOKENS, PLAIN, missing_keys, missing_numbers, parse_number
 from scorecard.data.table import Table, quoted
 from scorecard.data.written import WrittenNumbers
@@ -22,15 +22,19 @@ _WAY_OUT = "Correct it, or list it under data.missing (--missing when scoring) i
 
 def read_column(table: Table, header: str, reading: Reading, rows: Rows = None) -> Column:
     """Read new rows as building read them. Nothing outside `rows` is an error."""
-    if table.options.missing:
-        reading = replace(reading, missing=table.options.missing)
+    missing = (*reading.missing, *table.options.missing)
     if reading.type == "category":
         cells = table.cells_as_written(header).as_text()
-        return read_levels(cells, cells.text_counts(rows), reading.missing)
+        return read_levels(cells, cells.text_counts(rows), missing)
+    mark = table.options.decimal or reading.decimal
     cells = table.cells(header)
-    written = WrittenNumbers.parse(cells.texts, reading.missing)
-    mark = mark_of_new_rows(table, header, written, reading.decimal, rows)
-    return read_numbers(table, header, cells, written, replace(reading, decimal=mark), rows)
+    if mark == "," and had_points(table, cells):
+        cells = table.cells_as_written(header)  # The reader took any 1.200 for 1.2.
+    written = WrittenNumbers.parse(cells.texts, missing)
+    _refuse_text(table, header, cells, written, rows, _WAY_OUT)
+    check_marks(table, header, cells, written, reading.decimal, rows)
+    codes = missing_numbers(reading.missing, reading.decimal) | missing_numbers(table.options.missing, mark)
+    return _numbers(cells, written.values(takes_comma(table, written, reading.decimal)), codes)
 
 
 def read_numbers(
@@ -40,25 +44,33 @@ def read_numbers(
     written: WrittenNumbers,
     reading: Reading,
     rows: Rows,
-    way_out: str = _WAY_OUT,
+    way_out: str,
 ) -> NumberColumn:
-    """Read under `reading.decimal` alone, and refuse any text that is then no number."""
+    """When building: read under `reading.decimal` alone, and refuse any text that is then no number."""
+    _refuse_text(table, header, cells, written, rows, way_out)
     per_text = written.under(reading.decimal)
-    refused = np.isnan(per_text) & ~written.blank
+    refused = np.isnan(per_text) & written.is_number
     if refused.any() and (position := first_row(cells.spread(refused, False), rows)) is not None:
-        if cells.spread(written.is_number, False)[position]:
-            problem = (
-                f"is not a number where the decimal mark is '{reading.decimal}'. "
-                "Write the whole column with one mark, and name that one in data.decimal."
-            )
-            raise table.error(header, position, problem)
+        problem = (
+            f"is not a number where the decimal mark is '{reading.decimal}'. "
+            "Write the whole column with one mark, and name that one in data.decimal."
+        )
+        raise table.error(header, position, problem)
+    return _numbers(cells, per_text, missing_numbers(reading.missing, reading.decimal))
+
+
+def _refuse_text(table: Table, header: str, cells: Cells, written: WrittenNumbers, rows: Rows, way_out: str) -> None:
+    refused = written.is_other_text
+    if refused.any() and (position := first_row(cells.spread(refused, False), rows)) is not None:
         raise table.error(header, position, f"is not a number. {way_out}")
+
+
+def _numbers(cells: Cells, per_text: Floats, codes: frozenset[float]) -> NumberColumn:
     values = cells.numbers
     if values is None:
         values = cells.spread(per_text, nan)
     elif not np.isnan(per_text).all():
         values = np.where(np.isnan(values), cells.spread(per_text, nan), values)
-    codes = missing_numbers(reading.missing, reading.decimal)
     if codes and (coded := np.isin(values, list(codes))).any():
         values = np.where(coded, nan, values)
     return NumberColumn(values)

@@ -11,6 +11,7 @@ from scorecard.data.cells import EXACT_INTEGERS, Cells
 from scorecard.data.columns import SPACES, level_key, level_text
 from scorecard.data.conversion import cells_from_series
 from scorecard.data.numbers import Mark
+from scorecard.data.written import MarksSeen
 from scorecard.errors import DataError, nearest
 from scorecard.settings.data import FileOptions
 
@@ -52,9 +53,9 @@ class Table:
         self.place = place
         # What the terminal should say about the reading: a sentence for each topic. A later batch's replaces it.
         self.remarks = {} if remarks is None else remarks
-        # The decimal mark that each column has proved, by `level_key`. The batches of one file share them.
-        self.marks: dict[str, Mark] = {}
-        # The marks that the first values of each column prove, once some column has needed them.
+        # Set where this is one of a file's batches, which share it: the decimal marks of each column read so far.
+        self.marks_seen: dict[str, MarksSeen] | None = None
+        # The marks that each column proves, once some column has needed them.
         self.habits: dict[str, set[Mark]] = {}
         self._length = length
         self._load = load
@@ -144,7 +145,7 @@ class Table:
 
     def error(self, header: str, position: int, problem: str) -> DataError:
         """An error about one cell. `problem` carries on from the cell's value."""
-        value = self.cells(header).shown(position)
+        value = self.cells_as_written(header).shown(position)
         subject = quoted(value) if value else "a blank"
         return DataError(f"{self.source}, {self.place(position)}, column '{header}': {subject} {problem}")
 

@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from scorecard.data.cells import Cells, narrow, text_array
 from scorecard.data.columns import level_key
 from scorecard.data.conversion import cells_from_arrow
+from scorecard.data.doubts import as_one_file
 from scorecard.data.numbers import BLANK_TOKENS, PLAIN
 from scorecard.data.table import Table
 from scorecard.data.text_batches import line_of, read_batches
@@ -25,6 +26,7 @@ from scorecard.settings.data import FileOptions
 _SLICE = 2_000
 # A failed cast is slow, and a few values mostly tell, so these are tried first.
 _GLANCE = 50
+_FRACTION = r"\.0*[1-9]"
 _TOKENS = sorted({spell(token) for token in BLANK_TOKENS for spell in (str, str.upper, str.title)} | {"NaN"})
 
 
@@ -66,6 +68,10 @@ def read_text_file(
 
 
 def read_text_in_batches(layout: TextLayout, options: FileOptions) -> Iterator[Table]:
+    return as_one_file(lambda: _batches(layout, options))
+
+
+def _batches(layout: TextLayout, options: FileOptions) -> Iterator[Table]:
     def table(batch: pa.Table, first: int) -> Table:
         return Table(
             layout.path.name,
@@ -147,7 +153,7 @@ def _plain_numbers(strings: pa.Array) -> tuple[pa.Array, np.ndarray] | None:
         numbers = _cast(strings[:_GLANCE]) and _cast(strings)
     if numbers is None or pc.any(pc.is_nan(numbers)).as_py():
         return None
-    if _any(strings[:_GLANCE], rf"^{PLAIN}$", among=".") or not _any(strings, r"^0[0-9]|\.[0-9]{3}$"):
+    if _any(strings[:_GLANCE], rf"^{PLAIN}$", among=_FRACTION) or not _any(strings, r"^0[0-9]|\.[0-9]{3}(?:[eE]|$)"):
         return numbers.fill_null(np.nan), tokens
     # Codes with leading zeros, or 1.200 with nothing to prove that the point is a decimal one.
     return None
@@ -162,5 +168,5 @@ def _cast(strings: pa.Array) -> pa.Array | None:
 
 def _any(strings: pa.Array, pattern: str, among: str = "") -> bool:
     if among:
-        strings = strings.filter(pc.match_substring(strings, among))
+        strings = strings.filter(pc.match_substring_regex(strings, among))
     return bool(pc.any(pc.match_substring_regex(strings, pattern)).as_py())

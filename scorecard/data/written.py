@@ -10,7 +10,21 @@ import pyarrow.compute as pc
 from scorecard.arrays import Flags, Floats
 from scorecard.data.cells import flags, matching, trimmed
 from scorecard.data.columns import level_key
-from scorecard.data.numbers import BLANK_TOKENS, PLAIN, Mark, missing_keys, parse_number
+from scorecard.data.numbers import BLANK_TOKENS, MARKS, PLAIN, Mark, missing_keys, parse_number
+
+
+@dataclass(frozen=True)
+class MarksSeen:
+    """The decimal marks of one column of new rows."""
+
+    cards_mark: Mark
+    taken: set[Mark]
+    """Those under which its cells with two readings were read."""
+    proven: set[Mark]
+    """Those that its other cells have."""
+
+    def __or__(self, other: Self) -> Self:
+        return type(self)(self.cards_mark, self.taken | other.taken, self.proven | other.proven)
 
 
 @dataclass(frozen=True)
@@ -46,6 +60,10 @@ class WrittenNumbers:
     def under(self, mark: Mark) -> Floats:
         return self.point if mark == "." else self.comma
 
+    def values(self, takes_comma: Flags) -> Floats:
+        """Each text's only reading, or the chosen one where it has two."""
+        return np.where(np.isnan(self.point) | (takes_comma & ~np.isnan(self.comma)), self.comma, self.point)
+
     @property
     def is_number(self) -> Flags:
         return ~(np.isnan(self.point) & np.isnan(self.comma))
@@ -62,9 +80,8 @@ class WrittenNumbers:
         """The texts that are numbers under this mark alone."""
         return np.isnan(self.under("," if mark == "." else ".")) & ~np.isnan(self.under(mark))
 
-    def is_thinly_proven(self, mark: Mark, counts: np.ndarray) -> bool:
-        """Whether the proof may be a slip: one 1200,5 must not make a thousand values such as 77,200 mean 77.2."""
-        return bool(counts[self.proves(mark)].sum() ** 2 < counts[self.is_ambiguous].sum())
+    def proven_marks(self, counts: np.ndarray) -> set[Mark]:
+        return {mark for mark in MARKS if counts[self.proves(mark)].any()}
 
     def proven_mark(self, counts: np.ndarray) -> Mark | None:
         """The mark that most rows prove. A row that proves the other is then refused as no number."""

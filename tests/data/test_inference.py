@@ -171,5 +171,5 @@ def test_two_columns_with_one_name_are_an_error(load, book):
 
 def test_one_slip_does_not_turn_thousands_into_fractions(tmp_path):
     frame = book().assign(income=[*(f"{income:,.0f}" for income in book().income[1:]), "1200,5"])
-    with pytest.raises(DataError, match="line 3001, column 'income': '1200,5' makes ','"):
+    with pytest.raises(DataError, match=r"column 'income': '.*' could be .* Set data.decimal"):
         scorecard.build(write_config(tmp_path, frame))

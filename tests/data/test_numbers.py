@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scorecard.data.numbers import NO_NUMBER, PLAIN, parse_number
+from scorecard.data.numbers import CURRENCY_SIGNS, NO_NUMBER, PLAIN, parse_number
 from scorecard.errors import DataError
 
 
@@ -80,10 +80,28 @@ def test_both_marks_in_one_column_are_an_error(typed):
         typed(["1.5", "2,5", "3.5"])
 
 
-def test_three_decimals_are_decimals_unless_they_look_like_thousands(typed):
-    assert typed(["1.200", "3.451"])[1] == [1.2, 3.451]
-    with pytest.raises(DataError, match=r"data\.decimal"):
-        typed(["1.200", "950"])
+def test_three_decimals_are_decimals_where_one_value_proves_it(typed):
+    assert typed(["0.125", "1.375", "2.500"])[1] == [0.125, 1.375, 2.5]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("other", ["1", "0.5"])
+@pytest.mark.parametrize("incomes", [("35.500", "41.200"), ("35.510", "41.237", "950")])
+def test_points_that_look_like_thousands_are_not_guessed(load, tmp_path, separator, other, incomes):
+    rows = "".join(f"{incomes[n % len(incomes)]},{other},{n % 2}\n" for n in range(120))
+    (tmp_path / "loans.csv").write_text(f"income,b,y\n{rows}".replace(",", separator))
+    with pytest.raises(DataError, match=r"column 'income'.*data\.decimal"):
+        load(tmp_path / "loans.csv")
+
+
+def test_rates_with_three_decimals_follow_a_file_of_decimal_points(load, values, tmp_path):
+    (tmp_path / "loans.csv").write_text("rate,y\n" + "3.875,0\n4.500,1\n" * 50)
+    assert values(load(tmp_path / "loans.csv").applicants.columns["rate"])[:2] == [3.875, 4.5]
+
+
+@pytest.mark.parametrize("sign", CURRENCY_SIGNS)
+def test_each_currency_sign_may_stand_on_either_side(sign):
+    assert parse_number(f"{sign} 5") == parse_number(f"5{sign}") == (5, 5, "currency")
 
 
 def test_a_stored_number_is_never_regrouped(typed):

@@ -66,17 +66,24 @@ def test_any_text_is_read_alike_alone_and_in_a_column(both_ways, text):
     both_ways(text)
 
 
-def test_the_card_settles_only_what_the_new_column_leaves_open(values):
+def test_the_card_settles_two_readings_unless_another_value_speaks_against_it(values):
     assert values(column(["1,200"])) == [1200]
     assert values(column(["1,200"], Reading("number", decimal=","))) == [1.2]
-    assert values(column(["1,200", "0,5"])) == [1.2, 0.5]
+    with pytest.raises(DataError, match=r"'1,200' could be 1200 or 1\.2, and another value"):
+        column(["1,200", "0,5"])
 
 
-def test_options_override_the_card(values):
+@pytest.mark.parametrize("flag", [None, ".", ","])
+def test_a_cell_with_one_reading_has_it_among_any_others(values, flag):
+    assert values(column(["0,5", "0.25", "1.200,5", 1.125], decimal=flag)) == [0.5, 0.25, 1200.5, 1.125]
+
+
+def test_options_override_the_cards_mark_and_add_to_its_missing_tokens(values):
     assert values(column(["1,200"], decimal=",")) == [1.2]
     card = Reading("number", ("999",))
     assert values(column([999, -1], card)) == [None, -1]
-    assert values(column([999, -1], card, missing=[-1])) == [999, None]
+    assert values(column([999, -1], card, missing=[-1])) == [None, None]
+    assert values(column(["a", "b", "c"], Reading("category", ("a",)), missing=["b"])) == [None, None, "c"]
 
 
 @pytest.mark.parametrize("dtype", ["object", "float64", "Int64", "string", "category", "datetime64[ns]"])
