@@ -1,6 +1,7 @@
 """From pandas, Arrow and Python values to cells. Dates become ISO days, durations days, booleans text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,8 @@ def cells_from_series(series: pd.Series) -> Cells:
         return Cells(series.to_numpy())
     if isinstance(dtype, pd.SparseDtype):
         return cells_from_series(pd.Series(np.asarray(series)))
+    if isinstance(dtype, pd.PeriodDtype) and not _spelt_as_a_date(dtype):
+        return cells_from_series(series.dt.start_time)
     one_kind = dtype != np.dtype(object) or pd.api.types.infer_dtype(series) == "string"
     if one_kind and dtype != np.float16 and not isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype):
         try:
@@ -29,6 +32,10 @@ def cells_from_series(series: pd.Series) -> Cells:
 
 def cells_from_arrow(array: pa.Array | pa.ChunkedArray) -> Cells:
     kind = array.type
+    if getattr(kind, "extension_name", "").startswith("pandas."):
+        return cells_from_series(pd.Series(kind.to_pandas_dtype().__from_arrow__(array)))
+    if pa.types.is_null(kind):
+        return Cells(np.full(len(array), np.nan))
     if pa.types.is_dictionary(kind):
         if isinstance(array, pa.ChunkedArray):
             array = array.combine_chunks()
@@ -52,13 +59,53 @@ def cells_from_arrow(array: pa.Array | pa.ChunkedArray) -> Cells:
     return cells_from_values(array.to_pylist())
 
 
+def cells_from_chunks(chunks: Sequence[pa.ChunkedArray]) -> Cells:
+    """One column of several files, each of which may store it in a type of its own."""
+    runs = [
+        pa.chunked_array([array for chunk in run for array in chunk.chunks], kind)
+        for kind, run in groupby(chunks, lambda chunk: chunk.type)
+    ]
+    if len(runs) == 1:
+        return cells_from_arrow(runs[0])
+    numbers, texts = [], []
+    for run in runs:
+        cells = _safe_as_floats(cells_from_arrow(run))
+        numbers.append(np.full(len(run), np.nan) if cells.numbers is None else cells.numbers.astype(np.float64))
+        codes = np.full(len(run), -1) if cells.codes is None else cells.codes
+        texts.append(cells.texts.take(pa.array(codes, mask=codes < 0)))
+    return _mixed(np.concatenate(numbers), pa.chunked_array(texts, pa.large_string()))
+
+
 def cells_from_values(values: Sequence[object]) -> Cells:
     plain = [value if type(value) is float else plain_value(value) for value in values]
     numbers = np.array([value if isinstance(value, float) else np.nan for value in plain], np.float64)
     if not any(isinstance(value, str) and value for value in plain):
         return Cells(numbers)
-    texts = _encoded(text_array([value if isinstance(value, str) else None for value in plain]))
-    return texts if np.isnan(numbers).all() else Cells(numbers, texts.codes, texts.texts)
+    return _mixed(numbers, text_array([value if isinstance(value, str) else None for value in plain]))
+
+
+def numbered_from(first: int) -> Callable[[int], str]:
+    """How a table names its rows, where `first` rows of the file came before it."""
+    return lambda position: f"row {first + position + 1:,}"
+
+
+def _spelt_as_a_date(dtype: pd.PeriodDtype) -> bool:
+    """Not so a week, or a quarter or year that does not follow the calendar: its 2020Q1 may begin in 2019."""
+    return "-" not in dtype.name or dtype.name.endswith("-DEC]")
+
+
+def _mixed(numbers: np.ndarray, texts: pa.Array | pa.ChunkedArray) -> Cells:
+    if texts.null_count == len(texts):
+        return Cells(numbers)
+    encoded = _encoded(texts)
+    return encoded if np.isnan(numbers).all() else Cells(numbers, encoded.codes, encoded.texts)
+
+
+def _safe_as_floats(cells: Cells) -> Cells:
+    """Whole numbers that a float cannot hold become text."""
+    numbers = cells.numbers
+    too_long = numbers is not None and numbers.dtype.kind != "f" and np.abs(numbers).max(initial=0) > EXACT_INTEGERS
+    return cells.as_text() if too_long else cells
 
 
 def _exact_numbers(array: pa.Array | pa.ChunkedArray) -> Cells:
@@ -83,9 +130,8 @@ def _encoded(array: pa.Array | pa.ChunkedArray) -> Cells:
 
 def _decoded(distinct: Cells, codes: np.ndarray) -> Cells:
     """The cells of a column that came as distinct values and a code for each row."""
+    distinct = _safe_as_floats(distinct)
     numbers = distinct.numbers
-    if numbers is not None and numbers.dtype.kind != "f" and np.abs(numbers).max(initial=0) > EXACT_INTEGERS:
-        return _decoded(distinct.as_text(), codes)
     return Cells(
         None if numbers is None else np.append(numbers, np.nan)[codes],
         None if distinct.codes is None else np.append(distinct.codes, np.int8(-1))[codes],

@@ -7,22 +7,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-import pandas as pd
-
-from scorecard.data.conversion import cells_from_arrow
-from scorecard.data.table import Table, check_width
+from scorecard.data.statistical import sas_tables, spss_tables, stata_tables
+from scorecard.data.table import Table
 from scorecard.data.text_files import read_text_file
 from scorecard.data.text_layout import detect_layout
 from scorecard.errors import DataError, ScorecardError, nearest
-from scorecard.settings.data import FileOptions
+from scorecard.settings.data import FileOptions, is_url
 
-Format = Literal["text", "a workbook", "Parquet", "SAS data", "Stata data"]
+Format = Literal["text", "a workbook", "Parquet", "SAS data", "Stata data", "SPSS data"]
 
 _FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".parquet": "Parquet",
     ".pq": "Parquet",
     ".sas7bdat": "SAS data",
     ".dta": "Stata data",
+    ".sav": "SPSS data",
+    ".zsav": "SPSS data",
 }
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _PARTS_OF_A_WORKBOOK = {"[Content_Types].xml", "content.xml"}
@@ -55,13 +55,20 @@ def read_table(
             from scorecard.data.workbooks import read_workbook
 
             return read_workbook(path, options, wanted, bad, remembered.sheet, keep_empty_rows)
-        if kind == "Parquet":
-            return _read_parquet(path, options)
-        if kind == "SAS data":
-            frame = pd.read_sas(path, format="sas7bdat", encoding=options.encoding or "infer")
-        else:
-            frame = pd.read_stata(path)
-        return Table.from_frame(frame, options, path.name)
+        (table,) = typed_tables(path, kind, options, wanted, None)
+        return table
+
+
+def typed_tables(
+    path: Path, kind: Format, options: FileOptions, wanted: Sequence[str], cells: int | None
+) -> Iterator[Table]:
+    """A file that stores its columns' names and types, in tables of about `cells` cells, or with None in one."""
+    if kind == "Parquet":
+        from scorecard.data.parquet import parquet_tables
+
+        return parquet_tables(path, options, wanted, cells)
+    read = {"SAS data": sas_tables, "Stata data": stata_tables, "SPSS data": spss_tables}[kind]
+    return read(path, options, cells)
 
 
 @contextmanager
@@ -89,8 +96,10 @@ def opened(path: Path) -> Iterator[Format]:
 
 def file_hash(path: Path) -> str:
     """SHA-256, as `sha256sum` gives it. For a folder, of its Parquet files one after another."""
+    from scorecard.data.parquet import parquet_files
+
     digest = hashlib.sha256()
-    for part in sorted(path.rglob("*.parquet")) if path.is_dir() else [path]:
+    for part in parquet_files(path) if path.is_dir() else [path]:
         with part.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()
@@ -98,10 +107,14 @@ def file_hash(path: Path) -> str:
 
 def _check_exists(path: Path) -> None:
     try:
-        if path.is_file() or (path.is_dir() and any(path.rglob("*.parquet"))):
+        if path.is_file() or (
+            path.is_dir() and any(_FORMAT_OF_SUFFIX.get(file.suffix) == "Parquet" for file in path.rglob("*"))
+        ):
             return
         if path.exists():
             raise DataError(f"{path} is not a file. Name the data file itself.")
+        if is_url(path):
+            raise DataError(f"{path} is a URL, and only the Spark engine reads those. Name a file on this computer.")
         beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
     except OSError as error:
         raise DataError(f"{path} cannot be opened: {error.strerror}.") from None
@@ -119,17 +132,6 @@ def _format(path: Path) -> Format:
             return "a workbook" if _PARTS_OF_A_WORKBOOK & set(archive.namelist()) else "text"
     if start.startswith(_OLD_EXCEL):
         return "a workbook"
+    if start.startswith((b"$FL2", b"$FL3")):
+        return "SPSS data"
     return "Parquet" if start.startswith(b"PAR1\x15") else _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "text")
-
-
-def _read_parquet(path: Path, options: FileOptions) -> Table:
-    from pyarrow import parquet
-
-    source = parquet.ParquetDataset(path) if path.is_dir() else parquet.ParquetFile(path)
-    check_width(path.name, len(source.schema.names))
-    stored = source.read()
-    names, length, chunked = stored.column_names, len(stored), stored.columns
-    del stored
-    # Each column is let go of as it is converted, so that the file is not held twice.
-    columns = [cells_from_arrow(chunked.pop(0)) for _ in names]
-    return Table(path.name, names, length, columns.__getitem__, options=options)

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
-from scorecard.data.cells import number_text, plain_value
+from scorecard.data.cells import Cells, number_text, plain_value
 from scorecard.data.columns import SPACES, level_key
 from scorecard.data.conversion import cells_from_values
 from scorecard.data.header import ROWS_SEARCHED, Header, count_matches, find_header
 from scorecard.data.outcome import holds_outcome
 from scorecard.data.table import Table, check_width, listed
 from scorecard.data.workbook_size import check_workbook_size
+from scorecard.data.workbook_survey import Survey
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.settings.data import FileOptions
 
@@ -35,7 +37,7 @@ def read_workbook(
     usual: str | None,
     keep_empty_rows: bool,
 ) -> Table:
-    check_workbook_size(path)
+    surveys = check_workbook_size(path)
     # Opened here, so that calamine goes by the content and not by the extension.
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
         sheets = [workbook.get_sheet_by_name(name) for name in _sheet_names(workbook, options, path)]
@@ -45,14 +47,38 @@ def read_workbook(
     chosen = _choose(found, wanted, bad, usual, path)
     numbered = enumerate(chosen.rows(), chosen.header.row + 2)
     kept = [(number, row) for number, row in numbered if keep_empty_rows or not _is_empty(row)]
+    formulas = surveys.get(chosen.sheet.name, Survey()).unsaved
+    # A build may use any column. Otherwise those beyond `wanted` are only glanced at, unless asked for as written.
+    used = {level_key(name) for name in (wanted if bad is None else chosen.names)} - {""}
+
+    def load(column: int, *, always: bool = False) -> Cells:
+        if column in formulas and (always or level_key(chosen.names[column]) in used):
+            _refuse_unsaved(path, chosen, column, [row for row in formulas[column] if row > chosen.header.row])
+        return cells_from_values([row[column] for _, row in kept])
+
+    if bad is not None:
+        for column, rows in formulas.items():
+            _refuse_unsaved(path, chosen, column, [row for row in rows if row == chosen.header.row])
     return Table(
         path.name,
         chosen.names,
         len(kept),
-        lambda column: cells_from_values([row[column] for _, row in kept]),
+        load,
         options=options,
         place=lambda position: f"sheet '{chosen.sheet.name}', row {kept[position][0]}",
+        load_as_written=partial(load, always=True),
     )
+
+
+def _refuse_unsaved(path: Path, sheet: _Sheet, column: int, rows: Sequence[int]) -> None:
+    if rows:
+        from openpyxl.utils import get_column_letter
+
+        name = "".join(f" (column '{name}')" for name in sheet.names[column : column + 1] if name)
+        raise DataError(
+            f"{path.name}, sheet '{sheet.sheet.name}', cell {get_column_letter(column + 1)}{rows[0] + 1}{name} holds "
+            "a formula with no saved value. Open the workbook in Excel or LibreOffice, recalculate it and save it."
+        )
 
 
 def _sheet_names(workbook: CalamineWorkbook, options: FileOptions, path: Path) -> list[str]:

@@ -1,18 +1,25 @@
 """The data and its samples."""
 
 import re
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, field_validator, model_validator
 
 from scorecard.settings.fields import Codes, Keyword, Section, Share, SomeTexts, Text, Texts, as_list
+from scorecard.settings.locations import URL, location
 
 
 def is_url(path: Path) -> bool:
     """Such as s3a://bucket/loans, which only Spark reads."""
-    return re.match(r"[a-z][a-z0-9+]+:/", path.as_posix()) is not None
+    return URL.match(path.as_posix()) is not None
+
+
+def _as_typed(value: Any, as_path: Callable[[Any], Path]) -> Path:
+    path = as_path(value)
+    return location(value) if is_url(path) else path
 
 
 def _none_or_several(folds: int) -> int:
@@ -75,7 +82,7 @@ class Exclusion(Section):
 class DataConfig(FileOptions):
     """The past applicants and their outcome."""
 
-    path: Path | None = None
+    path: Annotated[Path, WrapValidator(_as_typed)] | None = None
     """The data file, relative to the config."""
     target: Text
     """The column that holds the outcome."""

@@ -5,6 +5,7 @@ from decimal import Decimal
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyreadstat
 import pytest
 import xlwt
 
@@ -44,6 +45,7 @@ WRITERS = {
     "xlsx": lambda frame, path: frame.to_excel(path, index=False),
     "ods": lambda frame, path: frame.to_excel(path, index=False),
     "xls": write_xls,
+    "sav": pyreadstat.write_sav,
     "parquet": lambda frame, path: frame.astype({"ratio": "float32", "city": "category"}).to_parquet(path),
     "dta": lambda frame, path: frame.astype({"ratio": "float32"}).to_stata(path, write_index=False, version=118),
 }

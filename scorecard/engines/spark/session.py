@@ -19,13 +19,16 @@ def is_spark_frame(data: object) -> bool:
 def session(master: str | None) -> Any:
     """The active session, or a new one on `master`, or else on Spark's own default."""
     try:
-        from pyspark.sql import SparkSession
+        from pyspark.sql import SparkSession, is_remote
     except ImportError:
         raise ConfigError('engine: spark needs PySpark. Install the extra: pip install ".[spark]".') from None
     # It concerns Spark's own conversions to and from pandas, which we do not use.
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+    # Asked first, since a Connect session is not among the classic ones.
+    if is_remote() or "SPARK_REMOTE" in os.environ or (master or "").startswith("sc://"):
+        raise no_connect()
     if active := SparkSession.getActiveSession():
-        return active
+        return _classic(active)
     if (master or "local").startswith("local"):
         # Or the workers would take whichever Python is first on the path.
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
@@ -34,11 +37,29 @@ def session(master: str | None) -> Any:
     builder = SparkSession.builder.appName("scorecard").config("spark.ui.showConsoleProgress", "false")
     builder = builder.config("spark.log.level", "OFF").config("spark.driver.maxResultSize", "0")
     try:
-        return (builder.master(master) if master else builder).getOrCreate()
+        started = (builder.master(master) if master else builder).getOrCreate()
     except Exception as error:
         raise ConfigError(
             f"Spark did not start: {_cause(error)}. It needs Java 17 or later; check spark.master."
         ) from None
+    return _classic(started)
+
+
+def is_connect(session_or_frame: object) -> bool:
+    return "connect" in type(session_or_frame).__module__
+
+
+def no_connect() -> ConfigError:
+    return ConfigError(
+        "engine: spark does not support Spark Connect. Use a classic SparkSession, with SPARK_REMOTE unset, "
+        "or score with the Spark SQL export."
+    )
+
+
+def _classic(spark: Any) -> Any:
+    if is_connect(spark):
+        raise no_connect()
+    return spark
 
 
 @contextmanager

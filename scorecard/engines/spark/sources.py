@@ -1,8 +1,9 @@
 """A Spark data frame, Parquet or CSV, as numbered Arrow batches."""
 
+import codecs
 import pickle
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
@@ -10,16 +11,20 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scorecard.data.batches import arrow_table
+from scorecard.data.columns import level_key
 from scorecard.data.files import opened
 from scorecard.data.streams import open_text
 from scorecard.data.table import UNNAMED, Table, check_width
 from scorecard.data.text_layout import detect_layout, records
+from scorecard.engines.spark.parquet import PLACE, read_parquet
 from scorecard.engines.spark.partitions import SparkPartitions
-from scorecard.engines.spark.session import session, spark_errors
-from scorecard.errors import ConfigError
-from scorecard.settings.data import FileOptions, is_url
+from scorecard.engines.spark.session import is_connect, no_connect, session, spark_errors
+from scorecard.errors import ConfigError, DataError
+from scorecard.settings.data import DataConfig, FileOptions, is_url
+from scorecard.settings.locations import Url, location
 
 BATCH_CELLS = 1_000_000
 """The JVM holds several copies of a batch as it passes, and Spark's default heap is 1 GB."""
@@ -48,6 +53,8 @@ class Source:
     name: str
     options: FileOptions
     is_file: bool = False
+    """If so, the last columns of the frame say where each row is stored."""
+    assumed_utf8: bool = False
 
     @classmethod
     def of(
@@ -55,18 +62,21 @@ class Source:
     ) -> Self:
         """`data` is a Spark data frame or a path."""
         if not isinstance(data, str | Path):
-            if "connect" in type(data).__module__:
-                raise ConfigError("engine: spark does not support Spark Connect. Use a classic SparkSession.")
+            if is_connect(data):
+                raise no_connect()
             return cls(data, data.columns, "Spark data frame", options)
-        path = Path(data)
-        remote = is_url(path)
+        path = location(data)
+        local = _local(path)
         with spark_errors(path.name):
-            if _is_parquet(path, remote):
-                frame = session(master).read.parquet(spark_path(path))
-                return cls(frame, frame.columns, path.name, options, is_file=True)
-            settings, headers = _csv_settings(None if remote else path, options, wanted, remembered)
-            frame = session(master).read.options(**settings).csv(spark_path(path))
-            return cls(frame, headers or frame.columns, path.name, options, is_file=True)
+            if _is_parquet(path, local):
+                frame = read_parquet(session(master), spark_path(path), local, path.name, _needed(options, wanted))
+                return cls(frame, frame.columns[: -len(PLACE)], path.name, options, is_file=True)
+            settings, headers = _csv_settings(local, options, wanted, remembered)
+            spark = session(master)
+            settings["encoding"] = _charset(spark, settings["encoding"], path.name)
+            frame = spark.read.options(**settings).csv(spark_path(path))
+            assumed = local is None and options.encoding is None
+            return cls(frame.select("*", *PLACE), headers or frame.columns, path.name, options, True, assumed)
 
     def _no_rows(self) -> Batch:
         cells = pa.table([pa.array([], pa.string())] * len(self.headers), names=list(self.headers))
@@ -81,11 +91,7 @@ class Source:
         check_width(self.name, len(self.headers))
         # By position, since a header may hold any character.
         frame = self.frame.toDF(*(f"c{n}" for n in range(len(self.frame.columns))))
-        where = (
-            ["_metadata.file_path", "_metadata.file_block_start"]
-            if self.is_file
-            else [functions.lit(""), functions.lit(0)]
-        )
+        where = frame.columns[-len(PLACE) :] if self.is_file else [functions.lit(""), functions.lit(0)]
         frame = frame.select(*frame.columns[: len(self.headers)], *where)
         packer = _Packer(replace(self, frame=None), keep_empty_rows)
         with spark_errors(self.name):
@@ -110,6 +116,10 @@ class _Packer:
         context, width = TaskContext.get(), len(self.source.headers)
         for number, (split, pieces) in enumerate(_runs(stream, max(BATCH_CELLS // width, 1))):
             cells = pa.Table.from_batches(pieces).select(range(width)).rename_columns(list(self.source.headers))
+            if self.source.assumed_utf8 and any(pc.any(pc.match_substring(one, "\ufffd")).as_py() for one in cells):
+                raise DataError(
+                    f"{self.source.name} is not UTF-8 text. Name its encoding in data.encoding or --encoding."
+                )
             batch = Batch(
                 (*split, context.partitionId() if context else 0, number), cells, self.source.name, self.source.options
             )
@@ -145,10 +155,12 @@ def _empty_rows(cells: pa.Table) -> np.typing.NDArray[np.bool_]:
 
 
 def spark_path(path: Path) -> str:
-    # Path has folded the two slashes of a URL into one.
-    return (
-        path.as_posix().replace(":/", "://", 1).replace("file://", "file:///") if is_url(path) else str(path.resolve())
-    )
+    if not is_url(path):
+        return str(path.resolve())
+    if isinstance(path, Url) or path.parts[0] in ("file:", "dbfs:"):
+        return path.as_posix()
+    # A caller's own Path has folded the two slashes before the host into one.
+    return path.as_posix().replace(":/", "://", 1)
 
 
 def running_starts(sizes: Mapping[Place, int]) -> dict[Place, int]:
@@ -157,15 +169,52 @@ def running_starts(sizes: Mapping[Place, int]) -> dict[Place, int]:
     return dict(zip(places, accumulate((sizes[place] for place in places), initial=0), strict=False))
 
 
-def _is_parquet(path: Path, remote: bool) -> bool:
-    if remote:
+def _local(path: Path) -> Path | None:
+    """The data as this computer sees it, unless only Spark can."""
+    if not is_url(path):
+        return path
+    file = Path(re.sub("^file:(//(?=/))?", "", path.as_posix()))
+    return file if not is_url(file) and (file.is_file() or any(file.rglob("*.parquet"))) else None
+
+
+def _needed(options: FileOptions, wanted: Sequence[str]) -> Callable[[str], bool]:
+    """Which columns every file of a folder must hold: in a build, all that could go on the card."""
+    named = set(map(level_key, wanted))
+    if not isinstance(options, DataConfig):
+        return lambda name: level_key(name) in named
+    excluded = set(map(level_key, options.exclude))
+    return lambda name: level_key(name) not in excluded
+
+
+def _charset(spark: Any, encoding: str, source: str) -> str:
+    """Java's name for an encoding of Python's."""
+    try:
+        name = codecs.lookup(encoding).name.replace("_", "-").removesuffix("-sig")
+    except LookupError:
+        name = encoding
+    # To Java, these code pages by the name of cp are IBM's.
+    name = re.sub("^cp(?=874|932|949|950)", "ms", re.sub("-(?=[lb]e$)", "", name))
+    if not (re.fullmatch(r"[A-Za-z0-9][\w.:+-]*", name) and spark._jvm.java.nio.charset.Charset.isSupported(name)):
+        raise ConfigError(f"engine: spark cannot read {source} in the encoding '{encoding}'. Save it as UTF-8.")
+    if name != "utf-8":
+        # Or Spark 4 takes only a handful. It is looked up again by each job, so it has to stay set.
+        spark.conf.set("spark.sql.legacy.javaCharsets", "true")
+    return name
+
+
+def _is_parquet(path: Path, local: Path | None) -> bool:
+    if local is None:
         return not re.search(r"\.(csv|tsv|txt)(\.\w+)?$", path.name.lower())
-    with opened(path) as kind:
+    with opened(local) as kind:
         if kind not in ("Parquet", "text") or path.suffix.lower() in (".zip", ".xz"):
             raise ConfigError(
                 f"engine: spark does not support {path.name}: it reads Parquet, and CSV that is plain, gzip or bzip2."
             )
         return kind == "Parquet"
+
+
+def _is_wide(encoding: str) -> bool:
+    return re.match("utf.?(16|32)", encoding.lower()) is not None
 
 
 def _csv_settings(
@@ -175,17 +224,16 @@ def _csv_settings(
     settings = {"header": True, "escape": '"', "mode": "FAILFAST", "sep": options.separator or ","}
     settings["encoding"] = options.encoding or "utf-8"
     if path is None:
-        return settings, ()
+        return settings | {"multiLine": _is_wide(options.encoding or "")}, ()
     with opened(path):
         layout = detect_layout(path, options, wanted, remembered)
         with open_text(path, layout.encoding) as text:
             broken = any(row.last_line > row.first_line for row in islice(records(text, layout.separator), 10_000))
     if layout.lines_before_data > 1:
         raise ConfigError(f"engine: spark does not support rows above the header, and {path.name} has some.")
-    encoding = layout.encoding.replace("_", "-")
     # A file with line breaks inside values, or in UTF-16, cannot be split between tasks.
     return settings | {
         "sep": layout.separator,
-        "encoding": encoding,
-        "multiLine": broken or "16" in encoding,
+        "encoding": layout.encoding,
+        "multiLine": broken or _is_wide(layout.encoding),
     }, layout.headers

@@ -1,0 +1,141 @@
+"""What calamine does not tell of a workbook's sheets: how far they reach, and which formulas have no value."""
+
+import posixpath
+import zipfile
+from dataclasses import dataclass, field
+from functools import cache
+from typing import IO
+from xml.etree import ElementTree
+from xml.parsers import expat
+
+_DIGITS = "0123456789"
+_MOST_REPEATS = 16_384  # The columns of a sheet.
+_ODS_VALUES = {f"office:{kind}value" for kind in ("", "string-", "date-", "time-", "boolean-")}
+
+
+@dataclass
+class Survey:
+    rows: int = 0
+    columns: int = 0
+    """Up to the last that is filled. The range that a sheet declares takes in every cell that was ever formatted."""
+    unsaved: dict[int, list[int]] = field(default_factory=dict)
+    """For each column, the rows of its formulas with no saved value. Both count from 0."""
+
+
+def survey_sheets(archive: zipfile.ZipFile) -> dict[str, Survey]:
+    parts = set(archive.namelist())
+    if "content.xml" in parts:
+        with archive.open("content.xml") as part:
+            return _OpenDocument().surveys(part)
+    if "xl/workbook.xml" not in parts:
+        return {}
+    book, links = (
+        ElementTree.fromstring(archive.read(f"xl/{name}")) for name in ("workbook.xml", "_rels/workbook.xml.rels")
+    )
+    targets = {link.get("Id"): posixpath.join("/xl", link.get("Target", "")) for link in links}
+    stale = any(one.get("fullCalcOnLoad") in ("1", "true") for one in book.iterfind("{*}calcPr"))
+    surveys = {}
+    for sheet in book.iterfind("{*}sheets/{*}sheet"):
+        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+        if (name := posixpath.normpath(targets.get(link, "")).lstrip("/")) in parts:
+            with archive.open(name) as part:
+                surveys[sheet.get("name", "")] = _excel_sheet(part, stale)
+    return surveys
+
+
+@cache
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+
+
+def _excel_sheet(part: IO[bytes], stale: bool) -> Survey:
+    """`stale` where the workbook asks to be recalculated on opening."""
+    parser = expat.ParserCreate()
+    row = column = last_row = last_column = 0
+    cell: dict[str, str] = {}
+    formula: list[str] | None = None  # What is saved for the current cell, if that is a formula.
+    unsaved: dict[int, list[int]] = {}
+    zeros: dict[int, list[int]] = {}
+    calculated = False
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, last_row, last_column, cell, formula
+        if ":" in tag:
+            tag = tag.partition(":")[2]
+        if tag == "c":
+            cell = attributes
+            if place := cell.get("r"):
+                letters = place.rstrip(_DIGITS)
+                row, column = int(place[len(letters) :]), _column_number(letters)
+            else:
+                column += 1
+        elif tag in {"v", "is"}:
+            if row > last_row:
+                last_row = row
+            if column > last_column:
+                last_column = column
+            if formula is not None:
+                parser.CharacterDataHandler = formula.append
+                if cell.get("t") in ("str", "inlineStr"):
+                    formula.append("")  # Empty text is a result too.
+        elif tag == "row":
+            row, column = int(attributes.get("r", row + 1)), 0
+        elif tag == "f":
+            formula, parser.EndElementHandler = [], end_formula
+
+    def end_formula(tag: str) -> None:
+        nonlocal formula, calculated
+        if tag.rpartition(":")[2] != "c":
+            return
+        if not formula:
+            unsaved.setdefault(column - 1, []).append(row - 1)
+        elif formula == ["0"] and stale:
+            zeros.setdefault(column - 1, []).append(row - 1)
+        else:
+            calculated = True
+        formula = parser.EndElementHandler = parser.CharacterDataHandler = None
+
+    parser.StartElementHandler = start
+    parser.ParseFile(part)
+    # XlsxWriter saves 0 for every formula, and leaves the calculation to whoever opens the file.
+    return Survey(last_row, last_column, unsaved if calculated else zeros | unsaved)
+
+
+class _OpenDocument:
+    """Counts rows and cells, which this format writes once with a number of repeats."""
+
+    def __init__(self) -> None:
+        self._found: dict[str, Survey] = {}
+        self._sheet = Survey()
+        self._rows = self._columns = range(0)
+        self._awaits_text = False
+
+    def surveys(self, part: IO[bytes]) -> dict[str, Survey]:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._start
+        parser.ParseFile(part)
+        return self._found
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "table:table":
+            self._sheet = self._found.setdefault(attributes.get("table:name", ""), Survey())
+            self._rows = range(0)
+        elif tag == "table:table-row":
+            self._rows, self._columns = _next(self._rows, attributes.get("table:number-rows-repeated")), range(0)
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            self._columns = _next(self._columns, attributes.get("table:number-columns-repeated"))
+            if "office:value-type" in attributes:
+                self._sheet.rows = max(self._sheet.rows, self._rows.stop)
+                self._sheet.columns = max(self._sheet.columns, self._columns.stop)
+            self._awaits_text = "table:formula" in attributes and _ODS_VALUES.isdisjoint(attributes)
+            for column in self._columns[:_MOST_REPEATS] if self._awaits_text else ():
+                self._sheet.unsaved.setdefault(column, []).append(self._rows.start)
+        elif tag == "text:p" and self._awaits_text:
+            # A formula whose result is empty text has a paragraph, and no value.
+            self._awaits_text = False
+            for column in self._columns[:_MOST_REPEATS]:
+                self._sheet.unsaved[column].pop()
+
+
+def _next(before: range, repeats: str | None) -> range:
+    return range(before.stop, before.stop + int(repeats or 1))
