@@ -41,7 +41,7 @@ class _Part:
 
 def parquet_tables(path: Path, options: FileOptions, wanted: Sequence[str], cells: int | None) -> Iterator[Table]:
     """At least one table, each of about `cells` cells. With None, all the rows in one."""
-    pa.array(pd.array([], "period[D]"))  # Only once asked does pandas teach Arrow its periods and intervals.
+    pa.array(pd.PeriodIndex([], freq="D").array)  # Only once asked does pandas teach Arrow its periods and intervals.
     parts = [_part(file, path) for file in (parquet_files(path) if path.is_dir() else [path])]
     parts = [part for part in parts if part.rows] or parts[:1]
     names = all_names(part.names for part in parts)
