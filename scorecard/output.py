@@ -1,11 +1,11 @@
 """Writing results so that they appear whole or not at all."""
 
-import glob
 import os
+import shutil
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,41 +20,98 @@ def exists(path: Path) -> bool:
     return os.path.exists(path)  # noqa: PTH110
 
 
+def is_input(path: Path, inputs: Iterable[Path]) -> bool:
+    return exists(path) and any(exists(source) and path.samefile(source) for source in inputs)
+
+
 def refuse_to_overwrite(inputs: Iterable[Path | None], outputs: Iterable[Path]) -> None:
-    existing = [path for path in outputs if exists(path)]
-    for source in filter(None, inputs):
-        for path in existing:
-            if exists(source) and path.samefile(source):
-                raise OutputError(f"The output {path} is this run's own input. Choose another output path.")
+    """No output may be an input, or lie inside an input that is a folder."""
+    sources = [source for source in inputs if source and exists(source)]
+    for path in outputs:
+        folders = [folder for folder in Path(os.path.realpath(path)).parents if exists(folder)]
+        if is_input(path, sources):
+            raise OutputError(f"The output {path} is this run's own input. Choose another output path.")
+        for source in sources:
+            if any(map(source.samefile, folders)):
+                raise OutputError(
+                    f"The output {path} is inside the folder {source}, which this run reads as its data. "
+                    "Choose an output path outside it."
+                )
 
 
 def write_files(files: Mapping[Path, Content]) -> None:
-    """Write every file beside its place first, then swap them all in. Any failure undoes everything."""
-    new_folders: list[Path] = []
-    path = None
-    try:
-        for path, content in files.items():
-            if path.is_dir():
-                raise IsADirectoryError(0, "it is a folder")
-            if content is not None:
-                new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
-                path.parent.mkdir(parents=True, exist_ok=True)
+    """Write every file beside its place first, then swap them in, in order. Any failure undoes everything.
+
+    A file that is replaced is never absent, so even a kill leaves each one whole, old or new.
+    """
+    for folder in {path.parent for path in files}:
+        _clear_after_killed_runs(folder)
+    files = {path: content for path, content in files.items() if content is not None or exists(path)}
+    with ExitStack() as locks:
+        # In one order, or two runs could wait for each other.
+        for path in sorted(files, key=os.path.realpath):
+            locks.enter_context(locked(path))
+        for number, (path, content) in enumerate(files.items(), start=1):
+            try:
                 _stage(path, content)
+                # Nothing can fail after the last, so a lone large file is never copied.
+                if exists(path) and number < len(files):
+                    shutil.copy2(path, _aside(path, "old"), follow_symlinks=False)
+            except OSError as error:
+                raise _cannot_write(path, error) from None
         with _uninterrupted():
             _swap(files)
-        new_folders.clear()
-    except OSError as error:
-        raise _cannot_write(path, error) from None
+
+
+@contextmanager
+def locked(path: Path, timeout: float = -1, *, called: Path | None = None) -> Iterator[None]:
+    """Wait until no other run holds this path. The system frees the lock of a run that dies.
+
+    Missing folders are made, and go again if they stay empty. What was set aside for the path is cleared.
+    """
+    from filelock import FileLock  # Late: a tenth of a second, which only writing needs.
+
+    new_folders = [folder for folder in path.parents if not exists(folder)]
+    try:
+        lock = FileLock(_aside(path, "lock"), timeout)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except OSError as error:
+            raise _cannot_write(called or path, error) from None
+        try:
+            _clear(path, "new", "old")
+            yield
+        finally:
+            # The lock goes last, as it marks the rest. A run that waits on it notices that it has gone.
+            # Windows refuses to remove it here, and there the release does.
+            _clear(path, "new", "old", "lock")
+            lock.release()
     finally:
-        for path in files:
-            with suppress(OSError):
-                _aside(path, "new").unlink()
-        for folder in reversed(new_folders):
+        for folder in new_folders:
             with suppress(OSError):
                 folder.rmdir()
 
 
-def _stage(path: Path, content: bytes | Callable[[BinaryIO], object]) -> None:
+def _clear_after_killed_runs(folder: Path) -> None:
+    """A lock that nobody holds was left by one."""
+    with suppress(OSError):
+        for lock in list(folder.glob(".?*.scorecard-lock")):
+            with suppress(OutputError), locked(folder / lock.stem[1:], timeout=0):
+                pass
+
+
+def _clear(path: Path, *stages: str) -> None:
+    for stage in stages:
+        with suppress(OSError):
+            _aside(path, stage).unlink()
+
+
+def _stage(path: Path, content: Content) -> None:
+    if path.is_dir():
+        raise IsADirectoryError(0, "it is a folder")
+    if content is None:
+        return
     with _aside(path, "new").open("wb") as file:
         if isinstance(content, bytes):
             file.write(content)
@@ -65,26 +122,24 @@ def _stage(path: Path, content: bytes | Callable[[BinaryIO], object]) -> None:
 
 
 def _swap(files: Mapping[Path, Content]) -> None:
-    """Earlier files are moved aside first: that is the step that fails for a workbook open in Excel."""
-    moves = [(path, _aside(path, "old")) for path in files if path.exists()]
-    moves += [(_aside(path, "new"), path) for path, content in files.items() if content is not None]
-    for done, (source, target) in enumerate(moves):
+    """This is the step that fails for a workbook open in Excel."""
+    for done, (path, content) in enumerate(files.items()):
         try:
-            source.replace(target)
+            if content is None:
+                path.unlink(missing_ok=True)
+            else:
+                _aside(path, "new").replace(path)
         except OSError as error:
-            for earlier_source, earlier_target in reversed(moves[:done]):
-                earlier_target.replace(earlier_source)
-            raise _cannot_write(source if source in files else target, error) from None
-    for path in files:
-        # With those that a killed run left behind.
-        for stage in ("old", "new"):
-            for leftover in path.parent.glob(f".{glob.escape(path.name)}.[0-9]*.{stage}"):
-                with suppress(OSError):
-                    leftover.unlink()
+            for earlier in reversed(list(files)[:done]):
+                if exists(_aside(earlier, "old")):
+                    _aside(earlier, "old").replace(earlier)
+                else:
+                    earlier.unlink(missing_ok=True)
+            raise _cannot_write(path, error) from None
 
 
 def _aside(path: Path, stage: str) -> Path:
-    return path.with_name(f".{path.name}.{os.getpid()}.{stage}")
+    return path.parent / f".{path.name}.scorecard-{stage}"
 
 
 def _cannot_write(path: Path | None, error: OSError) -> OutputError:

@@ -46,6 +46,18 @@ def test_edits_survive_every_build_even_when_the_config_does_not_name_them(tmp_p
     assert not is_edited(tmp_path / "out/bins.new2.yaml")
 
 
+@pytest.mark.parametrize("name", ["bins.yaml", "bins.new.yaml"])
+def test_a_build_says_when_it_ignores_an_edited_file(tmp_path, caplog, name):
+    result = scorecard.build(write_config(tmp_path, book(), output="out"))
+    result.save(tmp_path / "out")
+    (tmp_path / "out" / name).write_text("ratio: {cuts: [0.5]}")
+    scorecard.build(write_config(tmp_path, book(), output="out", bins=f"out/{name}"))
+    assert caplog.messages == []
+    scorecard.build(write_config(tmp_path, book(), output="out"))
+    result.save(tmp_path / "out")
+    assert [f"{name} has been edited, but this build ignored it" in text for text in caplog.messages] == [True, True]
+
+
 def test_the_config_wins_over_the_file_key_by_key(tmp_path):
     (tmp_path / "b.yaml").write_text("ratio: {cuts: [0.5], label: Old}\nINCOME: {cuts: [20000]}")
     own = {"ratio": {"label": "Debt ratio"}, "income": {"cuts": [30000]}}

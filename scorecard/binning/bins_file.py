@@ -12,7 +12,7 @@ from pydantic import RootModel, model_validator
 from scorecard.binning.columns import Candidate
 from scorecard.config import Config
 from scorecard.data.columns import level_key
-from scorecard.output import Content, exists
+from scorecard.output import Content, exists, is_input
 from scorecard.settings.characteristics import CharacteristicConfig, Characteristics
 from scorecard.settings.files import read_yaml, validated
 from scorecard.settings.yaml_text import flow
@@ -77,9 +77,7 @@ def bins_files(folder: Path, text: str, inputs: Sequence[Path]) -> dict[Path, Co
     """The first of bins.yaml, bins.new.yaml, bins.new2.yaml, ... that is neither an input nor edited."""
 
     def is_ours(path: Path) -> bool:
-        return not exists(path) or (
-            not is_edited(path) and not any(path.samefile(one) for one in inputs if exists(one))
-        )
+        return not exists(path) or not (is_edited(path) or is_input(path, inputs))
 
     names = (f"bins{'' if n == 0 else '.new' if n == 1 else f'.new{n}'}.yaml" for n in count())
     path, stale = next(folder / name for name in names if is_ours(folder / name)), folder / "bins.new.yaml"

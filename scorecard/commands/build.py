@@ -15,6 +15,7 @@ from scorecard.data.population import Population, load_population
 from scorecard.engines.memory import MemoryEngine
 from scorecard.engines.spark.session import is_spark_frame
 from scorecard.errors import ConfigError
+from scorecard.output import refuse_to_overwrite
 from scorecard.pipeline import Progress, develop, quiet
 from scorecard.rejects.reading import Rejects, read_rejects, without_lacking_columns
 from scorecard.reporting.lineage import Lineage
@@ -48,6 +49,8 @@ def build_files(
         raise ConfigError("engine: spark does not support --audit-data, since the rows stay on the executors.")
     if audit:
         check_audit_path(audit, folder)
+    # Before the fit, which may take minutes.
+    refuse_to_overwrite([path, *config.inputs], filter(None, [folder / "scorecard.json", audit]))
     result, population = _develop(config, Lineage.of(config, path), None, None, progress)
     progress("Writing the reports")
     also = audit_file(audit, result.card, population) if audit and population else {}

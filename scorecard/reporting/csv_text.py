@@ -8,7 +8,11 @@ import numpy as np
 import pandas as pd
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-_NEEDS_QUOTES = re.compile(r'[",\r\n]')
+# A spreadsheet may skip spaces and control characters, and take a full-width sign for a plain one.
+_SIGN = r"[\s\x00-\x1f\ufeff]*[-=+@－＝＋＠]"
+_FORMULA = re.compile(rf"[\t\r\n]|{_SIGN}")
+# It may also split an unquoted field at a tab or a semicolon.
+_NEEDS_QUOTES = re.compile(rf'[",\t\r\n]|;{_SIGN}')
 _ROWS_AT_ONCE = 100_000
 
 
@@ -51,6 +55,6 @@ def _field(value: object, guard: str) -> str:
 
 
 def _text(text: str, guard: str) -> str:
-    if text.startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text):
+    if _FORMULA.match(text) and not _NUMBER.fullmatch(text.strip(" ")):
         text = guard + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

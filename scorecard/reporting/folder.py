@@ -16,8 +16,8 @@ from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from scorecard.errors import OutputError
-from scorecard.output import Content, exists, refuse_to_overwrite, write_files
+from scorecard.output import Content, is_input, refuse_to_overwrite
+from scorecard.reporting.own_files import replace_own_files
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,18 +43,16 @@ def write_report(
     from scorecard.reporting.csv_text import to_csv
     from scorecard.reporting.excel.workbook import to_workbook
 
-    for other in sorted({"report", "monitor", "compare"} - {stem}):
-        if exists(folder / f"{other}.html") and exists(folder / "tables"):
-            raise OutputError(f"{folder} holds {other}.html, whose tables this would replace. Choose another folder.")
     page, workbook = folder / f"{stem}.html", folder / f"{'scorecard' if build else stem}.xlsx"
     card = {folder / "scorecard.json": to_json(build.card).encode()} if build else {}
-    files: dict[Path, Content] = {
-        folder / "tables" / f"{n}.csv": t if t is None else to_csv(t) for n, t in tables.items()
-    }
+    files = {folder / "tables" / f"{name}.csv": None if t is None else to_csv(t) for name, t in tables.items()}
     files |= {workbook: to_workbook(document, build), page: drawing.result() if drawing else _page(document)}
-    files |= {**card, **(also or {})}
-    refuse_to_overwrite(inputs, files)
-    write_files(files)
+    # The card follows its reports, so that a run that is killed never leaves a card without them.
+    files |= card
+    # An input that only has the name of a table that is not made is no output.
+    files = {path: new for path, new in files.items() if new is not None or not is_input(path, inputs)}
+    refuse_to_overwrite(inputs, [*files, *(also or ())])
+    replace_own_files(folder, page, files, also or {})
     return [page, workbook, *card, folder / "tables", *(path for path, new in (also or {}).items() if new)]
 
 

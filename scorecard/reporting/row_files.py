@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -55,15 +56,17 @@ def _xlsx(batches: Batches, card_hash: str, file: BinaryIO) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
-    from scorecard.reporting.excel.cells import cell_text
+    from scorecard.reporting.excel.cells import cell_text, looks_like_formula
 
     def cell(value: object) -> Any:
         if value is None or value == "":
             return None
-        if not isinstance(value, str) and abs(value) < _EXACT_IN_A_SHEET:  # type: ignore[arg-type]
+        if isinstance(value, int | float | Decimal) and abs(value) < _EXACT_IN_A_SHEET:  # type: ignore[operator]
             return value
         text = WriteOnlyCell(sheet, cell_text(str(value)))
         text.data_type = "s"  # Or =1+1 would be a formula.
+        if looks_like_formula(value):
+            text.quotePrefix = True
         return text
 
     # All batches first, so that too many rows are refused before the slow part.

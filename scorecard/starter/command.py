@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scorecard.data.files import read_table
 from scorecard.errors import DataError, OutputError
-from scorecard.output import write_files
+from scorecard.output import refuse_to_overwrite, write_files
 from scorecard.settings.data import FileOptions
 from scorecard.starter.config_text import config_text
 from scorecard.starter.outcome import MOST_OUTCOMES, likely_targets
@@ -15,12 +15,19 @@ from scorecard.starter.proposal import propose
 
 def write_first_config(data: Path, target: str, output: Path, options: FileOptions) -> str:
     """Returns the text that was written."""
-    if os.path.lexists(output):
-        raise OutputError(f"{output} already exists, and init never overwrites. Remove it, or name another with -o.")
+    _refuse_to_replace(output)
+    refuse_to_overwrite([data], [output])
     table = read_table(data, options, [target], bad=())
     text = config_text(propose(table, target), _as_seen_from(output.parent, data))
+    # Again, as one may have been saved while the data was read.
+    _refuse_to_replace(output)
     write_files({output: text.encode()})
     return text
+
+
+def _refuse_to_replace(output: Path) -> None:
+    if os.path.lexists(output):
+        raise OutputError(f"{output} already exists, and init never overwrites. Remove it, or name another with -o.")
 
 
 def list_targets(data: Path, options: FileOptions) -> dict[str, Mapping[str, int]]:

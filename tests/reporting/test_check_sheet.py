@@ -53,7 +53,7 @@ def test_joined_and_neutral_rows_and_rejects_pass(tmp_path):
     own = {"income": {"join": {"missing": 20_000}, "label": "Income"}, "ratio": {"blanks": "neutral"}}
     config = settings(characteristics=own, rejects={"reject_rate": 0.3})
     scorecard.fit(frame, config, rejects=book(500, 1).drop(columns="bad")).save(tmp_path)
-    (workbook,) = recalculated([(tmp_path / "scorecard.xlsx").read_bytes()], tmp_path)
+    (workbook,) = recalculated([saved(with_only(tmp_path / "scorecard.xlsx", "Check"))], tmp_path)
     assert workbook["Check"]["A4"].value.startswith("Passed")
 
 

@@ -24,7 +24,9 @@ def test_every_float_reads_back_exactly(numbers):
     assert [float(row[0]) for row in read(pd.DataFrame({"x": numbers}))[1:]] == numbers
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+a", "-", "@home", "-1+1", "-inf", "=a,b"])
+@pytest.mark.parametrize(
+    "text", ["=1+1", "+a", "-", "@home", "-1+1", "-inf", "=a,b", "\t=3+3", " =1", "\r@a", "\0=1", "＝1", "\t7"]
+)
 def test_text_that_looks_like_a_formula_gets_an_apostrophe_in_cells_and_headers(text):
     assert read(pd.DataFrame({text: [text]})) == [[f"'{text}"]] * 2
 
@@ -32,6 +34,11 @@ def test_text_that_looks_like_a_formula_gets_an_apostrophe_in_cells_and_headers(
 @pytest.mark.parametrize("text", ["-7", "+1.5", "-1e-3", "a=b", 'say "no", twice', "two\nlines", "a\rb", " x ", ""])
 def test_other_text_reads_back_unchanged(text):
     assert read(pd.DataFrame({"x": [text]})) == [["x"], [text]]
+
+
+@pytest.mark.parametrize("text", ["a;=1+1", "a\t=1+1"])
+def test_text_that_another_separator_would_split_into_a_formula_is_quoted(text):
+    assert to_csv(pd.DataFrame({"x": [text]})).decode() == f'x\n"{text}"\n'
 
 
 def test_mixed_values_and_repeated_headers_are_kept_apart():

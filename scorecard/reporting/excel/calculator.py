@@ -33,7 +33,7 @@ _NOTES = (
     "An empty cell is a blank, not 0. A level may be picked from its list or typed, in any case; one that is not "
     "listed takes (other). An input is flagged if it takes (other) or a bin with no evidence.",
     "The points and the cuts are read from the Points sheet. The steps between are on the hidden sheets Steps and "
-    "Lists. If the results are empty, this is a preview: open the file in a spreadsheet and enable editing.",
+    "Lists. A preview shows the example only: to score another applicant, open the file and enable editing.",
 )
 
 

@@ -68,13 +68,18 @@ class Cells:
             cell.data_type = "s"
         elif not is_blank(value):
             cell.value = value
-        key = (look, isinstance(value, str) and value.startswith(("=", "+", "-", "@", "'")))
+        key = (look, looks_like_formula(value))
         if key in self._styles:
             # Setting a style the public way hashes every part of it, which takes most of a workbook's time.
             cell._style = copy(self._styles[key])
         else:
             _dress(cell, *key)
             self._styles[key] = copy(cell._style)
+
+
+def looks_like_formula(value: object) -> bool:
+    """Such text needs a quote prefix, to stay text after someone edits its cell."""
+    return isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@", "'"))
 
 
 def cell_text(text: str) -> str:
@@ -89,7 +94,6 @@ def _dress(cell: Any, look: Look, quoted: bool) -> None:
     cell.number_format = look.number_format
     cell.font = Font(name="Calibri", size=look.size, bold=look.bold, color=look.colour)
     cell.alignment = Alignment(horizontal=look.align, vertical="center", wrap_text=True, indent=look.indent)
-    # Keeps it text even after someone edits the cell.
     cell.quotePrefix = quoted
     if look.fill:
         cell.fill = PatternFill("solid", fgColor=look.fill)

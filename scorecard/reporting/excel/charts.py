@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle
+from numbers import Real
 from typing import Any
 
 from openpyxl import chart as native
-from openpyxl.chart.data_source import AxDataSource, StrRef
+from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumRef, NumVal, StrData, StrRef, StrVal
+from openpyxl.chart.series import Series, SeriesLabel, XYSeries
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.chart.text import RichText
 from openpyxl.drawing.line import LineProperties
@@ -47,7 +49,17 @@ class ChartData:
         # Hidden so that it is not printed; the tables show the figures that a reader needs.
         sheet.sheet_state = "hidden"
 
-    def add(self, chart: Chart, name: str, values: Sequence[Value], format: Format) -> native.Reference:
+    def numbers(self, chart: Chart, name: str, values: Sequence[Value], format: Format) -> NumRef:
+        """A chart keeps a copy of its cells, which is all that a preview reads."""
+        cells, stored = self._add(chart, name, values, format)
+        points = [NumVal(place, v=f"{value:.16g}") for place, value in enumerate(stored) if isinstance(value, Real)]
+        return NumRef(cells, NumData(format.excel, len(stored), points))
+
+    def labels(self, chart: Chart, name: str, values: Sequence[str]) -> StrRef:
+        cells, stored = self._add(chart, name, values, TEXT)
+        return StrRef(cells, StrData(len(stored), [StrVal(place, text or "") for place, text in enumerate(stored)]))
+
+    def _add(self, chart: Chart, name: str, values: Sequence[Value], format: Format) -> tuple[str, list[Any]]:
         self._columns += 1
         sheet, column, look = self._sheet, self._columns, replace(BODY, number_format=format.excel)
         self._cells.write(sheet, 1, column, chart.title, SMALL)
@@ -55,7 +67,8 @@ class ChartData:
         for row, value in enumerate(values, start=3):
             self._cells.write(sheet, row, column, value, look)
         sheet.column_dimensions[get_column_letter(column)].width = 22
-        return native.Reference(sheet, column, 3, column, len(values) + 2)
+        stored = [sheet.cell(row, column).value for row in range(3, len(values) + 3)]
+        return str(native.Reference(sheet, column, 3, column, len(values) + 2)), stored
 
 
 def place_charts(
@@ -94,8 +107,9 @@ def _lines(chart: LineChart, data: ChartData) -> Any:
     drawn: Any = native.ScatterChart(scatterStyle="lineMarker", varyColors=False)
     styles = zip(cycle(LINE_COLOURS), cycle(("solid", "dash", "dashDot")))
     for line in chart.lines:
-        x = data.add(chart, chart.x.title, line.x, FOUR_PLACES)
-        series = native.Series(data.add(chart, line.name, line.y, FOUR_PLACES), x, title=visible(line.name))
+        x = data.numbers(chart, chart.x.title, line.x, FOUR_PLACES)
+        y = data.numbers(chart, line.name, line.y, FOUR_PLACES)
+        series = XYSeries(tx=SeriesLabel(v=visible(line.name)), xVal=AxDataSource(numRef=x), yVal=NumDataSource(y))
         _stroke(series, *((GREY, "sysDot") if line.role == "guide" else next(styles)), marked=line.role == "points")
         drawn.series.append(series)
     _name(drawn, chart.title, size=10)
@@ -107,9 +121,9 @@ def _lines(chart: LineChart, data: ChartData) -> Any:
 
 def _bars(chart: BarChart, data: ChartData) -> Any:
     drawn: Any = native.BarChart(gapWidth=50, varyColors=False)
-    labels = data.add(chart, chart.x_title, chart.labels, TEXT)
+    labels = data.labels(chart, chart.x_title, chart.labels)
     for bars, colour in zip(chart.bars, cycle(BAR_COLOURS)):
-        drawn.series.append(_series(data.add(chart, bars.name, bars.heights, PERCENT), labels, bars.name, colour))
+        drawn.series.append(_series(data.numbers(chart, bars.name, bars.heights, PERCENT), labels, bars.name, colour))
     _name(drawn, chart.title, size=10)
     _show(drawn.x_axis, chart.x_title)
     _scale(drawn.y_axis, chart.y)
@@ -118,17 +132,17 @@ def _bars(chart: BarChart, data: ChartData) -> Any:
 
 def _bins(chart: BinChart, data: ChartData) -> Any:
     names = map(str, chart.numbers) if chart.crowded else map(_bin_label, chart.numbers, chart.labels)
-    labels = data.add(chart, "Bin", list(names), TEXT)
+    labels = data.labels(chart, "Bin", list(names))
     drawn: Any = native.BarChart(gapWidth=80, varyColors=False)
-    drawn.series.append(_series(data.add(chart, "Share", chart.shares, PERCENT), labels, "Share (left)", PALE))
+    drawn.series.append(_series(data.numbers(chart, "Share", chart.shares, PERCENT), labels, "Share (left)", PALE))
     rates: Any = native.LineChart(varyColors=False)
-    series = _series(data.add(chart, "Bad rate", chart.bad_rates, PERCENT), labels, "Bad rate (right)", INK)
+    series = _series(data.numbers(chart, "Bad rate", chart.bad_rates, PERCENT), labels, "Bad rate (right)", INK)
     _stroke(series, INK, "solid", marked=True)
     # A line into a level, a special code or the blanks would suggest an order that is not there.
     series.graphicalProperties.line = LineProperties(noFill=True)
     rates.series.append(series)
     if chart.joined > 1:
-        ranges = data.add(chart, "Bad rate of the ranges", chart.bad_rates[: chart.joined], PERCENT)
+        ranges = data.numbers(chart, "Bad rate of the ranges", chart.bad_rates[: chart.joined], PERCENT)
         rates.series.append(trend := _series(ranges, labels, "Over the ranges", INK))
         _stroke(trend, INK, "solid", marked=False)
     _show(drawn.x_axis, "")
@@ -143,9 +157,8 @@ def _bin_label(number: int, label: str) -> str:
     return f"{number}: {label}" if width(label) <= _LONGEST_LABEL else f"bin {number}"
 
 
-def _series(values: native.Reference, labels: native.Reference, name: str, colour: str) -> Any:
-    series: Any = native.Series(values, title=visible(name))
-    series.cat = AxDataSource(strRef=StrRef(str(labels)))
+def _series(values: NumRef, labels: StrRef, name: str, colour: str) -> Any:
+    series: Any = Series(tx=SeriesLabel(v=visible(name)), cat=AxDataSource(strRef=labels), val=NumDataSource(values))
     series.graphicalProperties = GraphicalProperties(solidFill=colour)
     return series
 

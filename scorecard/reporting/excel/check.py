@@ -16,7 +16,7 @@ from scorecard.reporting.sections.common import count_format
 _WHOLE = replace(ROW, number_format=WHOLE.excel, align="right")
 _NOTES = (
     "The counts are read from the Points sheet. A bin agrees if its WoE and points follow from them, and are also "
-    "those printed there. If the recomputed cells are empty, open the file in a spreadsheet and enable editing.",
+    "those printed there.",
     "WoE = ln(share of goods / share of bads), where bins with the same pool number share their counts. "
     "With no goods or no bads, 0.5 of a good and "
     "of a bad are added. With fewer rows than needed, a bin takes its characteristic’s worst WoE, or a neutral 0.",

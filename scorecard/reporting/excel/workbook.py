@@ -1,8 +1,10 @@
 """Share a document's topics out among sheets, and save them as the same bytes every time."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from io import BytesIO
+from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl import Workbook
@@ -10,8 +12,9 @@ from openpyxl.writer.excel import ExcelWriter
 
 from scorecard.errors import OutputError
 from scorecard.reporting.document import Document, Topic
+from scorecard.reporting.excel.calculation import Answer, CellError, calculate
 from scorecard.reporting.excel.calculator import write_calculator
-from scorecard.reporting.excel.cells import Cells
+from scorecard.reporting.excel.cells import Cells, cell_text
 from scorecard.reporting.excel.charts import ChartData
 from scorecard.reporting.excel.check import write_check
 from scorecard.reporting.excel.printed import PrintedPoints
@@ -22,6 +25,7 @@ from scorecard.reporting.sections import points
 from scorecard.reporting.text import visible
 
 _TIME_STAMP = re.compile(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>")
+_FORMULA_CELL = re.compile(r'<c r="(\w+)"([^>]*)>(<f>[^<]*</f>)<v ?(?:/>|></v>)')
 
 
 def to_workbook(document: Document, result: Result | None = None) -> bytes:
@@ -54,13 +58,14 @@ def _sheets(document: Document) -> dict[str, list[Topic]]:
 
 
 def _saved(workbook: Workbook) -> bytes:
-    stamped, plain = BytesIO(), BytesIO()
+    stamped, plain, answers = BytesIO(), BytesIO(), calculate(workbook)
     try:
         # Workbook.save would compress what is only unpacked again below.
         ExcelWriter(workbook, ZipFile(stamped, "w")).save()
     except OSError as error:
         cause = str(error.strerror or error).lower()
         raise OutputError(f"Cannot use the temporary folder: {cause}. Earlier output is unchanged.") from None
+    by_part = {sheet.path.lstrip("/"): answers[sheet.title] for sheet in workbook.worksheets}
     with ZipFile(stamped) as source, ZipFile(plain, "w") as target:
         for name in source.namelist():
             entry = ZipInfo(name)  # Dated 1980, the start of time for zip files.
@@ -68,5 +73,26 @@ def _saved(workbook: Workbook) -> bytes:
             content = source.read(name)
             if name == "docProps/core.xml":
                 content = _TIME_STAMP.sub(b"", content)
+            elif by_part.get(name):
+                content = _with_answers(content.decode(), by_part[name]).encode()
             target.writestr(entry, content, ZIP_DEFLATED)
     return plain.getvalue()
+
+
+def _with_answers(sheet: str, answers: Mapping[str, Answer]) -> str:
+    """openpyxl writes a formula or a value, never both."""
+
+    def answered(cell: re.Match[str]) -> str:
+        place, style, formula = cell.groups()
+        match answers[place]:
+            case CellError(code):
+                kind, value = "e", code
+            case str(text):
+                kind, value = "str", escape(cell_text(text))
+            case bool(truth):
+                kind, value = "b", str(int(truth))
+            case number:
+                kind, value = "n", f"{number + 0.0:.16g}"
+        return f'<c r="{place}"{style} t="{kind}">{formula}<v>{value}</v>'
+
+    return _FORMULA_CELL.sub(answered, sheet)
