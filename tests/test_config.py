@@ -23,9 +23,15 @@ def test_values_stay_as_typed_and_paths_are_beside_the_config(load, tmp_path):
     assert (config.data.path, config.output) == (tmp_path / "book.csv", tmp_path / "out")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
 def test_a_config_saved_by_notepad_is_read(load, encoding):
     assert load(START + "name: Müller\n", encoding).name == "Müller"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_config_in_another_encoding_is_refused(load, encoding):
+    with pytest.raises(ConfigError, match=r"line \d: this is not UTF-8 text\. Save the file as UTF-8"):
+        load(START + "name: Müller\n", encoding)
 
 
 @pytest.mark.parametrize(

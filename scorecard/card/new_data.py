@@ -1,6 +1,6 @@
 """Reading new data as the card's own data was read."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +9,9 @@ from scorecard.arrays import Flags
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.storage import card_path, load
 from scorecard.data.files import read_table
+from scorecard.data.non_applicants import non_applicants, remark_on_rows
 from scorecard.data.table import Table
+from scorecard.encoding import check_encoding, encoding_in
 from scorecard.engines.spark.session import is_spark_frame
 from scorecard.errors import ConfigError
 from scorecard.settings.data import FileOptions
@@ -42,7 +44,26 @@ def read_new_file(card: Scorecard, path: Path, flags: FileOptions) -> Table:
 
 
 def real_rows(card: Scorecard, table: Table, *, more_rows: bool = False) -> Flags:
-    """A wholly empty row is spacing, unless it can be an applicant of whom nothing is known."""
+    """The rows that are applicants. A wholly empty row is spacing, unless it can be one of whom nothing is known."""
     empty = table.empty_rows()
     has_more_than_the_card = len(table.names) > len(card.characteristics)
-    return ~empty if has_more_than_the_card and (more_rows or not empty.all()) else empty | True
+    rows = ~empty if has_more_than_the_card and (more_rows or not empty.all()) else empty | True
+    headers = {header: bins for name, bins in card.bins.items() if (header := table.find(name))}
+    levels = {header: bins.row_of_level for header, bins in headers.items() if bins.type == "category"}
+    _check_encoding(card, table, levels)
+    aside = non_applicants(table, list(headers), table.find(card.source.id or ""), levels)
+    remark_on_rows(table, aside, more_rows=more_rows)
+    return rows & ~aside
+
+
+def _check_encoding(card: Scorecard, table: Table, levels: Mapping[str, Collection[str]]) -> None:
+    """Under a wrong encoding the card's levels would all score as unseen ones."""
+    if table.separator is None:
+        return
+    source, encoding = card.source, encoding_in(table.remarks)
+    outcomes = {header: source.bad + source.good} if (header := table.find(source.target)) else {}
+    for header, names in {**levels, **outcomes}.items():
+        known = [*names, *source.file.missing, *table.options.missing]
+        if not all(map(str.isascii, known)):
+            texts = table.cells_as_written(header).texts.to_pylist()
+            check_encoding(table.source, encoding, texts, known, named=bool(table.options.encoding))

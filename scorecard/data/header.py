@@ -5,7 +5,7 @@ from math import isnan
 from typing import NamedTuple
 
 from scorecard.data.columns import level_key
-from scorecard.data.numbers import parse_number
+from scorecard.data.numbers import BLANK_TOKENS, parse_number
 
 ROWS_SEARCHED = 100
 
@@ -51,3 +51,17 @@ def _is_data(keys: Sequence[Sequence[str]], row: int, names: set[str]) -> bool:
     column = next(i for i, key in enumerate(keys[row]) if key in names)
     recurs = sum(other[column : column + 1] == [keys[row][column]] for other in keys) > 1
     return recurs and any(not isnan(parse_number(key).value(".")) for key in keys[row])
+
+
+def looks_like_data(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether a row has numbers where the rows below do, and no name over any of them."""
+    if list(row) == [str(n) for n in range(len(row))]:
+        return False  # As pandas names columns.
+    columns = zip(row, *(other for other in below[:10] if len(other) == len(row)), strict=True)
+    over_numbers = [top for top, *rest in columns if level_key(top) not in {"", *BLANK_TOKENS} and _numbers(rest)]
+    return _numbers(over_numbers)
+
+
+def _numbers(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if level_key(cell) not in {"", *BLANK_TOKENS}]
+    return bool(filled) and not any(isnan(parse_number(cell).value(".")) for cell in filled)

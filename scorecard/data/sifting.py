@@ -4,6 +4,7 @@ What takes all rows to decide (the meaning of each outcome, the date format, the
 so the same steps serve a whole table and one batch of many.
 """
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -14,6 +15,7 @@ from scorecard.data.applicants import Outcomes
 from scorecard.data.dates import Days, read_days
 from scorecard.data.exclusions import excluded_rows
 from scorecard.data.hashing import Keys, id_keys, position_keys
+from scorecard.data.non_applicants import non_applicants, remark_on_rows
 from scorecard.data.outcome import OutcomeRule, apply_outcome, read_labels
 from scorecard.data.roles import Roles, header_named
 from scorecard.data.samples import assign_samples, read_samples, read_segment, spare_draw, split_counts
@@ -43,10 +45,14 @@ class Sifter:
         self.weight: Floats | None = None
         self.frequency: Floats | None = None
         self.days: Days | None = None
+        self._aside = non_applicants(table, [roles.headers["target"]], roles.headers.get("id"), {})
+        remark_on_rows(table, self._aside)
         for rule in config.data.exclude_rows:
             header = header_named(table, rule.column, "data.exclude_rows")
-            rows = excluded_rows(table, header, rule, self.included, is_date=header == roles.headers.get("date"))
-            self.waterfall.leave_out(rule.description(), rows)
+            applicants = self.included & ~self._aside
+            rows = excluded_rows(table, header, rule, applicants, is_date=header == roles.headers.get("date"))
+            self.waterfall.leave_out(rule.description(), rows & applicants)
+        self.waterfall.leave_out("The row holds totals, units or a note", self._aside)
 
     @property
     def included(self) -> Flags:
@@ -58,7 +64,8 @@ class Sifter:
         return None if self.frequency is None else np.maximum(self.frequency, 1)
 
     def judge(self, rule: OutcomeRule) -> None:
-        self.outcome = outcome = apply_outcome(self.labels, rule)
+        outcome = apply_outcome(self.labels, rule)
+        self.outcome = outcome = replace(outcome, bad=outcome.bad & ~self._aside, good=outcome.good & ~self._aside)
         self.waterfall.leave_out("The outcome is blank", outcome.blank)
         self.waterfall.leave_out("The outcome is neither good nor bad", ~outcome.bad & ~outcome.good)
         if "weight" in self._headers:

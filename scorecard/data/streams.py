@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from scorecard.data.table import listed
-from scorecard.encoding import likeliest_encoding
+from scorecard.encoding import is_utf8, likeliest_encoding
 from scorecard.errors import ConfigError, DataError
 
 _SAMPLE_BYTES = 1 << 20
@@ -41,7 +41,7 @@ def open_text(path: Path, encoding: str) -> Iterator[IO[str]]:
     """The text with every kind of line end as a line feed, and without a byte-order mark."""
     with open_bytes(path) as stream:
         try:
-            text = io.TextIOWrapper(stream, "utf_8_sig" if _is_utf8(encoding) else encoding)
+            text = io.TextIOWrapper(stream, "utf_8_sig" if is_utf8(encoding) else encoding)
         except LookupError:
             raise ConfigError(
                 f"data.encoding is '{encoding}', which is no text encoding. Use a name such as cp1250."
@@ -50,7 +50,8 @@ def open_text(path: Path, encoding: str) -> Iterator[IO[str]]:
             yield text
         except UnicodeError:
             raise DataError(
-                f"{path.name} is not {encoding} text throughout. Name its encoding in data.encoding."
+                f"{path.name} is not {encoding} text throughout. "
+                "Name its encoding in data.encoding (--encoding when scoring)."
             ) from None
 
 
@@ -60,21 +61,17 @@ def detect_encoding(path: Path, remembered: str | None = None) -> str:
         while sample := stream.read(_SAMPLE_BYTES):
             # Whole lines, so that no character is cut in two. UTF-16 is cut cleanly as it is.
             sample += b"" if b"\0" in sample else stream.readline()
-            if not sample.isascii():
+            if not sample.isascii() or b"\0" in sample[:4]:
                 break
         else:
-            return "utf_8"
+            return "utf-8"
     encoding = likeliest_encoding(sample, remembered)
     if encoding is None:
         raise DataError(
-            f"{path.name} is not text in UTF-8, UTF-16, Windows-1252 or GB18030. "
+            f"{path.name} is not a text file in any usual encoding. "
             "If it is text, name its encoding in data.encoding; otherwise save it as CSV, xlsx or Parquet."
         )
     return encoding
-
-
-def _is_utf8(encoding: str) -> bool:
-    return encoding.lower().replace("-", "").replace("_", "") == "utf8"
 
 
 def _only_member(archive: zipfile.ZipFile, path: Path) -> str:

@@ -1,10 +1,16 @@
-"""The rows of a text file, as batches of strings. No row is lost or mended silently."""
+"""The rows of a text file, as batches of strings. No row is lost or mended silently.
+
+pyarrow streams the rows. It knows no line numbers, so where anything is amiss the file is read again to name the line.
+"""
 
 import csv
 import io
-from collections.abc import Iterator
+import re
+from collections import deque
+from collections.abc import Generator, Iterator
+from contextlib import suppress
 from itertools import islice
-from typing import IO, NamedTuple
+from typing import IO, NoReturn
 
 import numpy as np
 import pyarrow as pa
@@ -15,141 +21,264 @@ from scorecard.data.cells import trimmed
 from scorecard.data.columns import SPACES
 from scorecard.data.headroom import require_memory
 from scorecard.data.streams import open_text
-from scorecard.data.text_layout import Record, TextLayout, records
+from scorecard.data.table import quoted
+from scorecard.data.text_layout import SEPARATORS, Record, TextLayout, records
 from scorecard.errors import DataError
 
 BATCH_CHARACTERS = 1 << 23
-_PARTS_PER_BATCH = 8
+_BLOCK_CHARACTERS = 1 << 20
 _ROOM_FOR_THREADS = 1 << 27
-_LONGEST_QUOTE_IN_LINES = 10_000
-
-
-class _Block(NamedTuple):
-    data: bytes
-    lines: int
-    quotes: int
+_PADDED_QUOTES = r'(?s)^ +"(.*)" *$'
 
 
 def read_batches(layout: TextLayout, keep_empty_rows: bool = False) -> Iterator[pa.Table]:
     """Each batch has a string column for each header, with null for an empty field."""
     # A wide file gets larger batches, or the work for each column would outweigh that for its rows.
-    size = BATCH_CHARACTERS * min(1 + layout.width // 200, 16)
+    scale = min(1 + layout.width // 200, 16)
+    block = min(BATCH_CHARACTERS, _BLOCK_CHARACTERS)
     with open_text(layout.path, layout.encoding) as text:
-        lines_before = sum(1 for _ in islice(text, layout.lines_before_data))
-        while (block := _next_block(text, size)).data:
-            require_memory(_ROOM_FOR_THREADS + 8 * len(block.data))
-            batch = _parse_regular(block, layout)
-            if batch is None:
-                batch = _parse_irregular(block.data.decode(), layout, lines_before)
-            lines_before += block.lines
-            yield batch if keep_empty_rows else _without_empty_rows(batch)
+        deque(islice(text, layout.lines_before_data), 0)
+        stream = _Stream(text, layout, block * scale)
+        blocks = stream.blocks()
+        try:
+            while True:
+                require_memory(_ROOM_FOR_THREADS + 8 * scale * BATCH_CHARACTERS * (stream.rows > 0))
+                if not (parts := list(islice(blocks, BATCH_CHARACTERS // block))):
+                    break
+                batch = pa.concat_tables(parts)
+                yield batch if keep_empty_rows else _without_empty_rows(batch)
+        finally:
+            blocks.close()
 
 
 def line_of(layout: TextLayout, position: int, keep_empty_rows: bool = False) -> int:
-    """The line on which a data row starts. It reads the file again, so it is for errors only."""
-    with open_text(layout.path, layout.encoding) as text:
-        lines = islice(text, layout.lines_before_data, None)
-        rows = records(lines, layout.separator, layout.lines_before_data)
-        kept = (row for row in rows if _is_row(row, layout) and (keep_empty_rows or not row.is_empty))
-        return next(islice(kept, position, None)).first_line
+    """The line on which a data row starts. It reads the file again, so it is for messages only."""
+    kept = (row for row in _checked_rows(layout) if keep_empty_rows or not row.is_empty)
+    return next(islice(kept, position, None)).first_line
 
 
-def _next_block(text: IO[str], size: int) -> _Block:
-    """Whole lines, and more of them while a quote is open."""
-    parts = [text.read(size).encode(), text.readline().encode()]
-    quotes = sum(_count(part, '"') for part in parts)
-    while quotes % 2 and len(parts) < _LONGEST_QUOTE_IN_LINES and (line := text.readline()):
-        parts.append(line.encode())
-        quotes += line.count('"')
-    data = b"".join(parts)
-    return _Block(data, _count(data, "\n") + (not data.endswith(b"\n")), quotes)
+class _Stream(io.RawIOBase):
+    """Hands pyarrow the text as UTF-8, and takes back the rows that have not the usual number of fields."""
 
+    def __init__(self, text: IO[str], layout: TextLayout, block: int) -> None:
+        self._text, self._layout, self._block = text, layout, block
+        # pyarrow lets the end of the file close a quote. It then swallows this row, which is too long to be data.
+        self._end_mark = "\0" + layout.separator * layout.width
+        self._at_end = self._saw_end = self._has_quotes = self._quotes_checked = False
+        self._last_line = ""
+        self._uneven: deque[tuple[int, list[str] | None]] = deque()
+        self._notes = 0
+        self._first_note = ""
+        self.rows = 0
 
-def _count(data: bytes, character: str) -> int:
-    """Several times as fast as `bytes.count`."""
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+    def readable(self) -> bool:
+        return True
 
+    def read(self, size: int = -1) -> bytes:
+        if self._at_end:
+            return b""
+        if text := self._text.read(self._block):
+            self._has_quotes |= '"' in text
+            self._last_line = text[text.rfind("\n") + 1 :] if "\n" in text else self._last_line + text
+        else:
+            self._at_end, text = True, f"\n{self._end_mark}\n"
+        return self._plain(text).encode()
 
-def _parse_regular(block: _Block, layout: TextLayout) -> pa.Table | None:
-    """None where the block needs a closer look, line by line."""
-    if block.quotes % 2 or not layout.separator.isascii():
-        return None
-    names = [str(position) for position in range(layout.width)]
-    # In Arrow's own memory, so that its threads never need the interpreter to let go of it.
-    buffer = pa.BufferOutputStream()
-    buffer.write(block.data)
-    try:
-        batch = arrow_csv.read_csv(
-            pa.BufferReader(buffer.getvalue()),
-            arrow_csv.ReadOptions(column_names=names, block_size=max(len(block.data) // _PARTS_PER_BATCH, 1 << 20)),
-            arrow_csv.ParseOptions(delimiter=layout.separator, newlines_in_values=block.quotes > 0),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    named = len(layout.headers)
-    if any(column.null_count < len(column) for column in batch.columns[named:]):
-        return None
-    if block.quotes and _has_padded_quotes(batch):
-        return None
-    if block.quotes and len(batch) < block.lines and _may_have_swallowed_rows(batch, layout):
-        return None
-    return batch.select(range(named))
+    def _plain(self, text: str) -> str:
+        """pyarrow's separator is one byte, so a wider one trades places with an ASCII control character."""
+        separator = self._layout.separator
+        return text if separator.isascii() else text.replace(separator, "\x1f")
 
-
-def _has_padded_quotes(batch: pa.Table) -> bool:
-    """pyarrow takes a quote after a space for part of the value."""
-    return any(pc.any(pc.starts_with(column, ' "')).as_py() for column in batch.columns)
-
-
-def _may_have_swallowed_rows(batch: pa.Table, layout: TextLayout) -> bool:
-    """A stray quote runs on to the next one, and takes the rows between into one cell."""
-    broken = (column.filter(pc.match_substring(column, "\n")) for column in batch.columns)
-    separators = (pc.max(pc.count_substring(cells, layout.separator)).as_py() for cells in broken if cells)
-    return any(count >= layout.width - 1 for count in separators)
-
-
-def _parse_irregular(block: str, layout: TextLayout, lines_before: int) -> pa.Table:
-    """Allows lines of spaces and uneven trailing separators, and names the line of anything worse."""
-    width = len(layout.headers)
-    named = max((i + 1 for i, name in enumerate(layout.headers) if name.strip(SPACES)), default=0)
-    lines = io.StringIO(block).readlines()
-    rows = []
-    for row in records(lines, layout.separator, lines_before):
-        if row.last_line > row.first_line or row.last_line == lines_before + len(lines):
-            _check_quotes(lines[row.first_line - lines_before - 1 : row.last_line - lines_before], row, layout)
-        if not _is_row(row, layout):
-            continue
-        if len(row.fields) < named or "".join(row.fields[width:]).strip(SPACES):
-            raise DataError(
-                f"{layout.path.name}, line {row.first_line}: the row has {len(row.fields)} "
-                f"field{'s' * (len(row.fields) != 1)}, but the header has {named}. Correct or remove the "
-                f"line (a value that holds {layout.separator!r} needs quotes), or set data.separator or "
-                "data.header_row if the header was misjudged."
+    def blocks(self) -> Generator[pa.Table, None, None]:
+        layout, reader = self._layout, []
+        names = [str(position) for position in range(layout.width)]
+        try:
+            reader = arrow_csv.open_csv(
+                self,
+                # Without threads the rows are numbered. A character takes up to four bytes.
+                arrow_csv.ReadOptions(column_names=names, block_size=4 * self._block, use_threads=False),
+                arrow_csv.ParseOptions(
+                    delimiter=self._plain(layout.separator),
+                    newlines_in_values=True,
+                    invalid_row_handler=self._take_uneven,
+                ),
+                arrow_csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()),
+                    null_values=[""],
+                    strings_can_be_null=True,
+                    check_utf8=False,
+                ),
             )
-        rows.append(row.fields[:width] + [""] * (width - len(row.fields)))
-    columns = [pa.array([row[i] or None for row in rows], pa.string()) for i in range(width)]
-    return pa.table(columns, names=[str(position) for position in range(width)])
+            for block in reader:
+                yield self._with_uneven(self._checked(pa.table(block)))
+        except pa.ArrowInvalid:
+            _refuse(layout)
+        finally:
+            # pyarrow reads ahead on a thread of its own, which must be done before the file is closed.
+            self._at_end = True
+            with suppress(Exception):
+                deque(reader, 0)
+        if not self._saw_end:
+            _refuse(layout)
+        if self._last_line.strip(SPACES) and layout.separator not in self._last_line and self._notes:
+            _check_file(layout)
+        yield self._with_uneven(pa.table(dict.fromkeys(names[: len(layout.headers)], pa.array([], pa.string()))))
+        if self._notes:
+            layout.remarks["notes"] = (
+                f"Skipped {self._notes:,} line{'s' * (self._notes > 1)} of {layout.path.name} with only a note, "
+                f"{'such as' if self._notes > 1 else 'namely'} {quoted(self._first_note)}."
+            )
+
+    def _take_uneven(self, invalid: arrow_csv.InvalidRow) -> str:
+        layout = self._layout
+        text = invalid.text if layout.separator.isascii() else invalid.text.replace("\x1f", layout.separator)
+        if text == self._end_mark:
+            self._saw_end = True
+            return "skip"
+        row, *more = records(io.StringIO(text), layout.separator)
+        if more or ("\n" in text and not _quotes_close([text], layout)):
+            return "error"
+        if _fits(row, layout):
+            width = len(layout.headers)
+            self._uneven.append((invalid.number, (row.fields + [""] * width)[:width]))
+            return "skip"
+        if not row.is_empty:
+            if not _is_note(row, layout):
+                return "error"
+            self._notes += 1
+            self._first_note = self._first_note or row.fields[0].strip(SPACES)
+        self._uneven.append((invalid.number, None))
+        return "skip"
+
+    def _checked(self, block: pa.Table) -> pa.Table:
+        layout, named = self._layout, len(self._layout.headers)
+        if any(pc.any(pc.not_equal(trimmed(column), "")).as_py() for column in block.columns[named:]):
+            _refuse(layout)
+        columns = block.columns[:named]
+        if not layout.separator.isascii():
+            columns = [pc.replace_substring(column, "\x1f", layout.separator) for column in columns]
+        if self._has_quotes:
+            if not self._quotes_checked and any(_may_hold_rows(column, layout) for column in columns):
+                _check_file(layout)
+                self._quotes_checked = True
+            columns = [_unquoted(column, layout) for column in columns]
+        return pa.table(columns, names=block.column_names[:named])
+
+    def _with_uneven(self, block: pa.Table) -> pa.Table:
+        """Puts back, each in its place, the rows that only have more or fewer trailing separators."""
+        places, rows, first = [], [], self.rows + 1
+        self.rows += len(block)
+        while self._uneven and self._uneven[0][0] <= self.rows + 1:
+            number, fields = self._uneven.popleft()
+            if fields is not None:
+                places.append(number - first)
+                rows.append([field or None for field in fields])
+            self.rows, first = self.rows + 1, first + 1
+        if not rows:
+            return block
+        uneven = pa.table([pa.array(column, pa.string()) for column in zip(*rows, strict=True)], block.column_names)
+        order = np.insert(np.arange(len(block)), places, len(block) + np.arange(len(rows)))
+        return pa.concat_tables([block, uneven]).take(order)
 
 
-def _check_quotes(lines: list[str], row: Record, layout: TextLayout) -> None:
-    try:
-        list(csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        raise DataError(
-            f"{layout.path.name}, line {row.first_line}: a quote opens and is not closed, so the rows after "
-            "it would be lost. Close it, or write a quote inside a value twice."
-        ) from None
+def _holds(column: pa.ChunkedArray, character: str) -> bool:
+    """Looks at the bytes of all cells at once, which is many times as fast as a search of each."""
+    buffers = (chunk.buffers()[2] for chunk in column.chunks)
+    return any((np.frombuffer(data, np.uint8) == ord(character)).any() for data in buffers if data)
 
 
-def _is_row(row: Record, layout: TextLayout) -> bool:
+def _unquoted(column: pa.ChunkedArray, layout: TextLayout) -> pa.ChunkedArray:
+    """pyarrow takes a quote after a space for part of the value."""
+    if not _holds(column, '"'):
+        return column
+    if pc.any(pc.match_substring_regex(column, r'^ +"(?:[^"]|"")*$')).as_py():
+        _refuse(layout)
+    inner = pc.replace_substring(pc.replace_substring_regex(column, _PADDED_QUOTES, r"\1"), '""', '"')
+    return pc.if_else(pc.match_substring_regex(column, _PADDED_QUOTES), inner, column)
+
+
+def _may_hold_rows(column: pa.ChunkedArray, layout: TextLayout) -> bool:
+    """A stray quote runs on to the next one, and takes the rows between into one cell."""
+    if not _holds(column, "\n"):
+        return False
+    broken = column.filter(pc.match_substring(column, "\n"))
+    return bool((pc.max(pc.count_substring(broken, layout.separator)).as_py() or 0) >= layout.width - 1)
+
+
+def _named(layout: TextLayout) -> int:
+    return next((n for n in range(len(layout.headers), 0, -1) if layout.headers[n - 1].strip(SPACES)), 0)
+
+
+def _fits(row: Record, layout: TextLayout) -> bool:
     """An empty line is no row, but a full set of empty fields may be an applicant with no data."""
-    return not row.is_empty or len(row.fields) >= len(layout.headers)
+    width = len(layout.headers)
+    fewest = width if row.is_empty else _named(layout)
+    return len(row.fields) >= fewest and not "".join(row.fields[width:]).strip(SPACES)
+
+
+def _is_note(row: Record, layout: TextLayout, line_ends: bool = True) -> bool:
+    """One cell of words. Not a lone id or number, a row under another separator, or what may be a row's beginning."""
+    if "".join(row.fields[1:]).strip(SPACES) or row.last_line > row.first_line:
+        return False
+    text = row.fields[0].strip(SPACES)
+    words, numbers = text.split(), re.findall(r"\S*\d\S*", text)
+    if any(text.count(other) + 1 >= max(_named(layout), 2) for other in SEPARATORS):
+        return False
+    if len(words) == _named(layout) and len(numbers) > len(words) / 2:
+        return False
+    is_prose = len(words) > 1 and any(map(str.isalpha, text))
+    if line_ends and len(row.fields) == 1:
+        return is_prose or not numbers
+    return is_prose and not layout.rows_start_with_words
+
+
+def _quotes_close(lines: list[str], layout: TextLayout) -> bool:
+    try:
+        list(csv.reader(lines, delimiter=layout.separator, skipinitialspace=layout.separator != " ", strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
+def _checked_rows(layout: TextLayout) -> Iterator[Record]:
+    """The data rows with their lines, up to the first line that is wrong."""
+    lines: list[str] = []
+
+    def remembered(text: IO[str]) -> Iterator[str]:
+        for line in islice(text, layout.lines_before_data, None):
+            lines.append(line)
+            yield line
+        lines.append("")
+
+    with open_text(layout.path, layout.encoding) as text:
+        for row in records(remembered(text), layout.separator, layout.lines_before_data):
+            where = f"{layout.path.name}, line {row.first_line}"
+            if len(lines) > 1 and not _quotes_close(lines, layout):
+                raise DataError(
+                    f"{where}: a quote opens and is not closed, so the rows after it would be lost. "
+                    "Close it, or write a quote inside a value twice."
+                )
+            if _fits(row, layout):
+                yield row
+            elif not row.is_empty and not _is_note(row, layout, lines[0].endswith("\n")):
+                raise DataError(
+                    f"{where}: the row has {len(row.fields)} field{'s' * (len(row.fields) != 1)}, but the header has "
+                    f"{_named(layout)}. Correct or remove the line (a value that holds {layout.separator!r} needs "
+                    "quotes), or set data.separator or data.header_row if the header was misjudged."
+                )
+            lines.clear()
+
+
+def _check_file(layout: TextLayout) -> None:
+    deque(_checked_rows(layout), 0)
+
+
+def _refuse(layout: TextLayout) -> NoReturn:
+    _check_file(layout)
+    raise DataError(
+        f"{layout.path.name} has a row of over {_BLOCK_CHARACTERS:,} characters, or spaces before quotes that "
+        "leave its fields unclear. Save it again without them."
+    ) from None
 
 
 def _without_empty_rows(batch: pa.Table) -> pa.Table:

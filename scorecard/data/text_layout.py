@@ -1,15 +1,18 @@
 """The separator and the header of a text file."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from statistics import mode
 
 from scorecard.data.columns import SPACES
-from scorecard.data.header import ROWS_SEARCHED, Header, count_matches, find_header
+from scorecard.data.header import ROWS_SEARCHED, Header, count_matches, find_header, looks_like_data
 from scorecard.data.streams import detect_encoding, open_text
-from scorecard.data.table import check_width
+from scorecard.data.table import check_width, listed, quoted
+from scorecard.encoding import check_encoding, remark_on
 from scorecard.errors import ConfigError, DataError
 from scorecard.settings.data import FileOptions
 
@@ -31,6 +34,8 @@ class TextLayout:
     width: int
     """The fields in a usual row: more than the headers where rows end in separators."""
     lines_before_data: int
+    rows_start_with_words: bool = False
+    """Whether the first column holds spaces, so that a row that is cut off there could pass for a note."""
     remarks: dict[str, str] = field(default_factory=dict, compare=False)
     """As those of a `Table`. Reading the rows adds to them."""
 
@@ -63,24 +68,50 @@ def detect_layout(path: Path, options: FileOptions, wanted: Sequence[str], remem
             f"{path.name} is not a text file, or not in {encoding}. "
             "Name its encoding in data.encoding, or save it as CSV, xlsx or Parquet."
         )
-    trials = []
-    possible = [options.separator] if options.separator else filter(None, [remembered.separator, *SEPARATORS])
+    trials: list[tuple[tuple[int, ...], str, Record, list[str], list[list[str]]]] = []
+    possible = [options.separator] if options.separator else filter(None, [remembered.separator, *SEPARATORS, " "])
     for separator in map(_one_character, possible):
         rows = list(records(lines, separator))
         if all(row.is_empty for row in rows):
             raise DataError(f"{path.name} is empty.")
         header = _header(rows, options.header_row, wanted, path)
-        names = _without_trailing_blanks(rows[header.row].fields)
-        below = [row for row in rows[header.row + 1 :] if not row.is_empty]
-        regular = sum(len(row.fields) == len(rows[header.row].fields) for row in below)
-        rank = (header.matches, len(names) > 1, regular, len(names))
-        trials.append((rank, separator, rows[header.row], names, below))
-    _, separator, row, names, below = max(trials, key=lambda trial: trial[0])
+        top = rows[header.row]
+        names = _without_trailing_blanks(top.fields)
+        below = [row.fields for row in rows[header.row + 1 :] if not row.is_empty]
+        regular = sum(len(fields) == len(top.fields) for fields in below)
+        # Spaces also part words and line up columns, so they separate only where they make an even table.
+        if separator == " " and trials and not (all(names) and regular > 0.9 * len(below)):
+            continue
+        rank = (header.matches, len(names) > 1, separator != " ", regular, len(names))
+        trials.append((rank, separator, top, names, below))
+    (matches, *_), separator, top, names, below = max(trials, key=lambda trial: trial[0])
     check_width(path.name, len(names))
+    check_encoding(path.name, encoding, names, wanted, named=bool(options.encoding))
+    if not matches:
+        _check_header(path, names, below, wanted, options)
     # An unnamed column counts where the header has a place for it.
-    width = max(len(names), len(below[0].fields) if below else 0)
-    headers = row.fields[:width]
-    return TextLayout(path, encoding, separator, tuple(headers), width, row.last_line)
+    width = max(len(names), mode(map(len, below)) if below else 0)
+    starts = [fields[0] for fields in below if len(fields) >= len(names)]
+    words = any(" " in start.strip(SPACES) for start in starts)
+    remarks = remark_on(path.name, encoding)
+    return TextLayout(path, encoding, separator, tuple(top.fields[:width]), width, top.last_line, words, remarks)
+
+
+def _check_header(
+    path: Path, names: list[str], below: list[list[str]], wanted: Sequence[str], options: FileOptions
+) -> None:
+    """Why a header holds none of the wanted names, where the file itself shows the cause."""
+    if options.header_row is None and looks_like_data(names, below):
+        raise DataError(
+            f"{path.name} seems to have no header: its first row holds values, such as {listed(names[:3])}. "
+            "Add a first line that names the columns, or set data.header_row if those are their names."
+        )
+    parts = re.split(r"[^\w.]+", " ".join(names))
+    if len(names) == 1 and len(parts) > 1 and count_matches(parts, wanted):
+        raise DataError(
+            f"{path.name} reads as one column, {quoted(names[0])}. Name the one character between its fields in "
+            "data.separator (--separator when scoring), or save it as CSV if spaces line its columns up."
+        )
 
 
 def _head(path: Path, encoding: str, header_row: int) -> list[str]:

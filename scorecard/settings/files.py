@@ -13,7 +13,6 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from scorecard.config import Config
-from scorecard.encoding import likeliest_encoding
 from scorecard.errors import ConfigError, nearest
 from scorecard.settings.data import is_url
 
@@ -88,10 +87,13 @@ def _read_text(path: Path) -> str:
         raise ConfigError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
     if len(content) > MAX_CONFIG_BYTES:
         raise ConfigError(f"{path.name} is over the limit of 1 MB for a config.")
-    if not (encoding := likeliest_encoding(content)):
-        raise ConfigError(f"{path.name} is not plain text. Save it as UTF-8.")
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ConfigError(f"{path.name}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
     # Text copied from a web page has no-break spaces, which YAML would take for part of a key.
-    return content.decode(encoding).replace("\u00a0", " ")
+    return text.replace("\u00a0", " ")
 
 
 def _yaml_problem(error: yaml.MarkedYAMLError) -> str:

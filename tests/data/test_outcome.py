@@ -84,7 +84,7 @@ def test_rows_of_weight_zero_are_left_out_and_counted(load):
     assert population.description.left_out[1] == LeftOut("The weight is zero", 50, 50)
 
 
-def test_a_totals_row_is_pointed_at(load, book, tmp_path):
-    (tmp_path / "loans.csv").write_text(book.to_csv(index=False) + "Total,,,,,,100\n", encoding="utf-8")
-    with pytest.raises(DataError, match=r"data\.good.*Only line 302 has '100'.*totals"):
+def test_a_lone_outcome_is_pointed_at(load, book, tmp_path):
+    (tmp_path / "loans.csv").write_text(book.to_csv(index=False) + "1301,,,,,,77\n", encoding="utf-8")
+    with pytest.raises(DataError, match=r"data\.good.*Only line 302 has '77'.*totals"):
         load(tmp_path / "loans.csv")

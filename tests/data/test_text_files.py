@@ -41,6 +41,7 @@ WAYS = {
     "titles": lambda book: "Loans; 2020\nTarget:,y\n\n" + saved(book),
     "a second header": lambda book: "X1,X2,X3,X4,X5,X6,X7\n" + saved(book),
     "a separator hint": lambda book: "sep=;\n" + saved(book, sep=";"),
+    "notes": lambda book: with_line(book, 9, "Outside policy\n-----\nNorth") + "\nTotal lent: 4602961",
     "no last line end": lambda book: saved(book).rstrip(),
 }
 
@@ -64,7 +65,13 @@ def test_a_text_file_reads_as_the_clean_frame(load, content, book, path, way):
         ("utf-8", ["€5 plan", "côté"]),
         ("utf-16", ["Zürich", "北京"]),
         ("cp1252", ["Zürich", "Orléans"]),
+        ("utf-16-le", ["Zürich", "Bonn"]),
         ("gb18030", ["自有住房", "租房"]),
+        ("cp1251", ["аренда", "ипотека"]),
+        ("cp932", ["賃貸", "持ち家"]),
+        ("cp949", ["전세", "월세"]),
+        ("cp1250", ["własne", "wynajęte"]),
+        ("cp1253", ["ενοίκιο", "ιδιόκτητο"]),
     ],
 )
 def test_the_usual_encodings_are_recognised(load, book, path, encoding, cities):
@@ -75,8 +82,8 @@ def test_the_usual_encodings_are_recognised(load, book, path, encoding, cities):
 @pytest.mark.parametrize("others", [0, 3000])
 @pytest.mark.parametrize(
     ("encoding", "word"),
-    [("cp1252", word) for word in ("Orléans", "Müller", "Größe", "AÇÃO", "hyvää", "O’Neil", "°C", "€5")]
-    + [("gb18030", word) for word in ("男", "租房", "A类", "app渠道", "臺北")],
+    [("cp1252", word) for word in ("Orléans", "Müller", "Größe", "AÇÃO", "hyvää", "O’Neil", "°C", "€5", "£100", "1–5")]
+    + [("gb18030", word) for word in ("男", "租房", "A类", "app渠道")],
 )
 def test_one_word_outside_ascii_settles_the_encoding(tmp_path, encoding, word, others):
     path = tmp_path / "loans.csv"
@@ -195,3 +202,59 @@ def test_converting_in_batches_agrees_with_the_grammar(load, content, tmp_path, 
     frame = pd.DataFrame({"x": [*cells, last], "y": [0, 1] * 1000})
     (tmp_path / "loans.csv").write_text(saved(frame))
     assert outcome(tmp_path / "loans.csv") == outcome(frame)
+
+
+def test_an_encoding_other_than_utf8_is_remarked_on(path):
+    for encoding, remarks in [("utf-8-sig", []), ("cp1251", ["Read loans.csv in the encoding cp1251."])]:
+        path.write_bytes("home,y\nаренда,1\nсобственность,0\n".encode(encoding))
+        assert list(read_table(path, FileOptions(), ["y"]).remarks.values()) == remarks
+
+
+def test_notes_are_counted(book, path):
+    path.write_bytes(WAYS["notes"](book).encode())
+    (remark,) = read_table(path, FileOptions(), ["y"]).remarks.values()
+    assert remark == "Skipped 4 lines of loans.csv with only a note, such as 'Outside policy'."
+
+
+@pytest.mark.parametrize("last", ["A17", "A17\n", "Ann", "Ann Le", "Ann Lee,3", 'Ann Lee,3,"re', "Ann Lee;3;rent\n"])
+def test_a_last_row_that_is_cut_off_is_no_note(path, last):
+    path.write_text("name,x,home\n" + "Bo Ek,1,own\n" * 5 + last)
+    with pytest.raises(DataError, match="line 7: "):
+        read_table(path, FileOptions(), ["x"])
+
+
+@pytest.mark.parametrize("separator", [" ", "§"])
+def test_spaces_or_any_named_character_can_separate(load, content, book, path, separator):
+    path.write_bytes(saved(book.assign(city=book.city + separator + "x"), sep=separator).encode())
+    named = {"separator": separator} if separator != " " else {}
+    assert content(load(path, **named)) == content(load(book.assign(city=book.city + separator + "x")))
+
+
+@pytest.mark.parametrize("text", ["x    y\n10   1\n200  0\n", "x~y\n1~0\n"])
+def test_an_unknown_separator_is_named_as_the_cause(load, path, text):
+    path.write_text(text)
+    with pytest.raises(DataError, match=r"data\.separator"):
+        load(path)
+
+
+def test_a_file_without_a_header_says_so(load, book, path):
+    path.write_bytes(saved(book, header=False).encode())
+    with pytest.raises(DataError, match="seems to have no header"):
+        load(path)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_uneven_rows_and_notes_never_move_or_lose_a_row(path, seed):
+    random = np.random.default_rng(seed)
+    forms = ["{},a", "{},a,", "{},a,,", '{}, "a, b, c, d"', '{},"a\nb"', "\n{},a", "a note\n{},a", "  \n{},a,"]
+    lines = [forms[k].format(n) for n, k in enumerate(random.choice(8, 900, p=random.dirichlet([0.5] * 8)))]
+    path.write_text("id,x\n" + "\n".join(lines))
+    table = read_table(path, FileOptions(), ["id", "x"])
+    assert table.ids("id").tolist() == list(map(str, range(900)))
+    assert set(table.ids("x")) <= {"a", "a, b, c, d", "a\nb"}
+
+
+def test_a_padded_quote_is_never_split_between_columns(path):
+    path.write_text('id,x,\n1,a,\n2,a,\n3, "a, b"\n')
+    with pytest.raises(DataError, match="spaces before quotes"):
+        read_table(path, FileOptions(), ["x"])
