@@ -27,7 +27,7 @@ def settle_mark(table: Table, header: str, cells: Cells, written: WrittenNumbers
     if proven == ".":
         return proven
     elsewhere = marks_elsewhere(table, header)
-    habit = elsewhere or {USUAL_MARK.get(table.separator)}
+    habit: set[Mark | None] = {*elsewhere} or {USUAL_MARK.get(table.separator)}
     texts = cells.texts.filter(ambiguous)
     if proven:
         # In a file of decimal points, one slip such as 1200,5 must not make 77,200 mean 77.2.

@@ -29,7 +29,8 @@ def check_marks(table: Table, header: str, cells: Cells, written: WrittenNumbers
     seen = _seen(table, cells, written, cards_mark, rows)
     if table.marks_seen is not None:
         table.marks_seen[header] = seen | table.marks_seen.get(header, seen)
-    elif not _is_settled(table, seen):
+    # A frame of one row is an applicant alone, and is read as `score_one` reads it.
+    elif (table.separator or len(table) > 1) and not _is_settled(table, seen):
         _refuse_doubtful([table], {header: seen}, rows)
 
 

@@ -20,7 +20,7 @@ READINGS = [
     for missing, mark in (((), "."), (("999", "refused"), ","))
 ]
 CELLS = [
-    *(None, np.nan, pd.NA, pd.NaT, "", " ", "NA", "Refused", 999, 999.0, "999.00", "1,200", "1.200", "1,5"),
+    *(None, np.nan, pd.NA, pd.NaT, "", " ", "NA", "Refused", 999, 999.0, "999.00", "1,200", "$1.200", "1.200", "1,5"),
     *(True, np.True_, 3, 3.0, -0.0, np.int8(3), np.float32(0.35), np.float16(0.1), np.inf, 1e300, 2**60, 2**70),
     *(Decimal("1.50"), Decimal("NaN"), "007", "83.7%", " Rent ", np.str_("own"), b"own", date(2011, 12, 31)),
     pd.Timestamp("2011-12-31 23:30", tz="America/New_York"),
