@@ -32,6 +32,7 @@ Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The
 Until = Annotated[str | None, typer.Option(metavar="DAY", help="Set aside the outcomes of later loans as too young.")]
 Bad = Annotated[list[str] | None, typer.Option(help="An outcome that is bad; repeat it for more.")]
 Good = Annotated[list[str] | None, typer.Option(help="An outcome that is good; repeat it for more.")]
+AcceptDrift = Annotated[bool, typer.Option("--accept-drift", help="Go on where the rows look like a broken feed.")]
 Engine = Annotated[Literal["memory", "spark"], typer.Option(help="Where the rows are held.")]
 Master = Annotated[str | None, typer.Option(help="The Spark master, such as yarn or local[4].")]
 
@@ -106,6 +107,7 @@ def score(
     data: Data,
     output: Annotated[Path, typer.Option("--output", "-o", help="The scores: .csv, .xlsx or .parquet.")],
     points: Annotated[bool, typer.Option("--points", help="Add the points of each characteristic.")] = False,
+    accept_drift: AcceptDrift = False,
     engine: Engine = "memory",
     master: Master = None,
     *,
@@ -117,7 +119,9 @@ def score(
     with terminal.progress("Scoring"):
         from scorecard.commands.score import score_file
 
-        summary = score_file(card, data, output, options, points=points, spark=_spark(engine, master))
+        summary = score_file(
+            card, data, output, options, points=points, accept_drift=accept_drift, spark=_spark(engine, master)
+        )
     terminal.summarise_scores(summary, output)
 
 
@@ -170,6 +174,7 @@ def compare(
         list[str] | None, typer.Option(metavar="COLUMN", help="A score column that rises with risk, such as a PD.")
     ] = None,
     outcomes_until: Until = None,
+    accept_drift: AcceptDrift = False,
     *,
     options: "FileOptions",
 ) -> None:
@@ -191,6 +196,7 @@ def compare(
             higher_is_better=higher_is_better,
             higher_is_worse=higher_is_worse,
             outcomes_until=outcomes_until,
+            accept_drift=accept_drift,
             options=options,
         )
         paths = report.save(output)
@@ -209,6 +215,7 @@ def recalibrate(
     bad: Bad = None,
     good: Good = None,
     outcomes_until: Until = None,
+    accept_drift: AcceptDrift = False,
     *,
     options: "FileOptions",
 ) -> None:
@@ -225,6 +232,7 @@ def recalibrate(
             bad=bad or (),
             good=good or (),
             outcomes_until=outcomes_until,
+            accept_drift=accept_drift,
             options=options,
         )
         path = result.save(output)

@@ -21,6 +21,10 @@ class DataError(ScorecardError):
     """The data cannot be read, or is ambiguous."""
 
 
+class DriftError(DataError):
+    """New rows look like a broken feed, and not like applicants."""
+
+
 class FitError(ScorecardError):
     """The data was read, but no sound model follows from it."""
 

@@ -22,6 +22,7 @@ from scorecard.threads import with_one_blas_thread
 from scorecard.validation.baseline import with_baseline, with_reasons_near_the_cutoff
 from scorecard.validation.cross_validation import cross_validate
 from scorecard.validation.drift import sample_drift
+from scorecard.validation.extremes import with_extremes
 from scorecard.validation.findings import find
 from scorecard.validation.groups import count_periods, count_segments
 from scorecard.validation.overrides import cost_overrides
@@ -52,7 +53,7 @@ def develop(engine: Engine, rejects: Rejects | None, config: Config, lineage: Li
     draft = _draft(rejects.accepts_alone if rejects else engine, config, progress)
     if rejects:
         progress("Inferring the outcomes of rejects")
-        rejects.check_scales(draft.card)
+        rejects.check_scales(with_extremes(draft.card, engine.applicants))
         draft = _with_rejects(draft, engine, rejects.applicants, config)
     overrides = cost_overrides(engine, config, draft.selection)
     folds = None
@@ -63,7 +64,7 @@ def develop(engine: Engine, rejects: Rejects | None, config: Config, lineage: Li
     progress("Validating")
     data, selection, rows = engine.description, draft.selection, draft.rows
     samples = count_samples(rows, draft.card)
-    card = with_baseline(draft.card, samples, config.stability, config.grades)
+    card = with_baseline(with_extremes(draft.card, engine.applicants), samples, config.stability, config.grades)
     card = with_reasons_near_the_cutoff(card, rows, config)
     stability = sample_drift(card, samples)
     periods = count_periods(rows, card) if config.data.date else []

@@ -153,7 +153,9 @@ class ScorecardClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> Floats:
         check_is_fitted(self)
         frame = self._frame(X, reset=False)
-        pd_ = np.full(len(frame), self.bad_rate_) if self.card_ is None else self.card_.score(frame)["pd"].to_numpy()
+        # Partial dependence and the like hold a column still on purpose.
+        scored = None if self.card_ is None else self.card_.score(frame, accept_drift=True)
+        pd_ = np.full(len(frame), self.bad_rate_) if scored is None else scored["pd"].to_numpy()
         return np.column_stack([pd_ if label == self.bad_label_ else 1 - pd_ for label in self.classes_])
 
     def decision_function(self, X: Any) -> Floats:

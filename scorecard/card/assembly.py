@@ -55,6 +55,7 @@ def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTabl
         score_min=config.scaling.range[0],
         score_max=config.scaling.range[1],
         source=source_of(config, data),
+        exclusions=data.exclusions,
     )
 
 

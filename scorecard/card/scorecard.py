@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike
 
 from scorecard.arrays import Floats, Integers
 from scorecard.binning.bins import Bins
+from scorecard.card.extremes import Extremes
 from scorecard.card.scaling import Scale
 from scorecard.data.columns import Column, Reading, level_key
 from scorecard.data.source import Source
+from scorecard.settings.data import Exclusion
 from scorecard.settings.review import GradeConfig, StabilityConfig
 
 if TYPE_CHECKING:
@@ -68,6 +70,7 @@ class Characteristic:
     """As a reason for refusal."""
     par: float | None = None
     """The points below which it is a reason, where those are not the development average."""
+    extremes: Extremes | None = None
 
     def __post_init__(self) -> None:
         if len(self.rows) != len(self.bins):
@@ -146,6 +149,8 @@ class Scorecard:
     """The mapping from score to PD, where it was refitted after the points were set on `scale`."""
     parent_hash: str | None = None
     """Of the card that this one was recalibrated from."""
+    exclusions: tuple[Exclusion, ...] = ()
+    """The rules that put an applicant outside its population."""
 
     def __post_init__(self) -> None:
         if not self.characteristics:
@@ -201,11 +206,11 @@ class Scorecard:
 
         return card_hash(self)
 
-    def score(self, frame: DataFrame, *, points: bool = False) -> DataFrame:
-        """Score each row of a data frame. The result is on the frame's index."""
+    def score(self, frame: DataFrame, *, points: bool = False, accept_drift: bool = False) -> DataFrame:
+        """Score each row of a data frame, on its index. A broken feed is refused unless `accept_drift` is set."""
         from scorecard.card.scoring import score_frame
 
-        return score_frame(self, frame, points=points)
+        return score_frame(self, frame, points=points, accept_drift=accept_drift)
 
     def score_one(self, applicant: Mapping[str, Any]) -> Decision:
         """Score one applicant, as a batch would. Safe to call from many threads."""

@@ -1,37 +1,68 @@
 """Scores for new applicants: the sum of their printed points, capped."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import reduce
 from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from scorecard.arrays import Flags, Integers
-from scorecard.card.percentages import refuse_another_scale
+from scorecard.card.feed import Tally, ordinary_values, refuse, symptoms, tally
+from scorecard.card.population import outside
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.data.columns import NumberColumn
 from scorecard.data.reading import read_column
 from scorecard.data.table import Table
 from scorecard.engines.spark.session import is_spark_frame
 from scorecard.threads import in_threads
 
 
-def score_frame(card: Scorecard, frame: pd.DataFrame, *, points: bool = False) -> pd.DataFrame:
+@dataclass(frozen=True)
+class Scored:
+    frame: pd.DataFrame
+    tallies: dict[str, Tally]
+
+
+def score_frame(card: Scorecard, frame: pd.DataFrame, *, points: bool, accept_drift: bool) -> pd.DataFrame:
     if is_spark_frame(frame):
         from scorecard.card.spark_scoring import score_spark_frame
 
-        return cast(pd.DataFrame, score_spark_frame(card, frame, points=points))
-    return score_table(card, Table.from_frame(frame), points=points).set_axis(frame.index)
+        return cast(pd.DataFrame, score_spark_frame(card, frame, points=points, accept_drift=accept_drift))
+    scored = score_table(card, Table.from_frame(frame), points=points)
+    if not accept_drift:
+        refuse(symptoms(card, scored.tallies), "The data frame")
+    return scored.frame.set_axis(frame.index)
 
 
 def score_table(
     card: Scorecard, table: Table, *, points: bool = False, rows: Flags | None = None, first_row: int = 1
-) -> pd.DataFrame:
+) -> Scored:
     """A row for each row of the table, or each of `rows`, in order."""
-    codes = bin_codes(card, table)
+    wanted = None if rows is None or rows.all() else rows
+    rows = np.ones(len(table), dtype=bool) if rows is None else rows
+    strangers = [(rule.column, left_out) for rule, left_out in outside(card, table, rows)]
+    inside = reduce(lambda left, rule: left & ~rule[1], strangers, rows)
+
+    def read(column: tuple[Characteristic, str]) -> tuple[Integers, Flags, Tally]:
+        one, header = column
+        values = read_column(table, header, one.reading, wanted)
+        codes = one.bins.assign(values)
+        found = tally(one, table, values, codes, inside if inside.any() else rows)
+        flagged = np.isin(codes, np.flatnonzero(np.array(one.flagged)), kind="sort")
+        if one.extremes and isinstance(values, NumberColumn):
+            flagged |= one.extremes.outside(ordinary_values(one, values, codes))
+        return codes, flagged, found
+
+    read_all = in_threads(read, list(zip(card.characteristics, table.require(card.readings), strict=True)), len(table))
+    codes, flagged, tallies = (dict(zip(card.readings, part, strict=True)) for part in zip(*read_all, strict=True))
+    for name, left_out in strangers:
+        flagged[name] = flagged.get(name, False) | left_out
     scores = card.add_up(codes)
     id_name = card.source.id if card.source.id and table.find(card.source.id) else None
-    columns = {"score": scores, "pd": card.pd(scores), "flags": _flags(card, codes, len(table))}
+    columns = {"score": scores, "pd": card.pd(scores), "flags": _flags(flagged, len(table))}
     reasons = ReasonOrder.of(card)
     for place, ranks in enumerate(reasons.leading(codes), start=1):
         columns[f"reason_{place}"] = _texts([*reasons.texts, ""], ranks)
@@ -39,33 +70,19 @@ def score_table(
     columns["grade"] = _texts([grade.name for grade in card.grades], grades)
     if points:
         columns |= {f"points_{c.name}": c.points.take(codes[c.name]) for c in card.characteristics}
-    rows = np.ones(len(table), dtype=bool) if rows is None else rows
     label, ids = (id_name, table.ids(id_name).array) if id_name else ("row", np.cumsum(rows) + (first_row - 1))
     scored = pd.DataFrame({f"{label} (id)" if label in columns else label: ids, **columns}, copy=False)
-    return scored if rows.all() else scored[rows]
+    return Scored(scored if wanted is None else scored[rows], tallies)
 
 
-def bin_codes(card: Scorecard, table: Table) -> dict[str, Integers]:
-    columns = list(zip(card.characteristics, table.require(card.readings), strict=True))
-
-    def assign(column: tuple[Characteristic, str]) -> Integers:
-        characteristic, header = column
-        refuse_another_scale(characteristic, table, header)
-        return characteristic.bins.assign(read_column(table, header, characteristic.reading))
-
-    return dict(zip(card.readings, in_threads(assign, columns, len(table)), strict=True))
-
-
-def _flags(card: Scorecard, codes: Mapping[str, Integers], rows: int) -> pd.api.extensions.ExtensionArray:
+def _flags(by_column: Mapping[str, Flags], rows: int) -> pd.api.extensions.ExtensionArray:
     """The flagged columns of each row, joined by `;`. Each distinct combination is joined once."""
     combination, names = np.zeros(rows, dtype=np.intp), [""]
-    for characteristic in card.characteristics:
-        flagged = np.flatnonzero(
-            np.isin(codes[characteristic.name], np.flatnonzero(characteristic.flagged), kind="sort")
-        )
+    for name, rows_flagged in by_column.items():
+        flagged = np.flatnonzero(rows_flagged)
         before, after = np.unique(combination[flagged], return_inverse=True)
         combination[flagged] = len(names) + after
-        names += [f"{names[old]};{characteristic.name}" if old else characteristic.name for old in before]
+        names += [f"{names[old]};{name}" if old else name for old in before]
     return _texts(names, combination)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Scorecard
 from scorecard.data.columns import level_key
+from scorecard.data.exclusions import excludes
 from scorecard.data.reading import read_cell
 from scorecard.errors import DataError
 
@@ -35,25 +36,34 @@ class SingleScorer:
         self._pds = card.pd(scores).tolist()
         self._grades = [card.grades[n].name for n in np.searchsorted(card.grade_starts, scores, side="right")]
         self._tables = [
-            (c, list(zip(c.points.tolist(), c.flagged, order.ranks[c.name].tolist(), strict=True)))
+            (
+                c.name,
+                c,
+                list(zip(c.points.tolist(), c.flagged, order.ranks[c.name].tolist(), strict=True)),
+                c.extremes and c.extremes.low,
+                c.extremes and c.extremes.high,
+            )
             for c in card.characteristics
         ]
+        self._flag_order = list(dict.fromkeys([*card.readings, *(rule.column for rule in card.exclusions)]))
 
     def __call__(self, applicant: Mapping[str, Any]) -> Decision:
         if not hasattr(applicant, "keys"):
             raise DataError(f"An applicant must be a mapping of columns to values, not a {type(applicant).__name__}.")
+        given = applicant
         if not self._names.issubset(applicant.keys()):
             applicant = self._under_the_cards_names(applicant)
         total, flags, ranks = 0, [], []
-        for characteristic, rows in self._tables:
-            name = characteristic.name
-            points, flagged, rank = rows[
-                characteristic.bins.assign_one(read_cell(applicant[name], characteristic.reading, name))
-            ]
+        for name, characteristic, rows, low, high in self._tables:
+            value: Any = read_cell(applicant[name], characteristic.reading, name)
+            row = characteristic.bins.assign_one(value)
+            points, flagged, rank = rows[row]
             total += points
             ranks.append(rank)
-            if flagged:
+            if flagged or (low is not None and (value < low or value > high) and row < characteristic.bins.ordinary):
                 flags.append(name)
+        if self._card.exclusions and (stranger := self._outside_the_population(given)):
+            flags = [name for name in self._flag_order if name in flags or name == stranger]
         score = min(max(total, self._card.score_min), self._card.score_max)
         reasons = [self._reasons[rank] for rank in sorted(ranks)[:MOST_REASONS] if rank < len(self._reasons)]
         first, second, third, fourth = reasons + [""] * (MOST_REASONS - len(reasons))
@@ -69,6 +79,15 @@ class SingleScorer:
             "grade": self._grades[place],
             "reasons": reasons,
         }
+
+    def _outside_the_population(self, applicant: Mapping[str, Any]) -> str | None:
+        """The column of the first rule that leaves the applicant out."""
+        values = {level_key(str(key)): value for key, value in applicant.items()}
+        for rule in self._card.exclusions:
+            key = level_key(rule.column)
+            if key in values and excludes(rule, values[key], self._card.source.file.missing):
+                return rule.column
+        return None
 
     def _under_the_cards_names(self, applicant: Mapping[str, Any]) -> dict[str, Any]:
         names, found = {level_key(name): name for name in self._card.readings}, {}

@@ -7,19 +7,20 @@ from typing import Any
 
 import pyarrow as pa
 
+from scorecard.card.feed import Tally, refuse, symptoms
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.scoring import score_table
+from scorecard.card.spark_intake import batch_sizes
 from scorecard.data.batches import arrow_table
 from scorecard.data.table import Table
-from scorecard.engines.spark.new_rows import batch_sizes
 from scorecard.engines.spark.session import spark_errors
 from scorecard.engines.spark.sources import Batch, Source, running_starts, spark_path
 from scorecard.errors import OutputError
 from scorecard.settings.data import FileOptions
 
 
-def score_spark_frame(card: Scorecard, frame: Any, *, points: bool) -> Any:
-    """Lazy. A Spark frame has no order, so without the card's id every column is passed through."""
+def score_spark_frame(card: Scorecard, frame: Any, *, points: bool, accept_drift: bool) -> Any:
+    """Lazy, after one pass that checks the feed. A Spark frame has no order, so without an id every column is kept."""
     from pyspark.sql.pandas.types import from_arrow_schema
     from pyspark.sql.types import StructType
 
@@ -27,14 +28,20 @@ def score_spark_frame(card: Scorecard, frame: Any, *, points: bool) -> Any:
     headers, name = list(source.headers), source.name
     id_header = card.source.id and source.headers_only().find(card.source.id)
     passed = [n for n, header in enumerate(headers) if not id_header or header.strip() == id_header]
-    added = _scores(card, source.headers_only(), points).drop_columns(id_header or "row").schema
+    added = _scores(card, source.headers_only(), points)[0].drop_columns(id_header or "row").schema
 
     def score(stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in stream:
-            scores = _scores(card, arrow_table(name, batch.rename_columns(headers), FileOptions()), points)
+            scores, _ = _scores(card, arrow_table(name, batch.rename_columns(headers), FileOptions()), points)
             columns = [*batch.select(passed).columns, *scores.select(added.names).cast(added).columns]
             yield from pa.table(columns, names=[f"c{n}" for n in range(len(columns))]).to_batches()
 
+    if not accept_drift and not frame.isStreaming:
+        batches = source.batches()
+        try:
+            refuse(symptoms(card, batches.total(lambda batch: score_table(card, batch.table()).tallies)), "The frame")
+        finally:
+            batches.release()
     fields = [*(frame.schema[n] for n in passed), *from_arrow_schema(added)]
     by_position = StructType()
     for n, field in enumerate(fields):
@@ -44,7 +51,7 @@ def score_spark_frame(card: Scorecard, frame: Any, *, points: bool) -> Any:
 
 
 def score_file_on_spark(
-    card: Scorecard, data: Path, output: Path, flags: FileOptions, master: str | None, points: bool
+    card: Scorecard, data: Path, output: Path, flags: FileOptions, master: str | None, points: bool, accept_drift: bool
 ) -> tuple[int, int]:
     """Write a folder of Parquet files. Returns the number of rows, and of flagged rows."""
     from pyspark.sql.pandas.types import from_arrow_schema
@@ -62,15 +69,19 @@ def score_file_on_spark(
             raise OutputError(f"{source.name} has no rows, so there are no scores to write.")
         starts = running_starts(sizes)
 
-        def score(batch: Batch) -> pa.Table:
+        def score(batch: Batch) -> tuple[pa.Table, dict[str, Tally]]:
             return _scores(card, batch.table(starts), points, starts[batch.place] + 1)
 
         scored = batches.where(lambda batch: len(batch.cells) > 0).map(score)
         # Counting first finds bad input before anything is written.
-        rows, flagged, schemas = scored.total(lambda t: (len(t), int((t["flags"].to_numpy() != "").sum()), [t.schema]))
+        rows, flagged, schemas, tallies = scored.total(
+            lambda both: (len(both[0]), int((both[0]["flags"].to_numpy() != "").sum()), [both[0].schema], both[1])
+        )
+        if not accept_drift:
+            refuse(symptoms(card, tallies), source.name)
         schema = schemas[0]
         with spark_errors(source.name):
-            blobs = scored.rdd.map(lambda table: (pickle.dumps(table.cast(schema)),)).toDF("batch binary")
+            blobs = scored.rdd.map(lambda both: (pickle.dumps(both[0].cast(schema)),)).toDF("batch binary")
             blobs.mapInArrow(_unpacked, from_arrow_schema(schema)).write.parquet(spark_path(output))
     finally:
         batches.release()
@@ -83,7 +94,8 @@ def _unpacked(stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             yield from pickle.loads(blob.as_py()).to_batches()
 
 
-def _scores(card: Scorecard, table: Table, points: bool, first_row: int = 1) -> pa.Table:
-    scores = score_table(card, table, points=points, first_row=first_row)
-    found = pa.Table.from_pandas(scores, preserve_index=False)
-    return found.cast(pa.schema((f.name, pa.string() if f.type == pa.large_string() else f.type) for f in found.schema))
+def _scores(card: Scorecard, table: Table, points: bool, first_row: int = 1) -> tuple[pa.Table, dict[str, Tally]]:
+    scored = score_table(card, table, points=points, first_row=first_row)
+    found = pa.Table.from_pandas(scored.frame, preserve_index=False)
+    schema = pa.schema((f.name, pa.string() if f.type == pa.large_string() else f.type) for f in found.schema)
+    return found.cast(schema), scored.tallies

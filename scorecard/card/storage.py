@@ -78,7 +78,7 @@ def from_json(content: str | bytes, source: str = "The text") -> Scorecard:
 
 def _content(card: Scorecard) -> dict[str, Any]:
     # Leaving defaults out lets a later release add a field without changing an old card's hash.
-    content: dict[str, Any] = _adapter().dump_python(card, mode="json", exclude_defaults=True)
+    content: dict[str, Any] = _adapter().dump_python(card, mode="json", exclude_defaults=True, by_alias=True)
     return content
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from scorecard.arrays import Floats
+from scorecard.card.feed import refuse, symptoms, tally_columns
 from scorecard.card.new_data import open_card, open_data, real_rows
 from scorecard.card.scorecard import Scorecard
 from scorecard.data.applicants import LEFT_OUT, Outcomes
@@ -40,6 +41,7 @@ def compare(
     higher_is_better: Values = None,
     higher_is_worse: Values = None,
     outcomes_until: date | str | None = None,
+    accept_drift: bool = False,
     options: FileOptions | None = None,
 ) -> CompareReport:
     """Compare B with A on the same rows. Each is a card, the path of one, or the name of a score column."""
@@ -57,7 +59,7 @@ def compare(
         source = replace(source, weight=table.require([weight])[0], frequency_weights=False)
     rows = real_rows(cards[0], table) if cards else np.ones(len(table), bool)
     outcomes, found = read_outcomes(table, source, rows, until)
-    scores = [_scores(side, table, source, outcomes) for side in sides]
+    scores = [_scores(side, table, source, outcomes, accept_drift) for side in sides]
     return CompareReport(compare_rows(sides, scores, outcomes, source, found), rate, (*files_a, *files_b, *data_files))
 
 
@@ -105,8 +107,10 @@ def _source(cards: Sequence[Scorecard], table: Table) -> Source:
     return next((source for source in sources if table.find(source.target)), sources[0])
 
 
-def _scores(side: Side, table: Table, source: Source, outcomes: Outcomes) -> Floats:
+def _scores(side: Side, table: Table, source: Source, outcomes: Outcomes, accept_drift: bool) -> Floats:
     if (card := side.card) is None:
         return read_scores(table, side.name, source, outcomes.sample != LEFT_OUT)
     columns = read_applicants(table, card.readings, outcomes).columns
+    if not accept_drift:
+        refuse(symptoms(card, tally_columns(card, table, columns, outcomes.sample != LEFT_OUT)), table.source)
     return card.add_up(card.codes_of(columns)).astype(float)

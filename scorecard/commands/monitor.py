@@ -1,15 +1,18 @@
 """`scorecard monitor`: a card and new rows in, a report on drift and performance out."""
 
+from collections.abc import Mapping
 from datetime import date
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from scorecard.card.feed import Tally, refuse, symptoms
+from scorecard.card.intake import take_in
 from scorecard.card.new_data import open_card, open_data, real_rows
-from scorecard.card.percentages import refuse_other_scales
 from scorecard.card.scorecard import Scorecard
-from scorecard.data.new_rows import last_day, read_applicants, read_outcomes
+from scorecard.data.applicants import Applicants
+from scorecard.data.new_rows import NewData, last_day
+from scorecard.engines.engine import Partitions
 from scorecard.engines.memory import partitioned
 from scorecard.engines.spark.session import is_spark_frame
 from scorecard.engines.tallies import encode
@@ -33,22 +36,27 @@ def monitor(
         run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig())
         return MonitorReport(run, card_files)
     table, data_files = open_data([card], data, options)
-    outcomes, found = read_outcomes(table, card.source, real_rows(card, table), until)
-    rows = encode(partitioned(read_applicants(table, card.readings, outcomes)), card.bins)
-    return MonitorReport(monitor_rows(card, rows, found), (*card_files, *data_files))
+    intake = take_in(card, table, card.source, real_rows(card, table), until)
+    run = _run(card, partitioned(intake.applicants), intake.found, intake.tallies)
+    return MonitorReport(run, (*card_files, *data_files))
+
+
+def _run(card: Scorecard, rows: Partitions[Applicants], found: NewData, tallies: Mapping[str, Tally]) -> Monitoring:
+    """A broken feed is what monitoring is there to report. A column that was misread leaves nothing to report."""
+    broken = symptoms(card, tallies)
+    refuse([symptom for symptom in broken if symptom.misread], found.source, " first")
+    return monitor_rows(card, encode(rows, card.bins), found, broken)
 
 
 def _monitor_on_spark(
     card: Scorecard, data: object, until: date | None, flags: FileOptions, spark: SparkConfig
 ) -> Monitoring:
-    from scorecard.engines.spark.new_rows import read_new_rows
+    from scorecard.card.spark_intake import take_in_on_spark
     from scorecard.engines.spark.sources import Source
 
     source = Source.of(data, flags, list(card.readings), spark.master, card.source.file)
     batches = source.batches()
     try:
-        check = partial(refuse_other_scales, card)
-        applicants, found = read_new_rows(source, batches, card.readings, card.source, until, check)
-        return monitor_rows(card, encode(applicants, card.bins), found)
+        return _run(card, *take_in_on_spark(card, source, batches, until))
     finally:
         batches.release()

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from scorecard.card.feed import refuse, symptoms
+from scorecard.card.intake import take_in
 from scorecard.card.new_data import open_card, open_data, real_rows
 from scorecard.card.scaling import Scale
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.storage import card_path
 from scorecard.data.applicants import WITH_OUTCOME
-from scorecard.data.new_rows import NewData, last_day, read_applicants, read_outcomes, with_outcome
+from scorecard.data.new_rows import NewData, last_day, with_outcome
 from scorecard.engines.memory import partitioned
 from scorecard.engines.tallies import encode
 from scorecard.errors import DataError, FitError
@@ -66,7 +68,8 @@ class Recalibration:
             notes.append(f"The rows have no column {weight}, so each counts once.")
         if unknown := self.data.unknown_outcomes:
             notes.append(f"These outcomes are neither good nor bad, and were left out: {unknown}.")
-        notes.append("The PDs are those of these rows: no exclude_rows, population_bad_rate or rejects apply.")
+        notes += self.data.notes
+        notes.append("The PDs are those of these rows: no population_bad_rate or rejects apply.")
         if until := self.data.outcomes_until:
             notes.append(f"The outcomes of {counted(self.data.too_young, 'loan')} after {until} were set aside.")
         if _graded_by_pd(self.card):
@@ -89,6 +92,7 @@ def recalibrate(
     bad: Sequence[str] = (),
     good: Sequence[str] = (),
     outcomes_until: date | str | None = None,
+    accept_drift: bool = False,
     options: FileOptions | None = None,
 ) -> Recalibration:
     """Refit the mapping from score to PD on new outcomes. Every bin, point and score stays as it is."""
@@ -97,14 +101,17 @@ def recalibrate(
     table, data_files = open_data([parent], data, options)
     table.require([parent.source.target])
     source = with_outcome(table, parent.source, None, bad, good)
-    outcomes, found = read_outcomes(table, source, real_rows(parent, table), until)
+    intake = take_in(parent, table, source, real_rows(parent, table), until)
+    found = intake.found
+    if not accept_drift:
+        refuse(symptoms(parent, intake.tallies), table.source)
     if found.unknown_outcomes and not source.other_outcomes_left_out:
         # Were one of them bad, every new PD would be too low.
         raise DataError(
             f"{table.source} has outcomes that the card has not met: {found.unknown_outcomes}. "
             "Name all the bad ones with --bad and the good ones with --good; the rest are then left out."
         )
-    rows = encode(partitioned(read_applicants(table, parent.readings, outcomes)), parent.bins)
+    rows = encode(partitioned(intake.applicants), parent.bins)
     groups = count_groups(rows, parent, everyone)
     known = _enough(groups.get((None, WITH_OUTCOME)), parent, found, intercept_only)
     old = parent.pd_scale

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from scorecard.card.feed import Symptom, Tally, refuse, symptoms
 from scorecard.card.new_data import open_card, real_rows
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.scoring import score_table
 from scorecard.data.batches import read_in_batches
+from scorecard.engines.engine import add
 from scorecard.output import refuse_to_overwrite, write_files
 from scorecard.reporting.row_files import row_writer
 from scorecard.settings.data import FileOptions, SparkConfig
@@ -24,6 +26,9 @@ class ScoreSummary:
     flagged: int = 0
     empty_rows: int = 0
     flagged_by_column: Counter[str] = field(default_factory=Counter)
+    remarks: dict[str, str] = field(default_factory=dict)
+    symptoms: list[Symptom] = field(default_factory=list)
+    """Those that --accept-drift let through."""
 
 
 def score_file(
@@ -33,6 +38,7 @@ def score_file(
     flags: FileOptions,
     *,
     points: bool = False,
+    accept_drift: bool = False,
     spark: SparkConfig | None = None,
 ) -> ScoreSummary:
     card, card_files = open_card(card_file)
@@ -40,23 +46,30 @@ def score_file(
     if spark:
         from scorecard.card.spark_scoring import score_file_on_spark
 
-        return ScoreSummary(card.hash, *score_file_on_spark(card, data, output, flags, spark.master, points))
+        return ScoreSummary(
+            card.hash, *score_file_on_spark(card, data, output, flags, spark.master, points, accept_drift)
+        )
     write, summary = row_writer(output), ScoreSummary(card.hash)
-    write_files({output: partial(write, _scored(card, data, flags, points, summary), card.hash)})
+    write_files({output: partial(write, _scored(card, data, flags, points, accept_drift, summary), card.hash)})
     return summary
 
 
 def _scored(
-    card: Scorecard, data: Path, flags: FileOptions, points: bool, so_far: ScoreSummary
+    card: Scorecard, data: Path, flags: FileOptions, points: bool, accept_drift: bool, so_far: ScoreSummary
 ) -> Iterator[pd.DataFrame]:
+    tallies: dict[str, Tally] = {}
+    names = dict.fromkeys([*card.readings, *(rule.column for rule in card.exclusions)])
     for table in read_in_batches(data, flags, list(card.readings), card.source.file):
         rows = real_rows(card, table, more_rows=so_far.rows > 0)
-        scores = score_table(card, table, points=points, rows=rows, first_row=so_far.rows + 1)
+        scored = score_table(card, table, points=points, rows=rows, first_row=so_far.rows + 1)
+        scores, tallies = scored.frame, add(tallies, scored.tallies)
         so_far.rows += len(scores)
         so_far.flagged += int((scores["flags"] != "").sum())
         for flags_text, number in scores["flags"].value_counts().items():
-            so_far.flagged_by_column.update(
-                {name: number for name in card.readings if f";{name};" in f";{flags_text};"}
-            )
-        so_far.empty_rows += len(table) - len(scores)
+            so_far.flagged_by_column.update({name: number for name in names if f";{name};" in f";{flags_text};"})
+        so_far.empty_rows += int((table.empty_rows() & ~rows).sum()) if len(scores) < len(table) else 0
+        so_far.remarks |= table.remarks
         yield scores
+    so_far.symptoms = symptoms(card, tallies)
+    if not accept_drift:
+        refuse(so_far.symptoms, data.name)

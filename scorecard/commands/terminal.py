@@ -44,6 +44,7 @@ def progress(first_step: str) -> Iterator[Callable[[str], None]]:
 def summarise_build(result: Result, paths: Iterable[Path]) -> None:
     card, trail = result.card, result.trail.trail
     say(f"{card.name}: {len(card.characteristics)} of {len(trail)} columns on the card, hash {card.hash[:12]}")
+    _list_lines(result.data.remarks)
     if dropped := Counter(decision.status for decision in trail if decision.status != "selected"):
         say("Dropped: " + ", ".join(f"{status} {number}" for status, number in dropped.items()))
     say(f"\n{'Sample':<12}{'Rows':>12}{'Bads':>10}{'AUC':>8}{'Gini':>8}{'KS':>8}")
@@ -59,8 +60,9 @@ def summarise_scores(summary: ScoreSummary, output: Path) -> None:
     say(f"Scored {summary.rows:,} rows with the card {summary.card_hash[:12]}.")
     if summary.empty_rows:
         say(f"{summary.empty_rows:,} empty rows were skipped.")
+    _list_lines([*summary.remarks.values(), *(f"Accepted: {one.column} {one.text}." for one in summary.symptoms)])
     if summary.flagged:
-        say(f"{summary.flagged:,} have a blank or a level that the card has no evidence for: see the flags column.")
+        say(f"{summary.flagged:,} have a value that the card has no evidence for, or was not built for: see flags.")
         for name, rows in summary.flagged_by_column.most_common():
             say(f"  {name}: {rows:,}")
     list_paths([output])
@@ -69,6 +71,7 @@ def summarise_scores(summary: ScoreSummary, output: Path) -> None:
 def summarise_monitoring(run: Monitoring, paths: Iterable[Path]) -> None:
     rows, score = run.new.by_score.rows.sum(), run.psi[0]
     say(f"{run.card.name} (hash {run.card.hash[:12]}) on {rows:,.0f} rows: {run.level}")
+    _list_lines(run.data.notes)
     say(f"PSI of the score {score.psi:.3f} ({score.verdict})")
     if run.known and run.auc_test:
         say(f"AUC {run.known.discrimination.auc:.3f}, against the card's {run.card.baseline.auc:.3f}")
@@ -111,6 +114,11 @@ def list_targets(targets: Mapping[str, Mapping[str, int]]) -> None:
 def summarise_config(text: str, output: Path) -> None:
     say(text.split("\n", 2)[2])
     say(f"Wrote {output}. Check the guesses, then run: scorecard build {shlex.quote(str(output))}")
+
+
+def _list_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)
 
 
 def _list_findings(findings: Iterable[Finding]) -> None:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from scorecard.data.columns import Reading
 from scorecard.settings.characteristics import CharacteristicConfig
+from scorecard.settings.data import Exclusion
 
 Role = Literal["candidate", "excluded", "unusable", "target", "id", "date", "weight", "sample"]
 Meaning = Literal["bad", "good", "left out"]
@@ -66,6 +67,10 @@ class DataDescription:
     out_of_time_from: date | None = None
     sha256: str | None = None
     """Of the file's bytes."""
+    exclusions: tuple[Exclusion, ...] = ()
+    """The rules that describe the population and not just this sample, each with its column's own header."""
+    remarks: tuple[str, ...] = ()
+    """What the terminal should say about how the file was read."""
 
     def column_with_role(self, role: Role) -> str | None:
         return next((column.name for column in self.columns if column.role == role), None)

@@ -4,36 +4,66 @@ import calendar
 import re
 from datetime import date
 from math import inf, isnan
+from typing import cast
 
 import numpy as np
 import pyarrow.compute as pc
 
 from scorecard.arrays import Flags
 from scorecard.data.cells import matching, trimmed
-from scorecard.data.columns import NumberColumn, Reading, level_key
+from scorecard.data.columns import NumberColumn, Reading, TextColumn, level_key
 from scorecard.data.dates import LOOKS_LIKE_A_DATE, decide_date_format, parse_day, read_days
 from scorecard.data.numbers import parse_number
-from scorecard.data.outcome import matching_keys, outcome_key, read_labels
-from scorecard.data.reading import read_column
+from scorecard.data.outcome import matching_keys, outcome_key
+from scorecard.data.reading import read_cell, read_column
 from scorecard.data.table import Table
 from scorecard.errors import ConfigError
 from scorecard.settings.data import Exclusion
 
 _YEAR_OR_MONTH = re.compile(r"([12][0-9]{3})(?:-?(0[1-9]|1[0-2]))?")
+_CALENDAR_NUMBER = re.compile(r"(?:19|20)[0-9]{2}(?:(?:0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])?)?")
+_TIME_WORD = re.compile(r"date|year|yr|month|yyyy|vintage|cohort|period|fecha|año|ano|jahr|datum|ann[eéo]|年|月", re.I)
 
 
-def excluded_rows(table: Table, header: str, rule: Exclusion, rows: Flags, *, is_date: bool) -> Flags:
+def excluded_rows(
+    table: Table, header: str, rule: Exclusion, rows: Flags, *, is_date: bool, missing: tuple[str, ...] = ()
+) -> Flags:
     """Nothing outside `rows` is an error. A blank is in no range; the value "" matches it."""
     if rule.values:
-        return _with_values(table, header, rule.values, rows, is_date)
-    bounds = [None if bound is None else parse_number(bound).value(".") for bound in (rule.start, rule.end)]
-    if is_date or _holds_dates(table, header) or any(bound is not None and isnan(bound) for bound in bounds):
+        return _with_values(table, header, rule.values, rows, is_date, missing)
+    low, high = _bounds(rule)
+    if is_date or _holds_dates(table, header) or isnan(low) or isnan(high):
         return _within_days(table, header, rule.start, rule.end, rows)
-    low, high = (default if bound is None else bound for bound, default in zip(bounds, (-inf, inf), strict=True))
     _check_order(header, low <= high)
-    column = read_column(table, header, Reading("number", table.options.missing), rows)
+    column = read_column(table, header, Reading("number", (*missing, *table.options.missing)), rows)
     assert isinstance(column, NumberColumn)
     return np.asarray((column.values >= low) & (column.values <= high))
+
+
+def excludes(rule: Exclusion, value: object, missing: tuple[str, ...]) -> bool:
+    """As `excluded_rows`, for one value and a rule that is not on dates."""
+    if rule.values:
+        level = read_cell(value, Reading("category", missing), rule.column)
+        if level is None:
+            return any(not level_key(listed) for listed in rule.values)
+        return bool(matching_keys(rule.values, {outcome_key(str(level))}))
+    low, high = _bounds(rule)
+    return low <= cast(float, read_cell(value, Reading("number", missing), rule.column)) <= high
+
+
+def is_on_dates(table: Table, header: str, rule: Exclusion) -> bool:
+    """By the column's cells, by the rule's own values, or by years in a column that is named for time."""
+    given = [text.strip().lower() for text in (*rule.values, rule.start, rule.end) if text]
+    if _holds_dates(table, header) or any(re.fullmatch(LOOKS_LIKE_A_DATE, text) for text in given):
+        return True
+    in_calendar = [found for text in given if (found := _CALENDAR_NUMBER.fullmatch(text))]
+    return bool(given) and len(in_calendar) == len(given) and bool(in_calendar[0][1] or _TIME_WORD.search(header))
+
+
+def _bounds(rule: Exclusion) -> tuple[float, float]:
+    """NaN for one that is no number."""
+    low = -inf if rule.start is None else parse_number(rule.start).value(".")
+    return low, inf if rule.end is None else parse_number(rule.end).value(".")
 
 
 def _holds_dates(table: Table, header: str) -> bool:
@@ -41,8 +71,11 @@ def _holds_dates(table: Table, header: str) -> bool:
     return bool(matching(texts, LOOKS_LIKE_A_DATE).sum() > len(texts) / 2)
 
 
-def _with_values(table: Table, header: str, values: tuple[str, ...], rows: Flags, is_date: bool) -> Flags:
-    labels = read_labels(table, header)
+def _with_values(
+    table: Table, header: str, values: tuple[str, ...], rows: Flags, is_date: bool, missing: tuple[str, ...]
+) -> Flags:
+    labels = read_column(table, header, Reading("category", (*missing, *table.options.missing)))
+    assert isinstance(labels, TextColumn)
     blanks = labels.blanks() & any(not level_key(value) for value in values)
     if is_date:
         periods = (_within_days(table, header, value, value, rows) for value in values if level_key(value))

@@ -1,7 +1,7 @@
 """Rows that a finished card is checked on. Their outcomes, dates and weights are all optional."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
@@ -39,6 +39,21 @@ class NewData:
     outcomes_until: date | None = None
     dated: bool = False
     weighted: bool = False
+    outside: Mapping[str, int] = field(default_factory=dict)
+    """The rows that each of the card's exclusions left out, by its description."""
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def notes(self) -> list[str]:
+        """How the file was read, and who in it was left out."""
+        return [
+            *self.remarks,
+            *(
+                f"Left out as not in the card's population: {rows:,} row{'s' * (rows != 1)}, by the rule: {rule}."
+                for rule, rows in self.outside.items()
+                if rows
+            ),
+        ]
 
     @property
     def unknown_outcomes(self) -> str:
@@ -97,7 +112,8 @@ def read_outcomes(table: Table, source: Source, rows: Flags, until: date | None 
     known = known & ~young
     sample = np.where(rows, np.where(known, WITH_OUTCOME, WITHOUT_OUTCOME), LEFT_OUT).astype(np.int8)
     outcomes = Outcomes(bad & known, sample, np.broadcast_to(0.0, len(table)), weight, frequency, days)
-    return outcomes, NewData(table.source, values, int(real[young].sum()), until, days is not None, weight is not None)
+    found = NewData(table.source, values, int(real[young].sum()), until, days is not None, weight is not None)
+    return outcomes, replace(found, remarks=tuple(table.remarks.values()))
 
 
 def read_applicants(table: Table, readings: Mapping[str, Reading], outcomes: Outcomes) -> Applicants:

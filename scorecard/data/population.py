@@ -1,6 +1,6 @@
 """From a config and its data to the applicants that a card is fitted on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from scorecard.config import Config
 from scorecard.data.applicants import DEVELOPMENT, Applicants, Outcomes
 from scorecard.data.dates import decide_date_format
 from scorecard.data.description import PRINTABLE_ROWS, DataDescription, LeftOut
+from scorecard.data.exclusions import is_on_dates
 from scorecard.data.files import file_hash, read_table
 from scorecard.data.inference import ColumnTyper, TypedColumn
 from scorecard.data.outcome import decide_outcome, outcome_values
@@ -21,6 +22,7 @@ from scorecard.data.table import Table
 from scorecard.data.waterfall import rows_and_bads
 from scorecard.errors import ConfigError, DataError, NoCardError
 from scorecard.settings.characteristics import CharacteristicConfig
+from scorecard.settings.data import Exclusion
 from scorecard.threads import in_threads
 
 MIN_DEVELOPMENT_BADS = 20
@@ -69,16 +71,19 @@ def population_of(table: Table, config: Config, fewest_bads: int = MIN_DEVELOPME
     typed = type_columns(ColumnTyper(table, modelled_rows(included, frequency)), table, roles)
     columns = {one.profile.name: one.column for one in typed if one.column is not None}
     rows_read, bads_read = rows_and_bads(sifter.outcome.bad, sifter.rows_read).tolist()
+    steps = left_out(sifter.waterfall.tally(sifter.outcome.bad, sifter.rows_read), config)
     description = DataDescription(
         source=table.source,
         rows_read=rows_read,
         bads_read=bads_read,
-        left_out=left_out(sifter.waterfall.tally(sifter.outcome.bad, sifter.rows_read), config),
+        left_out=steps,
         outcome_values=outcome_values(sifter.labels, rule, sifter.rows_read),
         columns=tuple(one.profile for one in typed),
         settings=roles.settings,
         date_format=date_format,
         out_of_time_from=first_day,
+        exclusions=population_rules(table, roles, config, steps),
+        remarks=tuple(table.remarks.values()),
     )
     ids = table.ids(headers["id"]) if "id" in headers else pd.Series(pd.RangeIndex(1, len(table) + 1), name="row")
     if repeated is not None:
@@ -96,6 +101,19 @@ def left_out(steps: Steps, config: Config) -> tuple[LeftOut, ...]:
         if rows or number < len(rules):
             found.append(LeftOut(reason, rows, bads))
     return tuple(found)
+
+
+def population_rules(table: Table, roles: Roles, config: Config, steps: Sequence[LeftOut]) -> tuple[Exclusion, ...]:
+    """Those that a report prints in full, less those on dates or the outcome, which describe only the sample."""
+    of_the_sample = {header for role, header in roles.headers.items() if role != "id"}
+    printed = {step.reason for step in steps}
+    return tuple(
+        rule.model_copy(update={"column": header})
+        for rule in config.data.exclude_rows
+        if (header := table.require([rule.column])[0]) not in of_the_sample
+        and rule.description() in printed
+        and not is_on_dates(table, header, rule)
+    )
 
 
 def no_rows_left(source: str, roles: Roles, steps: Steps) -> DataError:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from scorecard.card.assembly import source_of
-from scorecard.card.percentages import refuse_other_scales
+from scorecard.card.feed import refuse, symptoms, tally_columns
 from scorecard.card.scorecard import Scorecard
 from scorecard.config import Config
 from scorecard.data.applicants import LEFT_OUT, Applicants
@@ -27,7 +26,7 @@ from scorecard.settings.data import FileOptions, RejectsConfig
 
 BLANK_GAP = 0.5
 ScaleCheck = Callable[[Scorecard], None]
-"""Refuses rejects whose percentages are not on the card's scale. It needs cuts, so it waits for a card."""
+"""Refuses rejects whose numbers are in another unit than the card's. It needs cuts, so it waits for a card."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,13 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
     columns = [rejects.columns[name] for name in sorted(readings)]
     keys = [column.values if isinstance(column, NumberColumn) else column.codes for column in columns]
     order = np.lexsort([*keys, *([] if rejects.outcomes.weight is None else [rejects.outcomes.weight])])
-    return rejects.take(order[wanted[order]]), partial(refuse_other_scales, table=table, rows=wanted)
+
+    def check_scales(card: Scorecard) -> None:
+        # Rejects are meant to differ from accepts, so only another unit is a fault.
+        found = symptoms(card, tally_columns(card, table, rejects.columns, wanted))
+        refuse([one for one in found if one.other_unit or one.misread], table.source, ", or add it to data.exclude")
+
+    return rejects.take(order[wanted[order]]), check_scales
 
 
 def _open(config: Config, frame: pd.DataFrame | None, columns: Sequence[str], remembered: FileOptions) -> Table:

@@ -7,6 +7,7 @@ from math import isnan, sqrt
 
 from scipy.special import ndtr
 
+from scorecard.card.feed import Symptom
 from scorecard.card.scorecard import Scorecard
 from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.data.new_rows import NewData
@@ -27,7 +28,7 @@ AUC_WATCH_P, AUC_SHIFT_P = 0.01, 0.001
 FLAGGED_RISE = 0.05
 _SURELY_SOME_BADS = 10
 # Only these can fail a scheduled job: medium is the level "watch", and high is "shift".
-_ALARMS = ("drift", "auc_fall", "pd_too_low", "no_bads")
+_ALARMS = ("broken_feed", "drift", "auc_fall", "pd_too_low", "no_bads")
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Monitoring:
     known: Sample | None
     """The rows with an outcome."""
     periods: Sequence[Group]
+    symptoms: Sequence[Symptom] = ()
 
     @cached_property
     def psi(self) -> list[Stability]:
@@ -66,7 +68,13 @@ class Monitoring:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        found = [*self._drift(), *self._auc_fall(), *self._flagged_rows(), *self._unread_outcomes()]
+        found = [
+            *self._broken_feed(),
+            *self._drift(),
+            *self._auc_fall(),
+            *self._flagged_rows(),
+            *self._unread_outcomes(),
+        ]
         if self.known is not None and not self._bads_have_another_name:
             where = "in the new rows"
             found += [*pd_level(self.known, where), *failing_grades(self.card, self.known, where)]
@@ -77,6 +85,11 @@ class Monitoring:
         """The worst alarm: "stable", "watch" or "shift"."""
         severities = {finding.severity for finding in self.findings if finding.topic in _ALARMS}
         return "shift" if "high" in severities else "watch" if "medium" in severities else "stable"
+
+    def _broken_feed(self) -> Iterator[Finding]:
+        for symptom in self.symptoms:
+            message, action = f"{symptom.column} {symptom.text}.", "Check the data feed: scoring refuses these rows."
+            yield Finding("high", "broken_feed", message, action, Evidence("rows", symptom.rows), symptom.column)
 
     def _drift(self) -> Iterator[Finding]:
         by_period = self.psi_by_period
@@ -141,7 +154,9 @@ class Monitoring:
             yield Finding("low", "open_outcomes", message, "Check that none of them means bad.", evidence)
 
 
-def monitor_rows(card: Scorecard, rows: Partitions[Binned], data: NewData) -> Monitoring:
+def monitor_rows(
+    card: Scorecard, rows: Partitions[Binned], data: NewData, symptoms: Sequence[Symptom] = ()
+) -> Monitoring:
     everybody = Group(NEW, gathered(count_groups(rows, card, everyone, with_bins=True), lambda _: NEW)[NEW])
     periods = count_periods(rows, card, with_bins=True) if data.dated else []
-    return Monitoring(card, data, everybody.whole, everybody.parts.get(WITH_OUTCOME), periods)
+    return Monitoring(card, data, everybody.whole, everybody.parts.get(WITH_OUTCOME), periods, symptoms)

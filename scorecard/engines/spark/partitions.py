@@ -32,7 +32,9 @@ class SparkPartitions(Partitions[Part]):
         return SparkPartitions[Other](self.rdd.map(_passing_errors(step)), self.source, self.cached)
 
     def where(self, wanted: Callable[[Part], bool]) -> "SparkPartitions[Part]":
-        return SparkPartitions[Part](self.rdd.filter(wanted), self.source, self.cached)
+        return SparkPartitions[Part](
+            self.rdd.filter(lambda part: isinstance(part, ScorecardError) or wanted(part)), self.source, self.cached
+        )
 
     def kept(self) -> "SparkPartitions[Part]":
         from pyspark import StorageLevel

@@ -17,7 +17,7 @@ _BECAUSE = {
 
 def description(run: Comparison) -> list[str]:
     """What was compared, and on which rows."""
-    return [_side("A", run.a), _side("B", run.b), _rows(run)]
+    return [_side("A", run.a), _side("B", run.b), _rows(run), *run.data.notes]
 
 
 def conclusions(run: Comparison, approval_rate: float) -> list[str]:

@@ -67,7 +67,7 @@ def _summary(run: Monitoring, tables: Tables) -> Section:
         text += f" None has an outcome under {run.card.source.target}, so performance was not tested."
     if data.outcomes_until:
         text += f" The outcomes of {counted(data.too_young, 'loan')} after {data.outcomes_until} are too young to use."
-    opening: list[Block] = [Figures(figures, headline=True), Paragraph(text)]
+    opening: list[Block] = [Figures(figures, headline=True), Paragraph(" ".join([text, *data.notes]))]
     return Section(
         "Summary", [Topic("", "Summary", opening), Topic("Findings", "Findings", findings_blocks(tables["findings"]))]
     )

@@ -1,18 +1,19 @@
-"""New rows on Spark, read as `data.new_rows` reads a table."""
+"""New rows on Spark, read as `intake` reads a table."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date
+from typing import cast
 
 import numpy as np
 
+from scorecard.card.feed import Tally
+from scorecard.card.intake import Intake, nobody_inside, take_in
+from scorecard.card.population import within
+from scorecard.card.scorecard import Scorecard
 from scorecard.data.applicants import Applicants
-from scorecard.data.columns import Reading
 from scorecard.data.description import OutcomeValue
-from scorecard.data.new_rows import NewData, date_format_of, read_applicants, read_outcomes
-from scorecard.data.source import Source as CardSource
-from scorecard.data.table import Table
+from scorecard.data.new_rows import NewData, date_format_of
 from scorecard.engines.engine import Partitions
 from scorecard.engines.spark.census import as_table, day_counts
 from scorecard.engines.spark.partitions import SparkPartitions
@@ -24,16 +25,11 @@ def batch_sizes(batches: Partitions[Batch]) -> dict[Place, int]:
     return batches.total(lambda batch: {batch.place: len(batch.cells)})
 
 
-def read_new_rows(
-    source: Source,
-    batches: SparkPartitions[Batch],
-    readings: Mapping[str, Reading],
-    known: CardSource,
-    until: date | None,
-    check: Callable[[Table], None],
-) -> tuple[Partitions[Applicants], NewData]:
-    headers, options = source.headers_only(), source.options
-    headers.require(readings)
+def take_in_on_spark(
+    card: Scorecard, source: Source, batches: SparkPartitions[Batch], until: date | None
+) -> tuple[Partitions[Applicants], NewData, dict[str, Tally]]:
+    headers, options, known = source.headers_only(), source.options, card.source
+    headers.require(card.readings)
     sizes = batch_sizes(batches)
     if not any(sizes.values()):
         raise DataError(f"{source.name} has column names but no rows.")
@@ -44,15 +40,19 @@ def read_new_rows(
         )
         options = options.model_copy(update={"date_format": date_format_of(days, header, known, None)})
 
-    def read(batch: Batch) -> tuple[Applicants, NewData]:
+    def read(batch: Batch) -> tuple[Intake | None, dict[str, int]]:
         table = replace(batch, options=options).table(starts)
-        check(table)
-        outcomes, found = read_outcomes(table, known, np.ones(len(table), bool), until)
-        return read_applicants(table, readings, outcomes), found
+        inside, left_out = within(card, table, np.ones(len(table), bool))
+        return take_in(card, table, known, inside, until) if inside.any() else None, left_out
 
     both = batches.where(lambda batch: len(batch.cells) > 0).map(read)
-    found = both.total(lambda part: [part[1]])
+    found, tallies, left_out = both.total(
+        lambda part: ([part[0].found], part[0].tallies, part[1]) if part[0] else ([], {}, part[1])
+    )
+    if not found:
+        raise nobody_inside(source.name, left_out)
     values = sum((Counter({(v.value, v.meaning): v.rows for v in one.outcome_values}) for one in found), Counter())
     outcomes = tuple(OutcomeValue(*value, rows) for value, rows in values.most_common())
-    data = replace(found[0], outcome_values=outcomes, too_young=sum(one.too_young for one in found))
-    return both.view(lambda part: part[0]), data
+    data = replace(found[0], outcome_values=outcomes, too_young=sum(one.too_young for one in found), outside=left_out)
+    filled = both.where(lambda part: part[0] is not None)
+    return filled.view(lambda part: cast(Intake, part[0]).applicants), data, tallies

@@ -1,0 +1,54 @@
+"""One pass over the development rows finds where each of the card's numbers ends."""
+
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Self
+
+import numpy as np
+
+from scorecard.arrays import Integers
+from scorecard.card.extremes import Extremes, Zones, far_bounds
+from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.data.applicants import DEVELOPMENT, Applicants
+from scorecard.data.columns import NumberColumn
+from scorecard.engines.engine import Partitions
+
+
+@dataclass(frozen=True)
+class _Seen:
+    lowest: float
+    highest: float
+    counts: Integers
+    """Of all rows, and of those in each zone."""
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(min(self.lowest, other.lowest), max(self.highest, other.highest), self.counts + other.counts)
+
+
+def with_extremes(card: Scorecard, rows: Partitions[Applicants]) -> Scorecard:
+    numbers = {name: bins for name, bins in card.bins.items() if bins.type == "number"}
+
+    def tally(part: Applicants) -> dict[str, _Seen]:
+        found, development = {}, np.flatnonzero(part.outcomes.sample == DEVELOPMENT)
+        times = None if part.outcomes.rows is None else part.outcomes.rows[development]
+        for name, bins in numbers.items():
+            column = part.columns[name]
+            assert isinstance(column, NumberColumn)
+            values = column.values[development].astype(float, copy=False)
+            values[np.isin(values, bins.special)] = np.nan
+            marks = [np.ones(len(values), bool), *Zones.of(bins.cuts).marks(values)]
+            counts = [np.count_nonzero(mark) if times is None else times[mark].sum() for mark in marks]
+            ends = np.fmin.reduce(values, initial=inf), np.fmax.reduce(values, initial=-inf)
+            found[name] = _Seen(*map(float, ends), np.array(counts))
+        return found
+
+    seen = rows.total(tally) if numbers else {}
+    return replace(card, characteristics=tuple(_with(c, seen.get(c.name)) for c in card.characteristics))
+
+
+def _with(characteristic: Characteristic, seen: _Seen | None) -> Characteristic:
+    if seen is None or seen.lowest > seen.highest:
+        return characteristic
+    shares = (float(f"{count / seen.counts[0]:.3g}") for count in seen.counts[1:])
+    bounds = far_bounds(seen.lowest, seen.highest, characteristic.bins.cuts)
+    return replace(characteristic, extremes=Extremes(*bounds, *shares))
