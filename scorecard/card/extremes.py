@@ -29,7 +29,7 @@ class Extremes:
 
 @dataclass(frozen=True)
 class Zones:
-    """Deep inside the end bins, where a column lands when its unit changes. The cuts alone define them."""
+    """Far from the cuts, where a column lands when its unit changes. The cuts alone define them."""
 
     tiny_below: float
     huge_below: float
@@ -37,9 +37,12 @@ class Zones:
 
     @classmethod
     def of(cls, cuts: Sequence[float]) -> "Zones":
-        first, last = (cuts[0], cuts[-1]) if cuts else (0.0, 0.0)
-        nearest = min((abs(cut) for cut in cuts if cut), default=0.0)
-        return cls(nearest / 10, 4 * first if first < 0 else -inf, 4 * last if last > 0 else inf)
+        if not (sizes := sorted(abs(cut) for cut in cuts if cut)):
+            return cls(0.0, -inf, inf)
+        # By the middle cut too, since an outer one may set apart a few zeros or outliers.
+        middle, first, last = sizes[len(sizes) // 2], cuts[0], cuts[-1]
+        below = max(4 * first, -20 * middle) if first < 0 else -inf
+        return cls(max(sizes[0] / 10, middle / 20), below, min(4 * last, 20 * middle) if last > 0 else inf)
 
     def marks(self, values: Floats) -> tuple[Flags, Flags, Flags]:
         """Which values are zero, tiny and huge. NaN is none of them."""

@@ -19,7 +19,7 @@ from scorecard.data.columns import Column, NumberColumn
 from scorecard.data.table import Table
 from scorecard.errors import DriftError
 
-CHANCE = 1e-6
+CHANCE = 1e-9
 FEWEST_ROWS = 10
 # A collapse: this share of the rows that lay elsewhere have moved, and the odds have grown this many times.
 MOVED, COLLAPSE_ODDS, LEAST_RISE = 0.4, 8, 0.05
@@ -69,7 +69,8 @@ def tally(
     if not isinstance(column, NumberColumn) or not by_row[: characteristic.bins.ordinary].any():
         return Tally(by_row, zones)
     values, extremes = ordinary_values(characteristic, column, codes)[kept], characteristic.extremes
-    marks = [*Zones.of(characteristic.bins.cuts).marks(values), *([extremes.outside(values)] if extremes else [])]
+    marks = list(Zones.of(characteristic.bins.cuts).marks(values))
+    marks += [extremes.outside(values) & ~marks[0]] if extremes else []
     zones[0, : len(marks) + 1] = [len(values), *map(np.count_nonzero, marks)]
     cells = table.cells(table.require([characteristic.name])[0])
     signed = flags(pc.match_substring_regex(cells.texts, "[%％]"))
@@ -123,27 +124,32 @@ def _of_numbers(characteristic: Characteristic, new: Tally) -> Iterator[Symptom]
     name, bins, shares, seen = characteristic.name, characteristic.bins, characteristic.shares, characteristic.extremes
     zones, top = Zones.of(bins.cuts), bins.ordinary - 1
 
-    def share_of(*values: float) -> float:
-        """Of the bins that hold them, and so no less than development had in a zone."""
-        return float(shares[np.unique(np.searchsorted(bins.cuts, values, side="right"))].sum())
+    def share_of(low: float, high: float) -> float:
+        """Of the bins that reach between them, and so no less than development had there."""
+        first, last = np.searchsorted(bins.cuts, [low, high], side="right")
+        return float(shares[first : last + 1].sum())
 
-    small = share_of(zones.tiny_below, *([-zones.tiny_below] if bins.cuts and bins.cuts[0] <= 0 else []))
-    large = float(shares[0] * (zones.huge_below > -inf) + shares[top] * (zones.huge_above < inf))
+    small = share_of(-zones.tiny_below, zones.tiny_below)
+    large = share_of(-inf, zones.huge_below) * (zones.huge_below > -inf)
+    large += share_of(zones.huge_above, inf) * (zones.huge_above < inf)
     places = [
         (4, f"far outside {seen.low:g} to {seen.high:g}" if seen else "", 0.0, 0.0),
-        (3, "many times larger than any cut", large, seen.huge if seen else large),
-        (2, "many times smaller than any cut", small, seen.tiny if seen else small),
+        (3, "many times larger than usual", large, seen.huge if seen else large),
+        (2, "many times smaller than usual", small, seen.tiny if seen else small),
     ]
     for misread in (True, False):
+        # Zeros are the same in any unit, so they are set aside, now and then.
         counts = new.zones[int(misread)]
+        others = counts[0] - counts[1]
+        scale = counts[0] / max(others, 1)
         for zone, where, at_most, share in places:
-            collapsed = _collapsed(counts[zone], counts[0], at_most)
-            if collapsed or _surged(counts[zone], counts[0], share):
+            collapsed = _collapsed(counts[zone], others, at_most * scale)
+            if collapsed or _surged(counts[zone], others, share * scale):
                 found = _symptom(name, where, counts[zone], new.zones[0, 0], share)
                 hint = _SIGN_HINTS[characteristic.reading.percent] * misread
                 yield replace(found, text=found.text + hint, other_unit=collapsed, misread=misread)
-    rows, zeros, share = new.zones[0, 0], new.zones[0, 1], seen.zero if seen else share_of(0.0)
-    if _surged(zeros, rows, share) and zeros / rows - share >= LEAST_RISE:
+    rows, zeros, share = new.zones[0, 0], new.zones[0, 1], seen.zero if seen else share_of(0.0, 0.0)
+    if _surged(zeros, rows, share) and zeros / rows - share >= LEAST_RISE * (share > 0):
         yield _symptom(name, "0", zeros, rows, share)
     # Applicants who are all young still differ. A feed that is stuck does not.
     for end in (0, top) if top and new.lowest == new.highest else ():

@@ -12,7 +12,7 @@ from tests.export.cards import random_card
 @pytest.mark.parametrize("seed", range(6))
 def test_one_applicant_gets_the_batch_result_from_any_thread(seed):
     card, rows = random_card(seed, awkward=seed < 2)
-    batch = card.score(rows).iloc[:, 1:].to_dict("records")
+    batch = card.score(rows, accept_drift=True).iloc[:, 1:].to_dict("records")
     with ThreadPoolExecutor(8) as pool:
         single = list(pool.map(card.score_one, rows.to_dict("records")))
     for decision, expected in zip(single, batch, strict=True):
