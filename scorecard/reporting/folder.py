@@ -9,7 +9,8 @@ import gc
 import os
 import signal
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import suppress
 from importlib import import_module
 from multiprocessing import get_context, parent_process
 from pathlib import Path
@@ -38,7 +39,9 @@ def write_report(
     drawer: Executor | None = None,
 ) -> list[Path]:
     """All or none. A table that is None has its file of an earlier run removed. Returns the paths worth printing."""
-    drawing = drawer.submit(_page, document) if drawer else None
+    drawing = None
+    with suppress(BrokenExecutor):
+        drawing = drawer.submit(_page, document) if drawer else None
     from scorecard.card.storage import to_json
     from scorecard.reporting.csv_text import to_csv
     from scorecard.reporting.excel.workbook import to_workbook
@@ -46,7 +49,9 @@ def write_report(
     page, workbook = folder / f"{stem}.html", folder / f"{'scorecard' if build else stem}.xlsx"
     card = {folder / "scorecard.json": to_json(build.card).encode()} if build else {}
     files = {folder / "tables" / f"{name}.csv": None if t is None else to_csv(t) for name, t in tables.items()}
-    files |= {workbook: to_workbook(document, build), page: drawing.result() if drawing else _page(document)}
+    files[workbook] = to_workbook(document, build)
+    # If the second process has died or failed, this one draws, and reports any error properly.
+    files[page] = drawing.result() if drawing and not drawing.exception() else _page(document)
     # The card follows its reports, so that a run that is killed never leaves a card without them.
     files |= card
     # An input that only has the name of a table that is not made is no output.

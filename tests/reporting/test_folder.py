@@ -52,8 +52,12 @@ def test_the_second_process_draws_the_same_page(result, tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     result.save(tmp_path / "here")
     with page_drawer() as drawer:
-        result.write(tmp_path / "there", [], {}, drawer)
-    assert contents(tmp_path / "here") == contents(tmp_path / "there")
+        with monkeypatch.context() as patch:
+            patch.setattr("scorecard.reporting.html.page.to_page", None)
+            result.write(tmp_path / "there", [], {}, drawer)
+        drawer.submit(os._exit, 1).exception()
+        result.write(tmp_path / "after it died", [], {}, drawer)
+    assert contents(tmp_path / "here") == contents(tmp_path / "there") == contents(tmp_path / "after it died")
 
 
 def test_a_table_that_is_no_longer_made_goes_and_other_files_stay(result, tmp_path):
