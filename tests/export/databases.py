@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -21,8 +22,8 @@ from tests.outside import need, need_package
 EVERYTHING = {"pd": True, "grade": True, "points": True, "reasons": True}
 
 
-def quoted(name):
-    return '"' + name.replace('"', '""') + '"'
+def quoted(name, mark='"'):
+    return mark + name.replace(mark, mark * 2) + mark
 
 
 def cells(column):
@@ -57,6 +58,35 @@ class Database:
     def run(self, sql):
         cursor = self.connection.execute(sql)
         return pd.DataFrame(cursor.fetchall(), columns=[column[0] for column in cursor.description])
+
+
+class MySQL:
+    """A MySQL connection as a `Database`, in the server's default modes."""
+
+    dialect = "mysql"
+    spelled: ClassVar = {"REAL": "FLOAT"}
+
+    def __init__(self, connection):
+        self.connection = connection
+
+    def load(self, frame, types=None, table="applicants"):
+        types = {name: sql_type(frame[name]) for name in frame} | (types or {})
+        columns = ", ".join(f"{quoted(n, '`')} {self.spelled.get(types[n], types[n])}" for n in frame)
+        self.connection.query(f"DROP TEMPORARY TABLE IF EXISTS {table}")
+        self.connection.query(f"CREATE TEMPORARY TABLE {table} ({columns})")
+        rows = zip(*(map(finite, cells(frame[name])) for name in frame), strict=True)
+        self.connection.cursor().executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(types))})", rows)
+
+    def run(self, sql):
+        cursor = self.connection.cursor()
+        cursor.execute(sql.encode())  # The bytes of the file, whatever the connection takes them for.
+        assert not cursor.warning_count, self.connection.show_warnings()  # In an INSERT each would be an error.
+        return pd.DataFrame(list(cursor.fetchall()), columns=[column[0] for column in cursor.description or []])
+
+
+def finite(cell):
+    """What stands for NaN and the infinities in a database that has neither."""
+    return cell if not isinstance(cell, float) else None if np.isnan(cell) else float(np.nan_to_num(cell))
 
 
 class Spark:
@@ -117,6 +147,12 @@ def open_database(dialect):
         with postgresql_server() as folder, psycopg.connect(host=folder, user="tests", dbname="postgres") as connection:
             connection.autocommit = True
             yield Database(dialect, connection)
+    elif dialect == "mysql":
+        pymysql = need_package("pymysql")
+        with mysql_server() as socket, pymysql.connect(unix_socket=socket, user="root", autocommit=True) as connection:
+            connection.query("CREATE DATABASE main")
+            connection.select_db("main")
+            yield MySQL(connection)
     else:
         connection = (sqlite3 if dialect == "sqlite" else need_package("duckdb")).connect(":memory:")
         yield Database(dialect, connection)
@@ -149,3 +185,25 @@ def postgresql_server():
             run("pg_ctl", "stop", "-m", "immediate")
     finally:
         shutil.rmtree(folder)
+
+
+@contextmanager
+def mysql_server():
+    """A server with networking off. Gives its socket, which is in a private folder."""
+    program = need(shutil.which("mysqld"), "MySQL: mysqld on PATH, from conda-forge's mysql-server for one")
+    with tempfile.TemporaryDirectory(prefix="my") as folder:
+        socket, log = Path(folder, "socket"), Path(folder, "log.err")
+        command = [program, "--no-defaults", f"--datadir={folder}/data", f"--log-error={log}", f"--tmpdir={folder}"]
+        command += ["--skip-log-bin", "--performance-schema=OFF", "--innodb-doublewrite=OFF"]
+        command += ["--innodb-flush-method=nosync", "--innodb-redo-log-capacity=8M", "--auto-generate-certs=OFF"]
+        command += ["--user=root"] * (os.geteuid() == 0)
+        assert subprocess.run([*command, "--initialize-insecure"], timeout=300).returncode == 0, log.read_text()
+        with subprocess.Popen([*command, "--skip-networking", "--mysqlx=OFF", f"--socket={socket}"]) as server:
+            try:
+                deadline = time.monotonic() + 120
+                while "ready for connections" not in log.read_text():
+                    assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                    time.sleep(0.1)
+                yield str(socket)
+            finally:
+                server.kill()

@@ -1,5 +1,6 @@
 """The text of the SQL, in every dialect."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -17,7 +18,9 @@ from tests.export.sql_cards import level_card, number_card, with_names
 
 
 def parsed(card, dialect, **options):
-    (query,) = sqlglot.parse(export(card, ExportOptions(dialect, **options)), DIALECTS[dialect].sqlglot)
+    # sqlglot does not know Oracle's suffix for a double.
+    text = export(card, ExportOptions(dialect, **options)).replace("e+308d", "e+308")
+    (query,) = sqlglot.parse(text, DIALECTS[dialect].sqlglot)
     return query
 
 
@@ -35,11 +38,12 @@ def test_every_dialect_parses_as_one_select(dialect):
             assert read == {*card.readings, *filter(None, [card.source.id])}
 
 
-@pytest.mark.parametrize("dialect", ["mysql", "sqlserver", "oracle", "snowflake", "bigquery", "spark"])
+@pytest.mark.parametrize("dialect", ["sqlserver", "oracle", "snowflake", "bigquery"])
 def test_from_the_points_on_other_dialects_score_alike_when_transpiled(dialect):
     """How they read a cell is their own, so DuckDB's first step stands in for that."""
     card = random_card(0)[0]
-    card = replace(card, characteristics=tuple(c for c in card.characteristics if c.bins.type == "number"))
+    numbers = (replace(c, wording=None) for c in card.characteristics if c.bins.type == "number")
+    card = replace(card, characteristics=tuple(numbers))
     query = parsed(card, dialect, **EVERYTHING)
     cells = [f"{name} AS c{n}_{name}_value, NULL AS c{n}_{name}_text" for n, name in enumerate(card.readings, start=1)]
     for step in query.ctes:
@@ -49,9 +53,6 @@ def test_from_the_points_on_other_dialects_score_alike_when_transpiled(dialect):
     with open_database("duckdb") as database:
         database.load(frame)
         database.connection.execute("CREATE MACRO to_binary_double(x) AS CAST(x AS DOUBLE)")
-        database.connection.execute("CREATE MACRO unistr(x) AS chr(CAST('0x' || x[2:] AS INTEGER))")
-        for limit in list(query.find_all(exp.Limit)):  # MySQL's is more than DuckDB takes.
-            limit.pop()
         result = database.run(query.sql("duckdb")).rename(columns=str.lower).sort_values("id")
     expected = card.score(frame, points=True).drop(columns="flags")
     assert result.pop("pd").tolist() == pytest.approx(expected.pop("pd").tolist(), rel=1e-6)
@@ -128,5 +129,44 @@ def test_names_that_the_database_cannot_hold_are_refused(dialect, names):
         export(with_names(number_card(1), *names), ExportOptions(dialect))
 
 
-def test_sql_server_gets_national_literals():
-    assert "= N'中文'" in export(level_card("中文"), ExportOptions("sqlserver"))
+@pytest.mark.parametrize(
+    ("dialect", "literal"),
+    [
+        ("sqlserver", "NCHAR(233) + '''s' + NCHAR(55357) + NCHAR(56898)"),
+        ("oracle", r"TO_CHAR(UNISTR('\00E9''s\D83D\DE42'))"),
+    ],
+)
+def test_a_level_beyond_ascii_is_spelled_by_number_and_shown_in_a_comment(dialect, literal):
+    text = export(level_card("é's🙂"), ExportOptions(dialect))
+    assert f"= {literal} THEN 500 -- é's🙂\n" in text
+    assert re.sub("-- .*", "", text).isascii()
+
+
+def test_oracle_gets_no_bare_literal_beyond_the_range_of_a_number():
+    card = number_card(-1e200, 1e-140, 5, 1e126, special=[1e300], formatted=True, missing=("inf", "-inf"))
+    literals = re.findall(r"\b([0-9.]+e[-+]?[0-9]+)(d?)\b", export(card, ExportOptions("oracle")).split("WITH")[1])
+    assert {float(number) for number, _ in literals} == {1e200, 1e-140, 1e126, 1e300, 1e308}
+    assert all(suffix for _, suffix in literals)
+
+
+def test_sql_server_gets_no_cut_that_it_would_read_as_zero():
+    assert "< 2.2250738585072014e-308 THEN" in export(number_card(5e-324), ExportOptions("sqlserver"))
+
+
+@pytest.mark.parametrize("dialect", ["bigquery", "snowflake"])
+def test_a_cell_is_never_cast_to_a_double_in_a_way_that_can_fail(dialect):
+    """Neither compiles such a cast of a boolean."""
+    for card in (level_card("True", "2.5"), number_card(1), number_card(1, formatted=True)):
+        casts = [cast for cast in parsed(card, dialect).find_all(exp.Cast) if cast.is_type(*exp.DataType.REAL_TYPES)]
+        assert casts
+        for cast in casts:
+            assert cast.this.is_string or (isinstance(cast, exp.TryCast) and not cast.this.name == "x")
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_no_cast_to_a_number_is_guarded_by_and_alone(dialect):
+    for card in (level_card("True", "2.5"), number_card(1), number_card(1, formatted=True)):
+        for both in parsed(card, dialect).find_all(exp.And):
+            assert not re.search("TO_BINARY", both.sql())
+            strict = [cast for cast in both.find_all(exp.Cast) if not isinstance(cast, exp.TryCast)]
+            assert not any(cast.is_type(*exp.DataType.REAL_TYPES) for cast in strict)

@@ -1,7 +1,9 @@
 """The SQL, run on real databases, against Python."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
 from itertools import product
 from math import inf, nan
 
@@ -15,14 +17,20 @@ from scorecard.export.options import ExportOptions
 from scorecard.export.pack import applicants
 from scorecard.export.sql import export
 from tests.export.cards import AWKWARD_LEVELS, PUBLIC_SETS, public_card, random_card
-from tests.export.databases import assert_equals_python, open_database, quoted, scored
+from tests.export.databases import EVERYTHING, assert_equals_python, open_database, quoted, scored
 from tests.export.sql_cards import column, level_card, number_card, with_names
 
 
-@pytest.fixture(scope="module", params=["sqlite", "duckdb", "postgresql"])
-def database(request):
-    with open_database(request.param) as opened:
-        yield opened
+@pytest.fixture(scope="module")
+def opened():
+    """Each database is started once, whatever the order of the tests."""
+    with ExitStack() as stack:
+        yield cache(lambda dialect: stack.enter_context(open_database(dialect)))
+
+
+@pytest.fixture(params=["sqlite", "duckdb", "postgresql", "mysql"])
+def database(request, opened):
+    return opened(request.param)
 
 
 @pytest.mark.parametrize(("seed", "awkward"), [*product(range(4), [False]), (0, True), (1, True)])
@@ -122,7 +130,7 @@ def test_text_that_python_refuses_gets_no_score(database, text, formatted):
     card = number_card(1, 20, formatted=formatted)
     with pytest.raises(DataError):
         card.score(column(text))
-    if formatted or database.dialect in ("sqlite", "spark"):
+    if formatted or database.dialect in ("sqlite", "mysql"):
         assert scored(database, card, column(text)).iloc[0, 1:].isna().all()
     else:
         with pytest.raises(Exception, match=r"invalid input syntax|Could not convert"):
@@ -168,12 +176,77 @@ def test_levels_stored_as_truth_values_or_all_blank(database):
     assert_equals_python(database, level_card("own"), column(nan, None), {"x": "DOUBLE PRECISION"})
 
 
+@pytest.mark.parametrize(
+    ("kind", "values"),
+    [
+        ("BIT(1)", [1, 0, None]),
+        ("BIT(16)", [1, 0, 49, 300]),
+        ("INT(5) ZEROFILL", [1, 49]),
+        ("YEAR", [2020, 2021]),
+        ("FLOAT", [0.7, 0.6999999, 1234567.0, 1234569.0]),
+        ("VARBINARY(9)", ["1", "49", " 300 "]),
+        ("ENUM('300', '0', '49')", ["0", "49", "300"]),
+        ("CHAR(9) CHARSET utf16", ["0", "49"]),
+    ],
+)
+def test_types_of_mysql_are_read_by_their_values(opened, kind, values):
+    database = opened("mysql")
+    numbers = number_card(0.7, 1, 49, 300, 2021, 1234568)
+    for card in (level_card("True", "False", "49", "300", "2020", "0.7"), numbers, number_card(1, 49, formatted=True)):
+        assert_equals_python(database, card, column(*values), {"x": kind})
+
+
+@pytest.mark.parametrize(("kind", "values"), [("VARBINARY(9)", ["1a", "é", "1"]), ("DATE", ["2020-01-02"])])
+def test_mysql_takes_no_bytes_or_date_for_the_number_they_start_with(opened, kind, values):
+    assert_equals_python(opened("mysql"), level_card("1", "2020", "É"), column(*values), {"x": kind})
+    assert scored(opened("mysql"), number_card(1), column(values[0]), {"x": kind})["score"].isna().all()
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "character_set_client = latin1, character_set_connection = latin1",
+        "character_set_connection = latin1",
+        "character_set_client = gbk, character_set_connection = gbk",
+        "character_set_client = utf8mb3, character_set_connection = utf8mb3",
+        "collation_connection = utf8mb4_general_ci",
+        "sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES,PAD_CHAR_TO_FULL_LENGTH'",
+    ],
+)
+def test_the_settings_of_a_mysql_connection_change_no_result(opened, setting):
+    database, (card, frame) = opened("mysql"), beyond_ascii()
+    assert_equals_python(database, card, frame)
+    query = export(card, ExportOptions("mysql", **EVERYTHING))
+    expected = database.run(query)
+    database.connection.query(f"SET {setting}")
+    try:
+        pd.testing.assert_frame_equal(database.run(query), expected)
+    finally:
+        database.connection.query("SET NAMES utf8mb4, sql_mode = DEFAULT")
+
+
+def test_a_postgresql_client_may_take_the_file_for_latin_1(opened):
+    database, (card, frame) = opened("postgresql"), beyond_ascii()
+    database.load(frame)
+    misread = export(card, ExportOptions()).encode().decode("latin-1")
+    assert database.run(misread).sort_values("id")["score"].tolist() == card.score(frame)["score"].tolist()
+
+
+def beyond_ascii():
+    levels = level_card("École", "中文", "🙂", "a\\b", "own", missing=("n/é",))
+    amounts = replace(number_card(1, 1200, formatted=True).characteristics[0], name="y", wording="Trop élevé 中")
+    frame = column("ÉCOLE", "ecole", "\u3000中文", "🙂", "😀", "a\\b", "own", "N/É")
+    card = replace(levels, characteristics=(*levels.characteristics, amounts), score_max=2000)
+    return card, frame.assign(y=["1\u00a0200 €", "−3", "5元", "£7"] * 2)
+
+
 def test_a_collation_merges_no_levels(database):
     if database.dialect == "postgresql":
         database.connection.execute(
             "CREATE COLLATION loose (provider = icu, locale = 'tr-u-ks-level1', deterministic = false)"
         )
-    collation = {"sqlite": "NOCASE", "duckdb": "NOCASE.NOACCENT", "postgresql": "loose"}[database.dialect]
+    loose = {"sqlite": "NOCASE", "duckdb": "NOCASE.NOACCENT", "postgresql": "loose", "mysql": "latin1_swedish_ci"}
+    collation = loose[database.dialect]
     frame = column("école", "ecole", "ÉCOLE", "ècole", "FIX", "1.0")
     assert_equals_python(database, level_card("école", "ecole", "fix", "1"), frame, {"x": f"TEXT COLLATE {collation}"})
 
@@ -206,8 +279,9 @@ def test_long_names_stay_apart(database):
 @pytest.mark.parametrize("name", ["card_points", "t", "select", "a; DROP TABLE b --"])
 def test_the_table_stays_a_name(database, name):
     schema = "public" if database.dialect == "postgresql" else "main"
-    database.load(column(1), {"x": "BIGINT"}, quoted(name))
-    for table in (name, f"{schema.upper()}.{name}", f"{schema}.{quoted(name)}"):
+    database.load(column(1), {"x": "BIGINT"}, quoted(name, "`" if database.dialect == "mysql" else '"'))
+    folded = schema if database.dialect == "mysql" else schema.upper()
+    for table in (name, f"{folded}.{name}", f"{schema}.{quoted(name)}"):
         result = database.run(export(number_card(1), ExportOptions(database.dialect, table)))
         assert result.to_dict("list") == {"id": [0], "score": [501]}
 

@@ -19,10 +19,12 @@ class Dialect:
     number: str
     """A numeric cell as a double, or NULL for NaN. A 4-byte float goes by way of its shortest decimal."""
     fractional: str
-    """Whether the cell's type is a float or a decimal."""
+    """Whether the cell's type is a float or a decimal. It may hold for whole numbers too."""
     double: str = "CAST({0} AS DOUBLE)"
+    try_double: str | None = None
+    """Text as a double or NULL, for databases that may work out a cast on rows that its CASE turns away."""
     is_numeral: str | None = None
-    """Whether a cell is a plain number, where the cast would take any text for 0 or NULL and not fail."""
+    """Whether a text is a plain number. Needed where `number` takes other text for 0 or NULL and does not fail."""
     has_nan: bool = True
     trim: str = "TRIM({0}, {1})"
     trim_end: str = "RTRIM({0}, {1})"
@@ -30,9 +32,11 @@ class Dialect:
     translates: bool = True
     lowers_ascii_only: bool = False
     concat: str | None = "||"
-    character: str = "CHR({code})"
+    character: str = "CHR({0})"
     escape: tuple[str, str] | None = None
-    """A literal's prefix and its way to spell a character by number, which is shorter than `character`."""
+    """The form of a literal, and of a UTF-16 unit within it. It is shorter than `character`."""
+    ascii_literals: bool = False
+    """A client of this database may read the file in another encoding, and then no accented level would match."""
     least: str | None = "LEAST"
     row_number: str = "ROW_NUMBER() OVER ()"
     fence: tuple[int | None, int] | None = None
@@ -41,8 +45,13 @@ class Dialect:
     longest_name: int | None = None
     name_unit: Literal["bytes", "characters"] = "characters"
 
+    def parsed(self, text: str) -> str:
+        """A numeral as a double."""
+        return (self.try_double or self.double).format(text)
+
 
 _NUMERAL = "^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$"
+_MYSQL_TYPE = "JSON_TYPE(JSON_EXTRACT(JSON_ARRAY({0}), '$[0]'))"
 _TSQL_TYPE = "SQL_VARIANT_PROPERTY({0}, 'BaseType')"
 _TSQL_TEXT = "NULLIF(CAST({0} AS VARCHAR(99)), '')"
 _ORACLE_SIX_DIGITS = "TO_CHAR({0}, '9.99999EEEE')"
@@ -60,7 +69,7 @@ _ALL = (
         has_nan=False,
         translates=False,
         lowers_ascii_only=True,
-        character="CHAR({code})",
+        character="CHAR({0})",
         least="MIN",
         fence=(-1, 0),
     ),
@@ -81,7 +90,8 @@ _ALL = (
         trim="TRIM(BOTH {1} FROM {0})",
         trim_end="TRIM(TRAILING {1} FROM {0})",
         lowers_ascii_only=True,
-        escape=("U&", "\\{code:04X}"),
+        escape=("U&'{0}'", "\\{0:04X}"),
+        ascii_literals=True,
         fence=(None, 0),
         folds_names="lower",
         longest_name=63,
@@ -90,9 +100,13 @@ _ALL = (
     Dialect(
         "mysql",
         "mysql",
-        text="CONVERT({0} USING utf8mb4) COLLATE utf8mb4_0900_bin",
-        number="CAST(CAST({0} AS CHAR) AS DOUBLE)",
-        fractional="CHARSET({0}) = 'binary'",
+        # As text a BIT is its bytes, not its digits.
+        text=f"CONVERT(IF({_MYSQL_TYPE} = 'BIT', CAST({{0}} AS UNSIGNED), {{0}}) USING utf8mb4)"
+        " COLLATE utf8mb4_0900_bin",
+        # A FLOAT is written with six digits, which stand for it only if they read back as it.
+        number="CASE WHEN ABS({0}) > 1e38 THEN CAST({0} AS DOUBLE) WHEN CAST(CAST({0} AS CHAR) AS FLOAT) = {0}"
+        " THEN CAST(CAST({0} AS CHAR) AS DOUBLE) ELSE CAST({0} AS DOUBLE) END",
+        fractional=f"{_MYSQL_TYPE} IN ('DOUBLE', 'DECIMAL', 'INTEGER', 'UNSIGNED INTEGER')",
         is_numeral=f"REGEXP_LIKE({{0}}, '{_NUMERAL}')",
         has_nan=False,
         # Its TRIM takes off a whole string, not any of its characters.
@@ -100,7 +114,7 @@ _ALL = (
         trim_end="TRIM(TRAILING {1} FROM {0})",
         translates=False,
         concat=None,
-        character="_utf8mb4 X'{utf8}'",
+        ascii_literals=True,
         fence=(2**63 - 1, 0),
         longest_name=64,
     ),
@@ -109,16 +123,18 @@ _ALL = (
         "tsql",
         text="CAST({0} AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
         number=f"CASE WHEN {_TSQL_TYPE} IN ('float', 'money', 'smallmoney')"
-        f" OR {_TSQL_TYPE} = 'real' AND CAST({_TSQL_TEXT} AS REAL) <> {{0}}"
+        f" OR {_TSQL_TYPE} = 'real' AND TRY_CAST({_TSQL_TEXT} AS REAL) <> TRY_CAST({{0}} AS REAL)"
         f" THEN CAST({{0}} AS FLOAT) ELSE CAST({_TSQL_TEXT} AS FLOAT) END",
         fractional=f"{_TSQL_TYPE} IN ('real', 'float', 'decimal', 'numeric', 'money', 'smallmoney')",
         double="CAST({0} AS FLOAT)",
+        try_double="TRY_CAST({0} AS FLOAT)",
         has_nan=False,
         trim="TRIM({1} FROM {0})",
         trim_end="LEFT({0}, LEN({0}) + 1 - PATINDEX('%[^' + {1} + ']%', REVERSE({0}) + '#'))",
         translates=False,
         concat="+",
-        character="NCHAR({code})",
+        character="NCHAR({0})",
+        ascii_literals=True,
         least=None,
         row_number="ROW_NUMBER() OVER (ORDER BY (SELECT NULL))",
         longest_name=128,
@@ -127,13 +143,14 @@ _ALL = (
         "oracle",
         "oracle",
         text="TO_CHAR({0})",
-        number="NULLIF(CASE WHEN DUMP({0}) LIKE 'Typ=100 %'"
-        f" AND TO_BINARY_FLOAT({_ORACLE_SIX_DIGITS}) = {{0}} THEN TO_BINARY_DOUBLE({_ORACLE_SIX_DIGITS})"
-        " ELSE TO_BINARY_DOUBLE({0}) END, BINARY_DOUBLE_NAN)",
+        number="NULLIF(COALESCE(CASE WHEN DUMP({0}) LIKE 'Typ=100 %' THEN"
+        f" CASE WHEN TO_BINARY_FLOAT({_ORACLE_SIX_DIGITS}) = {{0}} THEN TO_BINARY_DOUBLE({_ORACLE_SIX_DIGITS}) END"
+        " END, TO_BINARY_DOUBLE({0})), BINARY_DOUBLE_NAN)",
         fractional="REGEXP_LIKE(DUMP({0}), '^Typ=(2|100|101) ')",
         double="TO_BINARY_DOUBLE({0})",
         trim="LTRIM(RTRIM({0}, {1}), {1})",
-        character="TO_CHAR(UNISTR('\\{code:04X}'))",
+        escape=("TO_CHAR(UNISTR('{0}'))", "\\{0:04X}"),
+        ascii_literals=True,
         row_number="ROWNUM",
         fence=(None, 0),
         folds_names="upper",
@@ -144,9 +161,13 @@ _ALL = (
         "snowflake",
         "snowflake",
         text="COLLATE(CAST({0} AS VARCHAR), '')",
-        number="NULLIF(CAST({0} AS DOUBLE), CAST('NaN' AS DOUBLE))",
-        fractional="TYPEOF(TO_VARIANT({0})) IN ('DOUBLE', 'DECIMAL')",
-        escape=("", "\\u{code:04X}"),
+        # A BOOLEAN has no cast to a double, and a double loses digits as text.
+        number="NULLIF(COALESCE(AS_DOUBLE(TO_VARIANT({0})), TRY_TO_DOUBLE(CAST({0} AS VARCHAR))),"
+        " CAST('NaN' AS DOUBLE))",
+        fractional="TYPEOF(TO_VARIANT({0})) IN ('DOUBLE', 'DECIMAL', 'INTEGER')",
+        try_double="TRY_TO_DOUBLE({0})",
+        is_numeral=f"REGEXP_LIKE({{0}}, '{_NUMERAL}')",
+        escape=("'{0}'", "\\u{0:04X}"),
         row_number="ROW_NUMBER() OVER (ORDER BY SEQ8())",
         folds_names="upper",
         longest_name=255,
@@ -155,10 +176,13 @@ _ALL = (
         "bigquery",
         "bigquery",
         text="COLLATE(CAST({0} AS STRING), '')",
-        number="IF(IS_NAN(CAST({0} AS FLOAT64)), NULL, CAST({0} AS FLOAT64))",
+        # By way of text, since a cast from BOOL or DATE does not compile even where it is never reached.
+        number="SAFE_CAST(NULLIF(LOWER(CAST({0} AS STRING)), 'nan') AS FLOAT64)",
         fractional="TYPEOF({0}) IN ('FLOAT64', 'NUMERIC', 'BIGNUMERIC')",
         double="CAST({0} AS FLOAT64)",
-        escape=("", "\\u{code:04X}"),
+        try_double="SAFE_CAST({0} AS FLOAT64)",
+        is_numeral=f"REGEXP_CONTAINS({{0}}, '{_NUMERAL}')",
+        escape=("'{0}'", "\\u{0:04X}"),
         longest_name=300,
     ),
     Dialect(
@@ -170,7 +194,7 @@ _ALL = (
         is_numeral=f"{{0}} RLIKE '{_NUMERAL}'",
         trim="TRIM(BOTH {1} FROM {0})",
         trim_end="TRIM(TRAILING {1} FROM {0})",
-        escape=("", "\\u{code:04X}"),
+        escape=("'{0}'", "\\u{0:04X}"),
         row_number="ROW_NUMBER() OVER (ORDER BY MONOTONICALLY_INCREASING_ID())",
     ),
 )

@@ -10,7 +10,7 @@ from scorecard.data.columns import SPACES, level_key
 from scorecard.data.numbers import missing_keys
 from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.reading import Read
-from scorecard.export.sql.syntax import among, case, numbers, replaced, string, strings
+from scorecard.export.sql.syntax import among, case, comment, numbers, replaced, string, strings
 
 # SQLite's parser has a shallow stack.
 _MOST_NESTED = 12
@@ -30,33 +30,36 @@ def read_levels(dialect: Dialect, characteristic: Characteristic, cell: str, ste
         no_zeros = dialect.trim_end.format(level, "'0'")
         is_whole = f"{level} LIKE '%0' AND {among(no_zeros, strings(dialect, whole))}"
         steps.append(case([(is_whole, dialect.trim_end.format(no_zeros, "'.'"))], level))
-    branches = [(f"{level} IS NULL OR {among(level, strings(dialect, blanks))}", points[bins.missing_row])]
+    branches: list[tuple[str, object]] = [
+        (f"{level} IS NULL OR {among(level, strings(dialect, blanks))}", points[bins.missing_row])
+    ]
     for row, group in enumerate(bins.groups):
         if group:
-            branches.append((among(level, strings(dialect, bins.keys_of(row))), points[row]))
+            own = bins.keys_of(row)
+            unreadable = dialect.ascii_literals and not "".join(own).isascii()
+            result = f"{points[row]} {comment(', '.join(own))}" if unreadable else points[row]
+            branches.append((among(level, strings(dialect, own)), result))
     return Read([{level: step} for step in (_as_text(dialect, cell, keys), *steps)], case(branches, points[-2]))
 
 
 def _as_text(dialect: Dialect, cell: str, keys: list[str]) -> str:
     """Text as it is; a stored number as Python spells it."""
     text, fractional = dialect.text.format(cell), dialect.fractional.format(cell)
-    branches = []
-    if numerals := [key for key in keys if _NUMERAL.fullmatch(key) and isfinite(float(key))]:
-        # Each database has its own spelling of 2.50 and 1e7, so a number is known by its value.
-        number = dialect.number.format(cell)
-        known = [
-            (way, string(dialect, key))
-            for key in numerals
-            if number_text(float(key)) == key and abs(float(key)) < EXACT_INTEGERS
-            for way in numbers(dialect, float(key))
-        ]
-        # A longer whole number is exact only as text. Any other spelling, such as 2.50, is not a number's.
-        spelled = {*numerals} - {key for key in numerals if key.lstrip("-").isdigit()}
-        other = case([(among(text, strings(dialect, sorted(spelled))), _unseen(keys))] if spelled else [], text)
-        branches.append((f"{fractional} AND {number} IS NOT NULL", case(known, other, of=number)))
-    if dialect.has_nan:
-        branches.append((f"{fractional} AND LOWER({text}) LIKE '%nan'", "NULL"))
-    return case(branches, text)
+    numerals = [key for key in keys if _NUMERAL.fullmatch(key) and isfinite(float(key))]
+    # Each database has its own spelling of 2.50 and 1e7, so a number is known by its value.
+    known = [
+        (way, string(dialect, key))
+        for key in numerals
+        if number_text(float(key)) == key and abs(float(key)) < EXACT_INTEGERS
+        for way in numbers(dialect, float(key))
+    ]
+    others = [(f"LOWER({text}) LIKE '%nan'", "NULL")] if dialect.has_nan else []
+    # A longer whole number is exact only as text. Any other spelling, such as 2.50, is not a number's.
+    if spelled := sorted({key for key in numerals if not key.lstrip("-").isdigit()}):
+        others.append((among(text, strings(dialect, spelled)), _unseen(keys)))
+    # Only a CASE keeps the cast away from text: the sides of an AND are worked out in any order.
+    stored = case(known, case(others, text), of=dialect.number.format(cell))
+    return case([(fractional, stored)] if known or others else [], text)
 
 
 def _unseen(keys: list[str]) -> str:

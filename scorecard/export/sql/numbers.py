@@ -12,6 +12,8 @@ from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.reading import Read, Step
 from scorecard.export.sql.syntax import among, case, concat, cut, numbers, replaced, string, strings
 
+# SQL has no literal for infinity; this is beyond any cut.
+_HUGE = 1e308
 _CURRENCIES = [
     *"$€£¥￥₹₩₽₺元",
     *("US$", "R$", "A$", "C$", "HK$", "NZ$", "kr", "zł", "Kč"),
@@ -32,7 +34,7 @@ def read_numbers(dialect: Dialect, characteristic: Characteristic, cell: str, st
     if reading.formatted or reading.decimal == ",":
         steps = _formatted(dialect, reading, cell, stem)
     elif dialect.is_numeral:
-        plain = [(dialect.is_numeral.format(text), dialect.double.format(text)), *_infinities(text)]
+        plain = [(dialect.is_numeral.format(text), dialect.parsed(text)), *_infinities(dialect, text)]
         stored = [(f"{value} IS NOT NULL", value)]
         steps = [_cell(dialect, reading, cell, stem), {text: text, value: case(stored + plain)}]
     else:
@@ -44,7 +46,7 @@ def read_numbers(dialect: Dialect, characteristic: Characteristic, cell: str, st
     blank = f"{value} IS NULL" + (f" AND {text} IS NULL" if text in steps[-1] else "")
     branches = [(blank, points[bins.missing_row])]
     for code in sorted(missing_numbers(reading.missing, reading.decimal)):
-        infinite = f"{value} >= 1e308" if code > 0 else f"{value} <= -1e308"
+        infinite = f"{value} >= {cut(dialect, _HUGE)}" if code > 0 else f"{value} <= {cut(dialect, -_HUGE)}"
         branches.append((infinite if isinf(code) else equals(code), points[bins.missing_row]))
     branches += [(equals(code), points[row]) for row, code in enumerate(bins.special, start=bins.ordinary)]
     branches += [(f"{value} < {cut(dialect, upper)}", points[row]) for row, upper in enumerate(bins.cuts)]
@@ -67,11 +69,10 @@ def _cell(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Step:
     }
 
 
-def _infinities(text: str) -> list[tuple[str, str]]:
-    """SQL has no literal for infinity; these are beyond any cut."""
+def _infinities(dialect: Dialect, text: str) -> list[tuple[str, str]]:
     return [
-        (f"LOWER({text}) IN ('inf', '+inf', 'infinity', '+infinity')", "1e308"),
-        (f"LOWER({text}) IN ('-inf', '-infinity')", "-1e308"),
+        (f"LOWER({text}) IN ('inf', '+inf', 'infinity', '+infinity')", cut(dialect, _HUGE)),
+        (f"LOWER({text}) IN ('-inf', '-infinity')", cut(dialect, -_HUGE)),
     ]
 
 
@@ -110,9 +111,9 @@ def _formatted(dialect: Dialect, reading: Reading, cell: str, stem: str) -> list
     exponent = f"CASE WHEN REPLACE({around}, '%', '!') LIKE '%!%' THEN 'e-2' ELSE 'e0' END"
     branches = [
         (f"{value} IS NOT NULL", value),
-        (decimal, f"{sign}\n  * {dialect.double.format(concat(dialect, plain, exponent))}"),
-        (scientific, f"{sign}\n  * {dialect.double.format(plain)}"),
+        (decimal, f"{sign}\n  * {dialect.parsed(concat(dialect, plain, exponent))}"),
+        (scientific, f"{sign}\n  * {dialect.parsed(plain)}"),
         (among(f"REPLACE({text}, ' ', '')", strings(dialect, _ACCOUNTING_ZEROS)), "0"),
-        *_infinities(text),
+        *_infinities(dialect, text),
     ]
     return [_cell(dialect, reading, cell, stem), split, shapes, {text: text, value: case(branches)}]

@@ -10,7 +10,7 @@ from scorecard.export.sql.levels import read_levels
 from scorecard.export.sql.numbers import read_numbers
 from scorecard.export.sql.reading import Read, Step
 from scorecard.export.sql.reasons import rank_reasons
-from scorecard.export.sql.syntax import case, cut, listed, string
+from scorecard.export.sql.syntax import case, comment, cut, listed, string
 
 # Past this EXP overflows, or underflows, which is an error in PostgreSQL.
 _MOST_LOG_ODDS = 700
@@ -111,6 +111,4 @@ def _select(step: Step, source: str) -> exp.Select:
 
 
 def _heading(dialect: Dialect, card: Scorecard) -> str:
-    # Only a line break ends the comment, but some clients split a script at ; or fill in variables at $ and &.
-    name = "".join(char if char.isprintable() and char not in ";$&\\" else " " for char in card.name)
-    return f"-- Scorecard: {' '.join(name.split())} (for {dialect.name})\n-- Hash: {card.hash}"
+    return f"{comment(f'Scorecard: {card.name} (for {dialect.name})')}\n-- Hash: {card.hash}"

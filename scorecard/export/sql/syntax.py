@@ -5,6 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby
 from math import ulp
+from struct import iter_unpack
+from sys import float_info
 
 from sqlglot import exp
 
@@ -19,29 +21,43 @@ _SUBSTITUTED = {"oracle": "&", "snowflake": "&", "spark": "{", "sqlserver": "("}
 def string(dialect: Dialect, text: str) -> str:
     def by_number(char: str) -> bool:
         substituted = char == _SUBSTITUTED.get(dialect.name) and (char == "&" or "$" + char in text)
+        if dialect.ascii_literals and not char.isascii():
+            return True
         # A backslash means one thing or another by the server's settings; the Kelvin sign looks like K.
         return substituted or char in "\\\u212a" or (not char.isprintable() and ord(char) <= 0xFFFF)
 
     def quoted(plain: str) -> str:
         if dialect.name == "spark":  # Only its latest versions read a doubled quote as one.
             return "'" + plain.replace("'", "\\'") + "'"
-        national = "N" if dialect.name == "sqlserver" and not plain.isascii() else ""
-        return national + exp.Literal.string(plain).sql(dialect.sqlglot)
+        return exp.Literal.string(plain).sql(dialect.sqlglot)
 
     if not any(map(by_number, text)):
         return quoted(text)
+    if dialect.name == "mysql":
+        return f"_utf8mb4 X'{text.encode().hex().upper()}'"
     if dialect.escape:
-        prefix, escape = dialect.escape
-        return f"{prefix}'{''.join(escape.format(code=ord(c)) if by_number(c) else quoted(c)[1:-1] for c in text)}'"
+        literal, escape = dialect.escape
+        spelled = ("".join(map(escape.format, _units(c))) if by_number(c) else quoted(c)[1:-1] for c in text)
+        return literal.format("".join(spelled))
     parts = []
     for numbered, chars in groupby(text, by_number):
         if not numbered:
             parts.append(quoted("".join(chars)))
         elif dialect.name == "sqlite":
-            parts.append(dialect.character.format(code=", ".join(str(ord(c)) for c in chars)))
+            parts.append(dialect.character.format(", ".join(str(ord(c)) for c in chars)))
         else:
-            parts += [dialect.character.format(code=ord(c), utf8=c.encode().hex().upper()) for c in chars]
+            parts += map(dialect.character.format, _units("".join(chars)))
     return concat(dialect, *parts)
+
+
+def _units(text: str) -> list[int]:
+    return [unit for (unit,) in iter_unpack(">H", text.encode("utf-16-be"))]
+
+
+def comment(text: str) -> str:
+    # Only a line break ends it, but some clients split a script at ; or fill in variables at $ and &.
+    safe = "".join(char if char.isprintable() and char not in ";$&\\" else " " for char in text)
+    return " ".join(["--", *safe.split()])
 
 
 def strings(dialect: Dialect, texts: Iterable[str]) -> list[str]:
@@ -69,6 +85,10 @@ def numbers(dialect: Dialect, value: float) -> list[str]:
     """The ways to write a double: one, but for a few numbers that SQLite can misread in the last bit."""
     text = number_text(value)
     _, digits, exponent = Decimal(text).normalize().as_tuple()
+    if dialect.name == "oracle" and value and not 1e-130 < abs(value) < 1e125:
+        return [text + "d"]  # Past the range of a NUMBER, which a bare literal is.
+    if dialect.name == "sqlserver" and 0 < value < float_info.min:
+        return [repr(float_info.min)]  # It would read 0, and it holds no number in between.
     if dialect.name != "sqlite":
         # Without an exponent it is a DECIMAL, and a long one is not always converted to the nearest double.
         return [text + "e0" if len(digits) > 15 and "e" not in text else text]
