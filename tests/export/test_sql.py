@@ -160,7 +160,7 @@ def test_a_cell_is_never_cast_to_a_double_in_a_way_that_can_fail(dialect):
         casts = [cast for cast in parsed(card, dialect).find_all(exp.Cast) if cast.is_type(*exp.DataType.REAL_TYPES)]
         assert casts
         for cast in casts:
-            assert cast.this.is_string or (isinstance(cast, exp.TryCast) and not cast.this.name == "x")
+            assert cast.this.is_string or (isinstance(cast, exp.TryCast) and cast.this.name != "x")
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
