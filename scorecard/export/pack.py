@@ -30,8 +30,9 @@ def applicants(card: Scorecard) -> pd.DataFrame:
     rows = [base | {name: value} for name, own in values.items() for value in own]
     rows += [{name: own[int(end(points[name]))] for name, own in values.items()} for end in (np.argmin, np.argmax)]
     frame = pd.DataFrame([*rows, dict.fromkeys(values)])
+    text = pd.StringDtype(na_value=nan)  # Before pandas 3, "str" would spell a blank as None.
     frame = frame.astype(
-        {c.name: "str" if c.bins.type == "category" or c.reading.formatted else float for c in card.characteristics}
+        {c.name: text if c.bins.type == "category" or c.reading.formatted else float for c in card.characteristics}
     )
     frame.insert(0, id_column(card), np.arange(1, len(frame) + 1))
     return frame

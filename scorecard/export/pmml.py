@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, indent, tostring
+from xml.sax.saxutils import unescape
 
 from scorecard import __version__
 from scorecard.card.reasons import MOST_REASONS
@@ -15,13 +16,13 @@ from scorecard.export.pmml_fields import DOUBLE, TEXT, apply, field, tag
 from scorecard.export.text_rules import blank_keys
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONSTANT = re.compile("(<Constant [^>]*>)([^<]*)")
 
 
 def export(card: Scorecard, options: ExportOptions) -> str:
     columns = card.characteristics
-    derived = {c.name: _free(card, f"{c.name} (as read)") for c in columns if fields.comes_as_text(c.reading)}
     target = _free(card, "capped_points")
-    table = (_characteristic(c, derived.get(c.name, c.name), _baseline(card, n)) for n, c in enumerate(columns))
+    table = (_characteristic(card, c, _baseline(card, n)) for n, c in enumerate(columns))
     model = tag(
         "Scorecard",
         tag(
@@ -31,7 +32,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         ),
         tag("Output", *_outputs(card)),
         tag("Targets", tag("Target", field=target, min=card.score_min, max=card.score_max)),
-        tag("LocalTransformations", *(fields.derived_field(c, derived[c.name]) for c in columns if c.name in derived)),
+        tag("LocalTransformations", *_derived(card)),
         tag("Characteristics", *table),
         modelName=card.name,
         functionName="regression",
@@ -57,6 +58,8 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     indent(root)
     # A parser would turn a bare carriage return into a line feed.
     text = tostring(root, encoding="unicode").replace("\r", "&#13;")
+    # The parser may hand plain text over in pieces, of which PMML4S keeps the last. It never splits CDATA.
+    text = _CONSTANT.sub(lambda found: f"{found[1]}<![CDATA[{unescape(found[2])}]]>", text)
     if found := _NOT_IN_XML.search(text):
         raise ConfigError(
             f"The card holds the character U+{ord(found[0]):04X}, which XML cannot hold. "
@@ -72,6 +75,25 @@ def _free(card: Scorecard, name: str) -> str:
     return name
 
 
+def _key(card: Scorecard, characteristic: Characteristic) -> str:
+    return _free(card, f"{characteristic.name} (as text)")
+
+
+def _value(card: Scorecard, characteristic: Characteristic) -> str:
+    """The field that the rows of the table test."""
+    if characteristic.reading.type == "category":
+        return _key(card, characteristic)
+    return _free(card, f"{characteristic.name} (as read)") if characteristic.reading.formatted else characteristic.name
+
+
+def _derived(card: Scorecard) -> Iterator[Element]:
+    for characteristic in card.characteristics:
+        if fields.comes_as_text(characteristic.reading):
+            yield fields.key_field(characteristic, _key(card, characteristic))
+            if characteristic.reading.type == "number":
+                yield fields.number_field(characteristic, _value(card, characteristic))
+
+
 def _baseline(card: Scorecard, position: int) -> float:
     """Par, less under a billionth of a point.
 
@@ -82,36 +104,37 @@ def _baseline(card: Scorecard, position: int) -> float:
     return round(card.characteristics[position].par_points, 9) - nudge
 
 
-def _characteristic(characteristic: Characteristic, source: str, baseline: float) -> Element:
+def _characteristic(card: Scorecard, characteristic: Characteristic, baseline: float) -> Element:
     attributes = (
         tag("Attribute", predicate, partialScore=characteristic.rows[row].points)
-        for row, predicate in _predicates(characteristic, source)
+        for row, predicate in _predicates(card, characteristic)
     )
     # The code is the name, since engines add up the shortfalls of characteristics that share a code.
     name = characteristic.name
     return tag("Characteristic", *attributes, name=name, reasonCode=name, baselineScore=baseline)
 
 
-def _predicates(characteristic: Characteristic, source: str) -> Iterator[tuple[int, Element]]:
-    """Each row of the table with its test. The first to match counts."""
+def _predicates(card: Scorecard, characteristic: Characteristic) -> Iterator[tuple[int, Element]]:
+    """Each row of the table with its test. The first to match counts, and text that is no number matches none."""
+    bins, reading, source = characteristic.bins, characteristic.reading, _value(card, characteristic)
 
-    def test(operator: str, value: str | float) -> Element:
-        return tag("SimplePredicate", field=source, operator=operator, value=value)
+    def test(operator: str, value: str | float, name: str = source) -> Element:
+        return tag("SimplePredicate", field=name, operator=operator, value=value)
 
-    bins, reading = characteristic.bins, characteristic.reading
-    blanks: list[str] | list[float] = []
-    if bins.type == "category":
-        blanks = blank_keys(reading)
-    elif reading.formatted:
-        blanks = sorted(missing_numbers(reading.missing, reading.decimal))
-    absent = tag("SimplePredicate", field=source, operator="isMissing")
-    yield bins.missing_row, _joined("or", [absent, *(test("equal", blank) for blank in blanks)])
+    text = _key(card, characteristic) if fields.comes_as_text(reading) else None
+    blanks = [tag("SimplePredicate", field=text or source, operator="isMissing")]
+    if text:
+        blanks += [test("equal", key, text) for key in blank_keys(reading)]
+        if bins.type == "number":
+            blanks += [test("equal", code) for code in sorted(missing_numbers(reading.missing, reading.decimal))]
+    yield bins.missing_row, _joined("or", blanks)
     for row, code in enumerate(bins.special, start=bins.ordinary):
         yield row, test("equal", code)
     for row, slot in enumerate(bins.slots):
         if slot.kind == "range":
             ends = {"greaterOrEqual": slot.lower, "lessThan": slot.upper}
-            yield row, _joined("and", [test(operator, end) for operator, end in ends.items() if end is not None])
+            tests = [test(operator, end) for operator, end in ends.items() if end is not None]
+            yield row, _joined("and", tests or [tag("SimplePredicate", field=source, operator="isNotMissing")])
         elif slot.kind == "category" and slot.values:
             # Not an Array, whose quoting cannot hold every level.
             yield row, _joined("or", [test("equal", key) for key in bins.keys_of(row)])
@@ -120,9 +143,7 @@ def _predicates(characteristic: Characteristic, source: str) -> Iterator[tuple[i
 
 
 def _joined(operator: str, tests: list[Element]) -> Element:
-    if len(tests) > 1:
-        return tag("CompoundPredicate", *tests, booleanOperator=operator)
-    return tests[0] if tests else tag("True")
+    return tag("CompoundPredicate", *tests, booleanOperator=operator) if len(tests) > 1 else tests[0]
 
 
 def _wording(card: Scorecard) -> Element:
@@ -141,10 +162,15 @@ def _outputs(card: Scorecard) -> Iterator[Element]:
     log_odds = apply("min", apply("/", apply("-", field(score), scale.offset), scale.factor), 700)
     yield computed("pd", apply("/", 1, apply("+", 1, apply("exp", log_odds))), DOUBLE)
     yield computed("grade", tag("Discretize", *_grades(card), field=score, dataType="string"), TEXT)
-    for place in range(1, MOST_REASONS + 1):
-        code = _free(card, f"reason_code_{place}")
-        yield tag("OutputField", name=code, feature="reasonCode", rank=place, **TEXT)
-        yield computed(f"reason_{place}", apply("wording", field(code)), TEXT)
+    ranked = [_free(card, f"ranked_{place}") for place in range(1, MOST_REASONS + 1)]
+    for place, name in enumerate(ranked, start=1):
+        yield tag("OutputField", name=name, feature="reasonCode", rank=place, isFinalResult="false", **TEXT)
+        code = field(name)
+        if place > 1:  # Where the reasons run out, PMML4S repeats the last.
+            unless_repeated = apply("if", apply("notEqual", code, field(ranked[place - 2])), code)
+            code = apply("if", apply("isNotMissing", code), unless_repeated)
+        yield computed(f"reason_code_{place}", code, TEXT)
+        yield computed(f"reason_{place}", apply("wording", field(_free(card, f"reason_code_{place}"))), TEXT)
 
 
 def _grades(card: Scorecard) -> Iterator[Element]:

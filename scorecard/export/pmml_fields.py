@@ -1,12 +1,13 @@
 """The PMML fields that bring an applicant's values to the form in which the points table compares them."""
 
+import re
 from xml.etree.ElementTree import Element
 
 from scorecard.binning.bins import number_text
 from scorecard.card.scorecard import Characteristic
 from scorecard.data.columns import Reading
 from scorecard.data.numbers import missing_numbers
-from scorecard.export.text_rules import LEVEL, NUMBER, Rewrite, blank_keys, number_rules
+from scorecard.export.text_rules import LEVEL, NUMBER, Rewrite, number_rules
 
 TEXT = {"optype": "categorical", "dataType": "string"}
 DOUBLE = {"optype": "continuous", "dataType": "double"}
@@ -50,7 +51,7 @@ def data_field(characteristic: Characteristic) -> Element:
 
 
 def functions(readings: list[Reading]) -> list[Element]:
-    """Those that `derived_field` calls for these readings."""
+    """Those that `key_field` and `number_field` call for these readings."""
     defined = []
     if any(map(comes_as_text, readings)):
         defined.append(define("level key", _rewritten(apply("lowercase", field("text")), LEVEL)))
@@ -67,27 +68,32 @@ def functions(readings: list[Reading]) -> list[Element]:
         defined.append(define(f"digits {mark}", text))
     if len(defined) > 1:
         # Java would read 12d and 0x1p3 as numbers.
-        refused = apply("concat", "not a number: ", field("text"))
-        defined.append(define("checked", apply("if", apply("matches", field("text"), NUMBER), field("text"), refused)))
+        defined.append(define("checked", apply("if", apply("matches", field("text"), NUMBER), field("text"))))
     return defined
 
 
-def derived_field(characteristic: Characteristic, name: str) -> Element:
-    """A level's key, which is empty for a blank, or the number that a text stands for."""
-    reading = characteristic.reading
-    source = tag("FieldRef", field=characteristic.name, mapMissingTo="")
-    key = apply("level key", source)
-    if reading.type == "category":
-        return tag("DerivedField", key, name=name, **TEXT)
+def key_field(characteristic: Characteristic, name: str) -> Element:
+    """The text's `level_key`, which is empty for a blank."""
+    return tag("DerivedField", apply("level key", _text_of(characteristic)), name=name, **TEXT)
+
+
+def number_field(characteristic: Characteristic, name: str) -> Element:
+    """The number that a text stands for, or a missing value."""
     # The key of 1.000 is 1, so the number is read from the text with only its padding gone.
-    digits = apply(f"digits {reading.decimal}", _rewritten(apply("lowercase", source), LEVEL[:2]))
-    number = apply("if", apply("isNotIn", key, *blank_keys(reading)), apply("checked", digits))
-    return tag("DerivedField", number, name=name, **DOUBLE)
+    trimmed = _rewritten(apply("lowercase", _text_of(characteristic)), LEVEL[:2])
+    digits = apply(f"digits {characteristic.reading.decimal}", trimmed)
+    return tag("DerivedField", apply("checked", digits), name=name, **DOUBLE)
+
+
+def _text_of(characteristic: Characteristic) -> Element:
+    return tag("FieldRef", field=characteristic.name, mapMissingTo="")
 
 
 def _rewritten(text: Element, rules: tuple[Rewrite, ...]) -> Element:
-    for rule in rules:
-        text = apply("replace", text, rule.pattern, rule.replacement)
+    for pattern, replacement, _ in rules:
+        if not replacement:  # PMML4S takes an empty Constant for a missing value, so an empty group stands in.
+            pattern, replacement = f"(?:{pattern})()", f"${re.compile(pattern).groups + 1}"
+        text = apply("replace", text, pattern, replacement)
     return text
 
 

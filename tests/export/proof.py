@@ -67,6 +67,7 @@ def _edge_pack():
     return card, applicants(card)
 
 
+@cache
 def telling_rows(shared, name):
     """A public card with each distinct text, the least and greatest number in each bin, and 1,000 more rows.
 

@@ -8,7 +8,7 @@ from scorecard.export.pack import applicants
 from scorecard.settings.data import FileOptions
 from tests.books import run
 from tests.export.cards import random_card
-from tests.export.sql_cards import number_card
+from tests.export.sql_cards import level_card, number_card
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -22,6 +22,13 @@ def test_the_pack_hits_every_row_and_both_sides_of_every_cut(seed):
             values = pack[characteristic.name]
             assert cut in set(values)
             assert 0 < cut - values[values < cut].max() <= 0.1000001
+
+
+@pytest.mark.parametrize("card", [level_card("own"), number_card(1, formatted=True)])
+def test_a_blank_in_a_text_column_is_written_as_a_blank(card):
+    pack = applicants(card)
+    assert pd.isna(pack.x.iloc[-1])
+    assert pack.to_csv(index=False).splitlines()[-1] == f"{len(pack)},"
 
 
 def test_the_written_pack_scores_as_it_says(tmp_path):

@@ -1,4 +1,5 @@
 import faulthandler
+import json
 import shutil
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -9,7 +10,9 @@ import pytest
 from scorecard import export_card
 from scorecard.errors import ConfigError
 from tests.export.cards import PUBLIC_SETS, random_card
+from tests.export.databases import finite
 from tests.export.proof import NO_NUMBERS, assert_scores_as_the_card, cases, edge_card, telling_rows
+from tests.export.sql_cards import number_card
 from tests.outside import need, need_package
 
 
@@ -23,10 +26,31 @@ def jpmml():
 
     def evaluate(card, rows):
         evaluator = package.make_evaluator(export_card(card, "pmml").encode(), backend=backend).verify()
-        found = evaluator.evaluateAll(rows[list(card.readings)].astype(object), nan_as_missing=False)
-        return found.rename(columns=lambda name: name.rstrip("_"))
+        return evaluator.evaluateAll(rows, nan_as_missing=False)
 
     return evaluate
+
+
+@pytest.fixture(scope="module")
+def pypmml():
+    need(shutil.which("java"), "Java")
+    package = need_package("pypmml")
+
+    def evaluate(card, rows):
+        # As JSON, since a DataFrame would be sent with ten decimals.
+        sent = json.dumps({"columns": list(rows), "data": [list(map(finite, row)) for row in rows.to_numpy()]})
+        return pd.DataFrame(**json.loads(package.Model.fromString(export_card(card, "pmml")).predict(sent)))
+
+    yield evaluate
+    package.Model.close()
+
+
+@pytest.fixture(params=["jpmml", "pypmml"])
+def engine(request):
+    evaluate = request.getfixturevalue(request.param)
+    return lambda card, rows: evaluate(card, rows[list(card.readings)].astype(object)).rename(
+        columns=lambda name: name.rstrip("_")
+    )
 
 
 def with_nulls(rows):
@@ -34,30 +58,39 @@ def with_nulls(rows):
 
 
 @pytest.mark.parametrize("case", cases())
-def test_jpmml_scores_as_the_card(jpmml, case):
+def test_an_engine_scores_as_the_card(engine, case):
     card, rows = cases()[case]()
-    assert_scores_as_the_card(jpmml(card, with_nulls(rows)), card, rows)
+    assert_scores_as_the_card(engine(card, with_nulls(rows)), card, rows)
 
 
 @pytest.mark.parametrize("name", PUBLIC_SETS)
-def test_jpmml_scores_public_data_as_the_card(jpmml, shared, name):
+def test_an_engine_scores_public_data_as_the_card(engine, shared, name):
     card, rows = telling_rows(shared, name)
-    assert_scores_as_the_card(jpmml(card, with_nulls(rows)), card, rows)
+    assert_scores_as_the_card(engine(card, with_nulls(rows)), card, rows)
 
 
-def test_nan_and_the_missing_tokens_are_blank_in_a_number_field(jpmml):
+def test_nan_and_the_missing_tokens_are_blank_in_a_number_field(engine):
     card, rows = edge_card()
     rows = rows.head(1).loc[[0] * 8].assign(card_score=[float("nan"), "", "NaN", "Unknown", "999", 999, "999.0", "5"])
-    assert_scores_as_the_card(jpmml(card, rows), card, rows)
+    assert_scores_as_the_card(engine(card, rows), card, rows)
 
 
 @pytest.mark.parametrize(
     ("column", "texts"), [("point", NO_NUMBERS), ("comma", NO_NUMBERS), ("card_score", ["abc", "NA"])]
 )
-def test_text_that_is_no_number_gets_no_score(jpmml, column, texts):
+def test_text_that_is_no_number_gets_no_score_in_jpmml(jpmml, column, texts):
     card, rows = edge_card()
     rows = with_nulls(pd.concat([rows.head(1)] * (len(texts) + 1), ignore_index=True))
     assert jpmml(card, rows.assign(**{column: ["5", *texts]})).score.isna().tolist() == [False] + [True] * len(texts)
+
+
+@pytest.mark.parametrize("cuts", [(), (1,)])
+def test_text_that_is_no_amount_stops_pypmml(pypmml, cuts):
+    card = number_card(*cuts, formatted=True)
+    assert pypmml(card, pd.DataFrame({"x": ["$0"]})).score.tolist() == [500]
+    for text in NO_NUMBERS:
+        with pytest.raises(Exception, match="NoSuchElementException"):
+            pypmml(card, pd.DataFrame({"x": [text]}))
 
 
 def test_it_carries_the_name_and_the_hash():

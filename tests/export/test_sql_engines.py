@@ -18,6 +18,7 @@ from scorecard.export.pack import applicants
 from scorecard.export.sql import export
 from tests.export.cards import AWKWARD_LEVELS, PUBLIC_SETS, public_card, random_card
 from tests.export.databases import EVERYTHING, assert_equals_python, open_database, quoted, scored
+from tests.export.proof import telling_rows
 from tests.export.sql_cards import column, level_card, number_card, with_names
 
 
@@ -39,8 +40,9 @@ def test_random_cards_and_their_packs(database, seed, awkward):
 
 
 @pytest.mark.parametrize("name", PUBLIC_SETS)
-def test_every_row_of_the_public_sets(database, shared, name):
-    card, frame = public_card(shared, name)
+def test_the_public_sets(database, shared, name):
+    """The servers are slow to load, so every row goes to the other two."""
+    card, frame = (public_card if database.dialect in ("sqlite", "duckdb") else telling_rows)(shared, name)
     assert_equals_python(database, card, frame)
     assert_equals_python(database, card, applicants(card))
 
