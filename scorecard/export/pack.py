@@ -7,6 +7,7 @@ from math import isinf, isnan, nan
 import numpy as np
 import pandas as pd
 
+from scorecard.arrays import Integers
 from scorecard.binning.bins import TRUTHS
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.data.columns import level_key
@@ -19,10 +20,7 @@ EXPECTED = "expected_"
 def applicants(card: Scorecard) -> pd.DataFrame:
     """One value at a time departs from an applicant in the middle of the range, so the cap hides no fault."""
     values = {c.name: list(dict.fromkeys(_values(c))) for c in card.characteristics}
-    points = {
-        name: card.score(pd.DataFrame(dict.fromkeys(values) | {name: own}), points=True)[f"points_{name}"].to_numpy()
-        for name, own in values.items()
-    }
+    points = {name: _points(card, name, own) for name, own in values.items()}
     base, shortfall = {}, (card.score_min + card.score_max) / 2 - sum(p.mean() for p in points.values())
     for name, earned in points.items():
         nearest = int(np.abs(earned - earned.mean() - shortfall).argmin())
@@ -38,6 +36,11 @@ def applicants(card: Scorecard) -> pd.DataFrame:
     return frame
 
 
+def _points(card: Scorecard, name: str, values: list[Value]) -> Integers:
+    alone = pd.DataFrame(dict.fromkeys(card.readings) | {name: values})
+    return card.score(alone, points=True, accept_drift=True)[f"points_{name}"].to_numpy()
+
+
 def id_column(card: Scorecard) -> str:
     taken = {level_key(name) for name in card.readings}
     return card.source.id or next(name for n in range(len(taken) + 1) if (name := "row" + "_" * n) not in taken)
@@ -46,7 +49,7 @@ def id_column(card: Scorecard) -> str:
 def with_expected(card: Scorecard) -> pd.DataFrame:
     """The applicants, and what they must get."""
     frame = applicants(card)
-    expected = card.score(frame, points=True).iloc[:, 1:].add_prefix(EXPECTED)
+    expected = card.score(frame, points=True, accept_drift=True).iloc[:, 1:].add_prefix(EXPECTED)
     return frame.join(expected, rsuffix="_")
 
 

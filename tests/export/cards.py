@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 import scorecard
+from scorecard.data.reading import read_column
+from scorecard.data.table import Table
 from scorecard.export.pack import applicants
 from tests.books import outcomes
 
@@ -16,6 +18,11 @@ AWKWARD_LEVELS = [
     "back\\slash", "--;/*", "01", "1", "2.5", "True", "NA", "two  spaces", "line\nbreak", "&macro %put", "{x}$(y)",
 ]  # fmt: skip
 AWKWARD_NAMES = ['it\'s "x"', "100% <b>&", "收入 (元)", "select", "a.b`c]", "score"]
+
+
+def bin_codes(card, frame):
+    table = Table.from_frame(frame)
+    return {c.name: c.bins.assign(read_column(table, c.name, c.reading)) for c in card.characteristics}
 
 
 def random_book(seed, rows=4000, awkward=False):

@@ -131,7 +131,7 @@ def assert_equals_python(database, card, frame, types=None, read_as=None):
     if card.source.id is None:  # A database need not number the rows in the order in which they were loaded.
         card = replace(card, source=replace(card.source, id="position"))
         frame, read_as = (own.assign(position=range(len(own))) for own in (frame, read_as))
-    expected = card.score(read_as, points=True).drop(columns="flags")
+    expected = card.score(read_as, points=True, accept_drift=True).drop(columns="flags")
     expected = expected.sort_values(expected.columns[0], kind="stable", ignore_index=True)
     result = scored(database, card, frame, types)
     assert list(result) == list(expected)

@@ -9,11 +9,9 @@ import pandas as pd
 
 from scorecard.binning.bins import Bins
 from scorecard.card.scorecard import Characteristic, Row
-from scorecard.card.scoring import bin_codes
 from scorecard.data.columns import Reading
-from scorecard.data.table import Table
 from scorecard.export.pack import applicants
-from tests.export.cards import public_card, random_card
+from tests.export.cards import bin_codes, public_card, random_card
 
 REASONS = [f"reason_{place}" for place in range(1, 5)]
 NO_NUMBERS = ["abc", "12d", "0x1p3", "1$2", "1,2,3", "%", "$", "--5", "(-5)", "1 2", "5%%"]
@@ -77,7 +75,7 @@ def telling_rows(shared, name):
     if os.environ.get("EVERY_ROW"):
         return card, rows
     chosen = set(rows.sample(1000, random_state=0).index)
-    for column, codes in bin_codes(card, Table.from_frame(rows)).items():
+    for column, codes in bin_codes(card, rows).items():
         values = rows[column]
         if pd.api.types.is_numeric_dtype(values):
             bins = values.fillna(0).groupby(codes)
@@ -89,7 +87,7 @@ def telling_rows(shared, name):
 
 def expected(card, rows):
     if rows is not edge_card()[1]:
-        return card.score(rows, points=True).reset_index(drop=True)
+        return card.score(rows, points=True, accept_drift=True).reset_index(drop=True)
     # A column has one decimal mark, and these rows mix them.
     return _edge_results()
 

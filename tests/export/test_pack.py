@@ -1,13 +1,11 @@
 import pandas as pd
 import pytest
 
-from scorecard.card.scoring import bin_codes
 from scorecard.commands.score import score_file
-from scorecard.data.table import Table
 from scorecard.export.pack import applicants
 from scorecard.settings.data import FileOptions
 from tests.books import run
-from tests.export.cards import random_card
+from tests.export.cards import bin_codes, random_card
 from tests.export.sql_cards import level_card, number_card
 
 
@@ -15,7 +13,7 @@ from tests.export.sql_cards import level_card, number_card
 def test_the_pack_hits_every_row_and_both_sides_of_every_cut(seed):
     card, _ = random_card(seed, awkward=seed == 0)
     pack = applicants(card)
-    codes = bin_codes(card, Table.from_frame(pack))
+    codes = bin_codes(card, pack)
     for characteristic in card.characteristics:
         assert set(codes[characteristic.name]) == set(range(len(characteristic.rows)))
         for cut in characteristic.bins.cuts:
@@ -48,4 +46,4 @@ def test_the_pack_writes_numbers_as_they_came(reading, written):
     card = number_card(0.837, 1200.5, formatted=True, **reading)
     pack = applicants(card)
     assert written <= set(pack.x)
-    assert set(bin_codes(card, Table.from_frame(pack))["x"]) == {0, 1, 2, 3}
+    assert set(bin_codes(card, pack)["x"]) == {0, 1, 2, 3}
