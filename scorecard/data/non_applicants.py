@@ -66,6 +66,10 @@ def non_applicants(
             total &= sums | ~np.isin(cells.codes[rows], cells.codes[rows[labelled & ~total]])
     found[rows[total]] = True
 
+    # A row of units may have nothing but dashes, for "no unit".
+    void = rows[(numbers + words == 0) & ((rows == 0) | bool(id_header))]
+    if len(void):
+        found[void] = np.any([_holding(cells, "[-–—]+")[void] for cells in columns.values()], axis=0)
     wordy = rows[(numbers == 0) & (words > 0) & ~level.any(axis=0)]
     if len(wordy):
         found[wordy] |= _is_heading(table, columns, wordy, levels) | _is_note(table, wordy)

@@ -3,14 +3,12 @@
 pyarrow streams the rows. It knows no line numbers, so where anything is amiss the file is read again to name the line.
 """
 
-import csv
 import io
-import re
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import IO, NoReturn
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
@@ -22,11 +20,10 @@ from scorecard.data.columns import SPACES
 from scorecard.data.headroom import require_memory
 from scorecard.data.streams import open_text
 from scorecard.data.table import quoted
-from scorecard.data.text_layout import SEPARATORS, Record, TextLayout, records
-from scorecard.errors import DataError
+from scorecard.data.text_layout import TextLayout, records
+from scorecard.data.text_lines import LONGEST_ROW, check_file, checked_rows, fits, is_note, quotes_close, refuse
 
 BATCH_CHARACTERS = 1 << 23
-_BLOCK_CHARACTERS = 1 << 20
 _ROOM_FOR_THREADS = 1 << 27
 _PADDED_QUOTES = r'(?s)^ +"(.*)" *$'
 
@@ -35,7 +32,7 @@ def read_batches(layout: TextLayout, keep_empty_rows: bool = False) -> Iterator[
     """Each batch has a string column for each header, with null for an empty field."""
     # A wide file gets larger batches, or the work for each column would outweigh that for its rows.
     scale = min(1 + layout.width // 200, 16)
-    block = min(BATCH_CHARACTERS, _BLOCK_CHARACTERS)
+    block = min(BATCH_CHARACTERS, LONGEST_ROW)
     with open_text(layout.path, layout.encoding) as text:
         deque(islice(text, layout.lines_before_data), 0)
         stream = _Stream(text, layout, block * scale)
@@ -53,7 +50,7 @@ def read_batches(layout: TextLayout, keep_empty_rows: bool = False) -> Iterator[
 
 def line_of(layout: TextLayout, position: int, keep_empty_rows: bool = False) -> int:
     """The line on which a data row starts. It reads the file again, so it is for messages only."""
-    kept = (row for row in _checked_rows(layout) if keep_empty_rows or not row.is_empty)
+    kept = (row for row in checked_rows(layout) if keep_empty_rows or not row.is_empty)
     return next(islice(kept, position, None)).first_line
 
 
@@ -90,7 +87,8 @@ class _Stream(io.RawIOBase):
         return text if separator.isascii() else text.replace(separator, "\x1f")
 
     def blocks(self) -> Generator[pa.Table, None, None]:
-        layout, reader = self._layout, []
+        layout = self._layout
+        reader: Iterable[pa.RecordBatch] = ()
         names = [str(position) for position in range(layout.width)]
         try:
             reader = arrow_csv.open_csv(
@@ -112,16 +110,16 @@ class _Stream(io.RawIOBase):
             for block in reader:
                 yield self._with_uneven(self._checked(pa.table(block)))
         except pa.ArrowInvalid:
-            _refuse(layout)
+            refuse(layout)
         finally:
             # pyarrow reads ahead on a thread of its own, which must be done before the file is closed.
             self._at_end = True
             with suppress(Exception):
                 deque(reader, 0)
         if not self._saw_end:
-            _refuse(layout)
+            refuse(layout)
         if self._last_line.strip(SPACES) and layout.separator not in self._last_line and self._notes:
-            _check_file(layout)
+            check_file(layout)
         yield self._with_uneven(pa.table(dict.fromkeys(names[: len(layout.headers)], pa.array([], pa.string()))))
         if self._notes:
             layout.remarks["notes"] = (
@@ -136,14 +134,14 @@ class _Stream(io.RawIOBase):
             self._saw_end = True
             return "skip"
         row, *more = records(io.StringIO(text), layout.separator)
-        if more or ("\n" in text and not _quotes_close([text], layout)):
+        if more or ("\n" in text and not quotes_close([text], layout)):
             return "error"
-        if _fits(row, layout):
+        if fits(row, layout):
             width = len(layout.headers)
             self._uneven.append((invalid.number, (row.fields + [""] * width)[:width]))
             return "skip"
         if not row.is_empty:
-            if not _is_note(row, layout):
+            if not is_note(row, layout):
                 return "error"
             self._notes += 1
             self._first_note = self._first_note or row.fields[0].strip(SPACES)
@@ -153,13 +151,13 @@ class _Stream(io.RawIOBase):
     def _checked(self, block: pa.Table) -> pa.Table:
         layout, named = self._layout, len(self._layout.headers)
         if any(pc.any(pc.not_equal(trimmed(column), "")).as_py() for column in block.columns[named:]):
-            _refuse(layout)
+            refuse(layout)
         columns = block.columns[:named]
         if not layout.separator.isascii():
             columns = [pc.replace_substring(column, "\x1f", layout.separator) for column in columns]
         if self._has_quotes:
             if not self._quotes_checked and any(_may_hold_rows(column, layout) for column in columns):
-                _check_file(layout)
+                check_file(layout)
                 self._quotes_checked = True
             columns = [_unquoted(column, layout) for column in columns]
         return pa.table(columns, names=block.column_names[:named])
@@ -192,7 +190,7 @@ def _unquoted(column: pa.ChunkedArray, layout: TextLayout) -> pa.ChunkedArray:
     if not _holds(column, '"'):
         return column
     if pc.any(pc.match_substring_regex(column, r'^ +"(?:[^"]|"")*$')).as_py():
-        _refuse(layout)
+        refuse(layout)
     inner = pc.replace_substring(pc.replace_substring_regex(column, _PADDED_QUOTES, r"\1"), '""', '"')
     return pc.if_else(pc.match_substring_regex(column, _PADDED_QUOTES), inner, column)
 
@@ -203,82 +201,6 @@ def _may_hold_rows(column: pa.ChunkedArray, layout: TextLayout) -> bool:
         return False
     broken = column.filter(pc.match_substring(column, "\n"))
     return bool((pc.max(pc.count_substring(broken, layout.separator)).as_py() or 0) >= layout.width - 1)
-
-
-def _named(layout: TextLayout) -> int:
-    return next((n for n in range(len(layout.headers), 0, -1) if layout.headers[n - 1].strip(SPACES)), 0)
-
-
-def _fits(row: Record, layout: TextLayout) -> bool:
-    """An empty line is no row, but a full set of empty fields may be an applicant with no data."""
-    width = len(layout.headers)
-    fewest = width if row.is_empty else _named(layout)
-    return len(row.fields) >= fewest and not "".join(row.fields[width:]).strip(SPACES)
-
-
-def _is_note(row: Record, layout: TextLayout, line_ends: bool = True) -> bool:
-    """One cell of words. Not a lone id or number, a row under another separator, or what may be a row's beginning."""
-    if "".join(row.fields[1:]).strip(SPACES) or row.last_line > row.first_line:
-        return False
-    text = row.fields[0].strip(SPACES)
-    words, numbers = text.split(), re.findall(r"\S*\d\S*", text)
-    if any(text.count(other) + 1 >= max(_named(layout), 2) for other in SEPARATORS):
-        return False
-    if len(words) == _named(layout) and len(numbers) > len(words) / 2:
-        return False
-    is_prose = len(words) > 1 and any(map(str.isalpha, text))
-    if line_ends and len(row.fields) == 1:
-        return is_prose or not numbers
-    return is_prose and not layout.rows_start_with_words
-
-
-def _quotes_close(lines: list[str], layout: TextLayout) -> bool:
-    try:
-        list(csv.reader(lines, delimiter=layout.separator, skipinitialspace=layout.separator != " ", strict=True))
-    except csv.Error:
-        return False
-    return True
-
-
-def _checked_rows(layout: TextLayout) -> Iterator[Record]:
-    """The data rows with their lines, up to the first line that is wrong."""
-    lines: list[str] = []
-
-    def remembered(text: IO[str]) -> Iterator[str]:
-        for line in islice(text, layout.lines_before_data, None):
-            lines.append(line)
-            yield line
-        lines.append("")
-
-    with open_text(layout.path, layout.encoding) as text:
-        for row in records(remembered(text), layout.separator, layout.lines_before_data):
-            where = f"{layout.path.name}, line {row.first_line}"
-            if len(lines) > 1 and not _quotes_close(lines, layout):
-                raise DataError(
-                    f"{where}: a quote opens and is not closed, so the rows after it would be lost. "
-                    "Close it, or write a quote inside a value twice."
-                )
-            if _fits(row, layout):
-                yield row
-            elif not row.is_empty and not _is_note(row, layout, lines[0].endswith("\n")):
-                raise DataError(
-                    f"{where}: the row has {len(row.fields)} field{'s' * (len(row.fields) != 1)}, but the header has "
-                    f"{_named(layout)}. Correct or remove the line (a value that holds {layout.separator!r} needs "
-                    "quotes), or set data.separator or data.header_row if the header was misjudged."
-                )
-            lines.clear()
-
-
-def _check_file(layout: TextLayout) -> None:
-    deque(_checked_rows(layout), 0)
-
-
-def _refuse(layout: TextLayout) -> NoReturn:
-    _check_file(layout)
-    raise DataError(
-        f"{layout.path.name} has a row of over {_BLOCK_CHARACTERS:,} characters, or spaces before quotes that "
-        "leave its fields unclear. Save it again without them."
-    ) from None
 
 
 def _without_empty_rows(batch: pa.Table) -> pa.Table:

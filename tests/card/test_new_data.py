@@ -39,6 +39,7 @@ OTHER_ROWS = {
     "sums alone": (8, lambda above: {"income": above.income.sum(), "age": above.age.sum(), "bad": above.bad.sum()}),
     "sums in any language": (5, lambda above: {"id": "Yhteensä", "income": above.income.sum(), "age": above.age.sum()}),
     "units": (0, lambda above: {"income": "EUR", "age": "years"}),
+    "dashes for units": (0, lambda above: {"income": "-", "age": "-"}),
     "the header again": (3, lambda above: {name: name for name in above}),
     "note": (3, lambda above: {"id": "Loans outside policy"}),
 }
