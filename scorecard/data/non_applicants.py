@@ -99,7 +99,8 @@ def _kinds(cells: Cells, rows: Integers, levels: Collection[str] = ()) -> tuple[
     """Which of these rows hold a number, a word, a word for a total, and a known level."""
     stored = np.zeros(len(rows), bool) if cells.numbers is None else ~np.isnan(cells.numbers[rows])
     if cells.codes is None:
-        return stored, *np.zeros((3, len(rows)), bool)
+        none = np.zeros(len(rows), bool)
+        return stored, none, none, none
     present = np.flatnonzero(np.bincount(np.add(cells.codes[rows], 1, dtype=np.intp))[1:])
     texts = pc.utf8_lower(trimmed(cells.texts.take(present)))
     number = matching(texts, f"(?i){_NUMBER}")
@@ -175,4 +176,5 @@ def _is_note(table: Table, rows: Integers) -> Flags:
         if not len(alone):
             break
         alone = alone[table.cells(name).blanks()[alone]]
-    return np.isin(rows, alone) & (len(alone) == prose.sum() or prose.mean() < 0.1) & (len(alone) < len(table))
+    stands_out = bool(len(alone) == prose.sum() or prose.mean() < 0.1) and len(alone) < len(table)
+    return np.isin(rows, alone) & stands_out
