@@ -143,7 +143,7 @@ def test_the_example_equals_its_stored_score_until_the_printed_table_changes(ger
     for row in range(len(german.result.card.characteristics[0].rows)):
         altered["Points"].cell(5 + row, 1 + list(german.sheet("Points")).index("Points")).value += 7
     as_built, after = (
-        rows_by_name(w["Calculator"]) for w in recalculated([path.read_bytes(), saved(altered)], tmp_path)
+        rows_by_name(w["Calculator"]) for w in recalculated([saved(with_only(path, *SHEETS)), saved(altered)], tmp_path)
     )
     for name in ("Total points", "Score", "PD", "Grade", "Flagged inputs"):
         assert as_built[name][1].value == pytest.approx(as_built[name][2].value)

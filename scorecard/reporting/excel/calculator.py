@@ -31,7 +31,8 @@ _INPUTS = [
 ]
 _NOTES = (
     "An empty cell is a blank, not 0. A level may be picked from its list or typed, in any case; one that is not "
-    "listed takes (other). An input is flagged if it takes (other) or a bin with no evidence.",
+    "listed takes (other). An input is flagged if it takes (other) or a bin with no evidence, or lies far outside "
+    "the range seen in development.",
     "The points and the cuts are read from the Points sheet. The steps between are on the hidden sheets Steps and "
     "Lists. A preview shows the example only: to score another applicant, open the file and enable editing.",
 )
@@ -52,7 +53,9 @@ def write_calculator(writer: Writer, workings: Workings, card: Scorecard, docume
     alarm(writer, inputs.cells("bin", everyone), f"NOT(ISNUMBER({inputs.cell('points', 0).replace('$', '')}))")
     writer.skip(2 * GAP)
 
-    scored = card.score(pd.DataFrame({name: [value] for name, value in example.items()}), points=True)
+    scored = card.score(
+        pd.DataFrame({name: [value] for name, value in example.items()}), points=True, accept_drift=True
+    )
     stored: dict[Any, Any] = scored.to_dict("records")[0]
     stored["total"] = sum(stored[f"points_{name}"] for name in names)
     _write_results(writer, workings, card, inputs.cells("points", everyone), flags, stored)

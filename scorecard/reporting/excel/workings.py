@@ -53,6 +53,11 @@ class Workings:
         flagged = self.listed(name, "Flagged", [int(flag) for flag in characteristic.flagged])
         earlier = f"{get_column_letter(self._places['flags'])}{self._row - 1}&" if self._row > 2 else ""
         steps["flagged"] = f"IF({{row}}=0,0,INDEX({flagged},{{row}}))"
+        if extremes := characteristic.extremes:
+            bounds = self.listed(name, "Far outside", [extremes.low, extremes.high])
+            in_a_range = f"{{row}}>0,{{row}}<={characteristic.bins.ordinary}"
+            far = f"AND({in_a_range},OR({{number}}<MIN({bounds}),{{number}}>MAX({bounds})))"
+            steps["flagged"] = f"IF({far},1,{steps['flagged']})"
         steps["flags"] = earlier + 'IF({flagged}=1,"; "&{characteristic},"")'
         cells = {step: f"{get_column_letter(place)}{self._row}" for step, place in self._places.items()}
         self._cells.write(self._steps, self._row, 1, name, BODY)
