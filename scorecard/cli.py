@@ -12,6 +12,7 @@ from scorecard import __version__
 from scorecard.commands.flags import with_file_flags
 from scorecard.errors import OUT_OF_MEMORY, ScorecardError
 from scorecard.export.options import ExportOptions, Target
+from scorecard.settings.locations import location
 
 if TYPE_CHECKING:
     from scorecard.settings.data import FileOptions, SparkConfig
@@ -27,7 +28,7 @@ app = typer.Typer(
 )
 
 Card = Annotated[Path, typer.Argument(metavar="CARD", help="A scorecard.json, or the folder that holds one.")]
-Data = Annotated[Path, typer.Argument(metavar="DATA", help="A file of applicants.")]
+Data = Annotated[Path, typer.Argument(metavar="DATA", parser=location, help="A file of applicants.")]
 Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
 Until = Annotated[str | None, typer.Option(metavar="DAY", help="Set aside the outcomes of later loans as too young.")]
 Bad = Annotated[list[str] | None, typer.Option(help="An outcome that is bad; repeat it for more.")]
@@ -105,7 +106,7 @@ def build(
 def score(
     card: Card,
     data: Data,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The scores: .csv, .xlsx or .parquet.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", parser=location, help="The scores: .csv, .xlsx or .parquet.")],
     points: Annotated[bool, typer.Option("--points", help="Add the points of each characteristic.")] = False,
     accept_drift: AcceptDrift = False,
     engine: Engine = "memory",

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from scorecard.data.cells import Cells
 from scorecard.data.conversion import cells_from_arrow, numbered_from
+from scorecard.data.doubts import as_one_file
 from scorecard.data.files import opened, read_table, typed_tables
 from scorecard.data.table import Table
 from scorecard.data.text_files import read_text_in_batches
@@ -21,6 +22,10 @@ def read_in_batches(
     path: Path, options: FileOptions, wanted: Sequence[str], remembered: FileOptions
 ) -> Iterator[Table]:
     """At least one table, with empty rows kept. A workbook comes whole, since its size has a limit."""
+    return as_one_file(lambda: _batches(path, options, wanted, remembered))
+
+
+def _batches(path: Path, options: FileOptions, wanted: Sequence[str], remembered: FileOptions) -> Iterator[Table]:
     with opened(path) as kind:
         if kind == "text":
             yield from read_text_in_batches(detect_layout(path, options, wanted, remembered), options)

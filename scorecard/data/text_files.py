@@ -16,7 +16,6 @@ import pyarrow.compute as pc
 from scorecard.data.cells import Cells, narrow, text_array
 from scorecard.data.columns import level_key
 from scorecard.data.conversion import cells_from_arrow
-from scorecard.data.doubts import as_one_file
 from scorecard.data.numbers import BLANK_TOKENS, PLAIN
 from scorecard.data.table import Table
 from scorecard.data.text_batches import line_of, read_batches
@@ -68,10 +67,6 @@ def read_text_file(
 
 
 def read_text_in_batches(layout: TextLayout, options: FileOptions) -> Iterator[Table]:
-    return as_one_file(lambda: _batches(layout, options))
-
-
-def _batches(layout: TextLayout, options: FileOptions) -> Iterator[Table]:
     def table(batch: pa.Table, first: int) -> Table:
         return Table(
             layout.path.name,
