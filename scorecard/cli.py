@@ -106,7 +106,10 @@ def build(
 def score(
     card: Card,
     data: Data,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", parser=location, help="The scores: .csv, .xlsx or .parquet.")],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="OUT", parser=location, help="The scores: .csv, .xlsx or .parquet."),
+    ],
     points: Annotated[bool, typer.Option("--points", help="Add the points of each characteristic.")] = False,
     accept_drift: AcceptDrift = False,
     engine: Engine = "memory",

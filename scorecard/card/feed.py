@@ -71,7 +71,7 @@ def tally(
     values, extremes = ordinary_values(characteristic, column, codes)[kept], characteristic.extremes
     marks = list(Zones.of(characteristic.bins.cuts).marks(values))
     marks += [extremes.outside(values) & ~marks[0]] if extremes else []
-    zones[0, : len(marks) + 1] = [len(values), *map(np.count_nonzero, marks)]
+    zones[0, : len(marks) + 1] = np.array([len(values), *map(np.count_nonzero, marks)])
     cells = table.cells(table.require([characteristic.name])[0])
     signed = flags(pc.match_substring_regex(cells.texts, "[%％]"))
     if characteristic.reading.percent or signed.any():

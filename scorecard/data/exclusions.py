@@ -32,6 +32,8 @@ def excluded_rows(
     if rule.values:
         return _with_values(table, header, rule.values, rows, is_date, missing)
     low, high = _bounds(rule)
+    if table.separator is None:
+        table.cells_as_written(header)  # So that a workbook refuses a formula with no saved value.
     if is_date or _holds_dates(table, header) or isnan(low) or isnan(high):
         return _within_days(table, header, rule.start, rule.end, rows)
     _check_order(header, low <= high)

@@ -65,7 +65,7 @@ def parquet_tables(path: Path, options: FileOptions, wanted: Sequence[str], cell
             options=options,
             place=numbered_from(first),
             load_as_written=partial(_as_written, load, texts),
-            remarks=dict(remarks),
+            remarks=remarks,
         )
         first += length
 

@@ -38,8 +38,8 @@ def with_extremes(card: Scorecard, rows: Partitions[Applicants]) -> Scorecard:
             values[np.isin(values, bins.special)] = np.nan
             marks = [np.ones(len(values), bool), *Zones.of(bins.cuts).marks(values)]
             counts = [np.count_nonzero(mark) if times is None else times[mark].sum() for mark in marks]
-            ends = np.fmin.reduce(values, initial=inf), np.fmax.reduce(values, initial=-inf)
-            found[name] = _Seen(*map(float, ends), np.array(counts))
+            lowest, highest = np.fmin.reduce(values, initial=inf), np.fmax.reduce(values, initial=-inf)
+            found[name] = _Seen(float(lowest), float(highest), np.array(counts))
         return found
 
     seen = rows.total(tally) if numbers else {}
