@@ -93,3 +93,10 @@ def test_an_outcome_that_the_card_has_not_met_must_be_explained(card, rows):
         scorecard.recalibrate(card, renamed)
     assert scorecard.recalibrate(card, renamed, bad=["1", "written off"]).card == scorecard.recalibrate(card, rows).card
     assert any("left out: 'written off'" in note for note in scorecard.recalibrate(card, renamed, good=["0"]).notes)
+
+
+def test_a_strangers_file_of_the_cards_name_is_not_replaced(tmp_path):
+    (tmp_path / "scorecard.json").write_text('{"mine": 1}')
+    with pytest.raises(scorecard.ScorecardError, match=r"scorecard\.json"):
+        scorecard.recalibrate(fit(book()).card, book(seed=1)).save(tmp_path)
+    assert (tmp_path / "scorecard.json").read_text() == '{"mine": 1}'

@@ -19,6 +19,7 @@ from scorecard.engines.memory import partitioned
 from scorecard.engines.tallies import encode
 from scorecard.errors import DataError, FitError
 from scorecard.output import refuse_to_overwrite
+from scorecard.reporting.own_files import refuse_unless_card
 from scorecard.reporting.text import counted
 from scorecard.settings.data import FileOptions
 from scorecard.validation.calibration import fit_on_scores
@@ -78,7 +79,9 @@ class Recalibration:
         return [*notes, "The grades keep their score ranges."]
 
     def save(self, path: str | Path) -> Path:
-        path = card_path(Path(path))
+        given, path = Path(path), card_path(Path(path))
+        if path != given:
+            refuse_unless_card(path)
         refuse_to_overwrite(self.inputs, [path])
         self.card.save(path)
         return path

@@ -8,13 +8,12 @@ from sklearn.linear_model import LogisticRegression
 
 import scorecard
 from examples.make_loan_book import loan_book
-from scorecard.card.scoring import bin_codes
-from scorecard.data.table import Table
 from tests.books import book, fit, outcomes, status
+from tests.export.cards import bin_codes
 
 
 def codes_of(result, frame):
-    return bin_codes(result.card, Table.from_frame(frame))
+    return bin_codes(result.card, frame)
 
 
 def woe_of(result, frame):
