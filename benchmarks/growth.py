@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 import scorecard
-from scorecard.data.population import load_population
-from scorecard.settings.files import parse_config
+from scorecard.config.loading import parse_config
+from scorecard.data.population.loading import load_population
 
 # Rows, number columns and text levels: at 1x, and with one of them at 10x.
 JOBS = {

@@ -35,8 +35,8 @@ def one_applicant(card, frame):
 
 
 def streamed(folder):
-    from scorecard.commands.score import score_file
-    from scorecard.settings.data import FileOptions
+    from scorecard.api.score import score_file
+    from scorecard.config.data import FileOptions
 
     return measured(lambda: score_file(folder, folder / "new.csv", folder / "scores.csv", FileOptions()))[1]
 

@@ -22,7 +22,7 @@ OURS_ALONE_FROM = 10_000_000
 
 
 class Ours:
-    imports = ("scorecard.commands.build", "scorecard.card.scoring", "statsmodels.genmod.generalized_linear_model")
+    imports = ("scorecard.api.build", "scorecard.data.scoring.batch", "statsmodels.genmod.generalized_linear_model")
 
     def fit(self, frame):
         import scorecard

@@ -4,18 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from scorecard.errors import ScorecardError
+from scorecard.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from scorecard.api.build import build, fit
+    from scorecard.api.compare import compare
+    from scorecard.api.export import export_card
+    from scorecard.api.monitor import monitor
+    from scorecard.api.recalibrate import recalibrate
+    from scorecard.api.result import Result
     from scorecard.card.scorecard import Scorecard
     from scorecard.card.storage import load
-    from scorecard.commands.build import build, fit
-    from scorecard.commands.compare import compare
-    from scorecard.commands.export import export_card
-    from scorecard.commands.monitor import monitor
-    from scorecard.commands.recalibrate import recalibrate
-    from scorecard.reporting.result import Result
 
-__version__ = "0.1.0"
 __all__ = [
     "Result",
     "Scorecard",
@@ -31,15 +31,15 @@ __all__ = [
 
 # Imported on first use, so that `--help` and a scoring service do not pay for the fitting code.
 _HOMES = {
-    "Result": "scorecard.reporting.result",
+    "Result": "scorecard.api.result",
     "Scorecard": "scorecard.card.scorecard",
-    "build": "scorecard.commands.build",
-    "compare": "scorecard.commands.compare",
-    "export_card": "scorecard.commands.export",
-    "fit": "scorecard.commands.build",
+    "build": "scorecard.api.build",
+    "compare": "scorecard.api.compare",
+    "export_card": "scorecard.api.export",
+    "fit": "scorecard.api.build",
     "load": "scorecard.card.storage",
-    "monitor": "scorecard.commands.monitor",
-    "recalibrate": "scorecard.commands.recalibrate",
+    "monitor": "scorecard.api.monitor",
+    "recalibrate": "scorecard.api.recalibrate",
 }
 
 

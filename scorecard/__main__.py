@@ -1,3 +1,3 @@
-from scorecard.cli import main
+from scorecard.cli.commands import main
 
 main()

@@ -14,18 +14,19 @@ from sklearn.utils import ClassifierTags, Tags, check_array, check_consistent_le
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from scorecard.api.result import Result
 from scorecard.arrays import Floats
 from scorecard.binning.columns import bin_columns
-from scorecard.config import Config
-from scorecard.data.population import MIN_DEVELOPMENT_BADS, population_of
-from scorecard.data.reading import read_column
-from scorecard.data.table import Table
-from scorecard.engines.memory import MemoryEngine
+from scorecard.config.loading import parse_config
+from scorecard.config.root import Config
+from scorecard.counts.memory import MemoryEngine
+from scorecard.data.population.loading import MIN_DEVELOPMENT_BADS, population_of
+from scorecard.data.typed.reading import read_column
+from scorecard.develop.lineage import Lineage
+from scorecard.develop.pipeline import develop, quiet
+from scorecard.develop.starter.outcome import guess_outcome
 from scorecard.errors import NoCardError
-from scorecard.pipeline import develop, quiet
-from scorecard.reporting.lineage import Lineage
-from scorecard.settings.files import parse_config
-from scorecard.starter.outcome import guess_outcome
+from scorecard.io.table import Table
 
 _OUTCOME, _WEIGHT = "(outcome)", "(weight)"
 # A poor score, because a column that separates the checks' toy data is left out as a leak.
@@ -141,9 +142,8 @@ class ScorecardClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         self.bad_rate_ = float(np.average(frame[_OUTCOME], weights=frame.get(_WEIGHT)))
         self.result_ = self.card_ = None
         try:
-            self.result_ = develop(
-                _engine(frame, config, MIN_DEVELOPMENT_BADS), None, config, Lineage.of(config, None), quiet
-            )
+            engine = _engine(frame, config, MIN_DEVELOPMENT_BADS)
+            self.result_ = Result.of(develop(engine, None, config, Lineage.of(config, None), quiet))
             self.card_ = self.result_.card
         except NoCardError as error:
             # One weak fold or grid point should score badly, not stop a search.

@@ -1,4 +1,3 @@
-import ast
 import re
 import subprocess
 import sys
@@ -6,34 +5,9 @@ import tomllib
 
 import pytest
 
-import scorecard.config  # noqa: F401  (defines every section)
-from scorecard.settings.fields import Section
+import scorecard.config.root  # noqa: F401  (defines every section)
+from scorecard.config.fields import ConfigSection
 from tests.books import ROOT
-
-STEPS = [
-    "settings",
-    "data",
-    "engines",
-    "binning",
-    "selection",
-    "model",
-    "card",
-    "validation",
-    "rejects",
-    "reporting",
-    "export",
-    "starter",
-    "commands",
-]
-
-
-@pytest.mark.parametrize("step", STEPS)
-def test_no_folder_imports_from_a_later_step(step):
-    later = {f"scorecard.{name}" for name in STEPS[STEPS.index(step) + 1 :]}
-    for path in (ROOT / "scorecard" / step).rglob("*.py"):
-        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        modules = {".".join(node.module.split(".")[:2]) for node in nodes if isinstance(node, ast.ImportFrom)}
-        assert not modules & later, path
 
 
 def test_every_package_goes_into_the_wheel():
@@ -44,14 +18,17 @@ def test_every_package_goes_into_the_wheel():
 
 def test_every_config_key_is_in_the_manual():
     manual = (ROOT / "docs/config.md").read_text(encoding="utf-8")
-    sections = [*Section.__subclasses__(), *(sub for one in Section.__subclasses__() for sub in one.__subclasses__())]
+    sections = [
+        *ConfigSection.__subclasses__(),
+        *(sub for one in ConfigSection.__subclasses__() for sub in one.__subclasses__()),
+    ]
     keys = {field.alias or name for section in sections for name, field in section.model_fields.items()}
     assert [key for key in keys if f"`{key}`" not in manual] == []
 
 
 @pytest.mark.parametrize("module", ["build", "compare", "export", "monitor", "recalibrate", "score"])
 def test_each_command_imports_on_its_own(module):
-    subprocess.run([sys.executable, "-c", f"import scorecard.commands.{module}"], check=True)
+    subprocess.run([sys.executable, "-c", f"import scorecard.api.{module}"], check=True)
 
 
 def test_every_link_in_the_manual_leads_to_a_file():

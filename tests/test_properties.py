@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import scorecard
-from scorecard import config as config_module
 from scorecard.card.storage import from_json, to_json
-from scorecard.settings.files import load_config
-from scorecard.settings.schema import SCHEMA_FILE, config_schema
+from scorecard.config import root as config_module
+from scorecard.config.loading import load_config
+from scorecard.config.schema import SCHEMA_FILE, config_schema
 from tests.books import EXAMPLES, book, fit
 
 SAVED_AS = {

@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from scorecard.binning.bins import Bins
+from scorecard.binning.limits import MIN_ROWS, large_enough
 from scorecard.binning.optimiser import Optimiser, shape_of
-from scorecard.binning.rules import MIN_ROWS, large_enough
 from scorecard.binning.smoothing import smoothed
-from scorecard.data.columns import level_key
-from scorecard.engines.counts import Counts
-from scorecard.settings.modelling import BinningConfig
+from scorecard.card.bins import Bins
+from scorecard.config.modelling import BinningConfig
+from scorecard.counts.table import Counts
+from scorecard.values.levels import level_key
 
 MIN_LEVEL_SHARE = 0.01
 # Smoothing blurs a real step. That shows as a loss of real log-likelihood beyond what noise explains.

@@ -5,10 +5,11 @@ from decimal import ROUND_FLOOR, Context
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.binning.bins import TRUTHS, Bins
+from scorecard.card.bins import TRUTHS, Bins
+from scorecard.counts.tallies import count
 from scorecard.data.applicants import Outcomes
-from scorecard.data.columns import Column, NumberColumn, TextColumn, level_key
-from scorecard.engines.tallies import count
+from scorecard.values.columns import Column, NumberColumn, TextColumn
+from scorecard.values.levels import level_key
 
 CANDIDATES = 50
 # Halfway between the outer quantiles: risk moves fastest there, and an end bin can then be nearer its least size.

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 
 from scorecard.binning.automatic import CountedBins, optimal_bins
-from scorecard.binning.bins import Bins
 from scorecard.binning.candidates import fine_bins
+from scorecard.binning.limits import age_rule_shortfall, breaches
 from scorecard.binning.manual import absent_levels, joined_rows, manual_bins
-from scorecard.binning.rules import age_rule_shortfall, breaches
 from scorecard.binning.woe import BinTable
-from scorecard.config import Config
-from scorecard.engines.engine import Engine
-from scorecard.engines.tallies import bounded_sample, count_development
-from scorecard.settings.characteristics import CharacteristicConfig
-from scorecard.settings.modelling import BinningConfig
+from scorecard.card.bins import Bins
+from scorecard.config.characteristics import CharacteristicConfig
+from scorecard.config.modelling import BinningConfig
+from scorecard.config.root import Config
+from scorecard.counts.engine import Engine
+from scorecard.counts.tallies import bounded_sample, count_development
 from scorecard.threads import in_threads
 
 

@@ -5,14 +5,15 @@ from math import isnan
 
 import numpy as np
 
-from scorecard.binning.bins import Bins
+from scorecard.card.bins import Bins
+from scorecard.config.characteristics import BLANK_WORDS, CharacteristicConfig
+from scorecard.counts.engine import Partitions
+from scorecard.counts.tallies import count_development
 from scorecard.data.applicants import Applicants
-from scorecard.data.columns import Column, NumberColumn, level_key, level_text
-from scorecard.data.numbers import parse_number
-from scorecard.engines.engine import Partitions
-from scorecard.engines.tallies import count_development
 from scorecard.errors import ConfigError
-from scorecard.settings.characteristics import BLANK_WORDS, CharacteristicConfig
+from scorecard.values.columns import Column, NumberColumn
+from scorecard.values.levels import level_key, level_text
+from scorecard.values.numbers import parse_number
 
 
 def manual_bins(name: str, column: Column, own: CharacteristicConfig, special: tuple[float, ...]) -> Bins:

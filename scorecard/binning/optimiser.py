@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from scorecard.arrays import Flags, Floats
-from scorecard.settings.modelling import Shape
+from scorecard.config.modelling import Shape
 
 # A margin of 2 finds a U in up to 42% of simulated monotonic columns; 5 in at most 4%.
 U_MARGIN = 5.0

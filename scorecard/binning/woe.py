@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from scorecard.arrays import Flags, Floats, Integers
-from scorecard.binning.bins import Bins
 from scorecard.binning.optimiser import shape_of
-from scorecard.engines.counts import Counts, ratio
+from scorecard.card.bins import Bins
+from scorecard.counts.table import Counts, ratio
 
 EVIDENCE_ROWS = 10
 

@@ -1,1 +1,1 @@
-"""The Scorecard: scaling, its JSON form and scoring."""
+"""The frozen card: its inputs, rules, points, scale and reasons, and its JSON form."""

@@ -1,29 +1,28 @@
 """The applicants that a card was not built for."""
 
-from collections.abc import Iterator
+from math import inf
+from typing import cast
 
-import numpy as np
-
-from scorecard.arrays import Flags
-from scorecard.card.scorecard import Scorecard
-from scorecard.data.exclusions import excluded_rows
-from scorecard.data.table import Table
-from scorecard.settings.data import Exclusion
-
-
-def outside(card: Scorecard, table: Table, rows: Flags) -> Iterator[tuple[Exclusion, Flags]]:
-    """For each rule whose column the table has, those of `rows` that it is the first to leave out."""
-    for rule in card.exclusions:
-        if header := table.find(rule.column):
-            left_out = excluded_rows(table, header, rule, rows, is_date=False, missing=card.source.file.missing) & rows
-            rows = rows & ~left_out
-            yield rule, left_out
+from scorecard.config.data import Exclusion
+from scorecard.values.cell import read_cell
+from scorecard.values.columns import Reading
+from scorecard.values.labels import matching_keys, outcome_key
+from scorecard.values.levels import level_key
+from scorecard.values.numbers import parse_number
 
 
-def within(card: Scorecard, table: Table, rows: Flags) -> tuple[Flags, dict[str, int]]:
-    """The rows that remain, and how many each rule leaves out, by its description."""
-    counts = {}
-    for rule, left_out in outside(card, table, rows):
-        rows = rows & ~left_out
-        counts[rule.description()] = int(np.count_nonzero(left_out))
-    return rows, counts
+def excludes(rule: Exclusion, value: object, missing: tuple[str, ...]) -> bool:
+    """As `excluded_rows`, for one value and a rule that is not on dates."""
+    if rule.values:
+        level = read_cell(value, Reading("category", missing), rule.column)
+        if level is None:
+            return any(not level_key(listed) for listed in rule.values)
+        return bool(matching_keys(rule.values, {outcome_key(str(level))}))
+    low, high = rule_bounds(rule)
+    return low <= cast(float, read_cell(value, Reading("number", missing), rule.column)) <= high
+
+
+def rule_bounds(rule: Exclusion) -> tuple[float, float]:
+    """NaN for one that is no number."""
+    low = -inf if rule.start is None else parse_number(rule.start).value(".")
+    return low, inf if rule.end is None else parse_number(rule.end).value(".")

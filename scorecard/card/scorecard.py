@@ -12,18 +12,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scorecard.arrays import Floats, Integers
-from scorecard.binning.bins import Bins
+from scorecard.card.bins import Bins
 from scorecard.card.extremes import Extremes
-from scorecard.card.scaling import Scale
-from scorecard.data.columns import Column, Reading, level_key
-from scorecard.data.source import Source
-from scorecard.settings.data import Exclusion
-from scorecard.settings.review import GradeConfig, StabilityConfig
+from scorecard.card.scale import Scale
+from scorecard.card.source import Source
+from scorecard.config.data import Exclusion
+from scorecard.config.review import GradeConfig, StabilityConfig
+from scorecard.values.columns import Column, Reading
+from scorecard.values.levels import level_key
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from scorecard.card.single import Decision, SingleScorer
+    from scorecard.card.single import ScoredApplicant, SingleScorer
 
 
 @dataclass(frozen=True)
@@ -208,11 +209,11 @@ class Scorecard:
 
     def score(self, frame: DataFrame, *, points: bool = False, accept_drift: bool = False) -> DataFrame:
         """Score each row of a data frame, on its index. A broken feed is refused unless `accept_drift` is set."""
-        from scorecard.card.scoring import score_frame
+        from scorecard.api.score import score_frame
 
         return score_frame(self, frame, points=points, accept_drift=accept_drift)
 
-    def score_one(self, applicant: Mapping[str, Any]) -> Decision:
+    def score_one(self, applicant: Mapping[str, Any]) -> ScoredApplicant:
         """Score one applicant, as a batch would. Safe to call from many threads."""
         return self._single(applicant)
 

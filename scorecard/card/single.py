@@ -5,15 +5,15 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from scorecard.card.population import excludes
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Scorecard
-from scorecard.data.columns import level_key
-from scorecard.data.exclusions import excludes
-from scorecard.data.reading import read_cell
 from scorecard.errors import DataError
+from scorecard.values.cell import read_cell
+from scorecard.values.levels import level_key
 
 
-class Decision(TypedDict):
+class ScoredApplicant(TypedDict):
     """The columns of a batch result, and the reasons once more as a list."""
 
     score: int
@@ -47,7 +47,7 @@ class SingleScorer:
         ]
         self._flag_order = list(dict.fromkeys([*card.readings, *(rule.column for rule in card.exclusions)]))
 
-    def __call__(self, applicant: Mapping[str, Any]) -> Decision:
+    def __call__(self, applicant: Mapping[str, Any]) -> ScoredApplicant:
         if not hasattr(applicant, "keys"):
             raise DataError(f"An applicant must be a mapping of columns to values, not a {type(applicant).__name__}.")
         given = applicant

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from scorecard.card.scorecard import Scorecard
 from scorecard.errors import CardError, OutputError
-from scorecard.output import exists, write_files
+from scorecard.io.output import exists, write_files
 
 FORMAT_VERSION = 1
 MAX_CARD_BYTES = 50_000_000

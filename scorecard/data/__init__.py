@@ -1,1 +1,1 @@
-"""Files and frames in; typed columns, outcome and samples out."""
+"""From a table of cells to applicants: to fit a card on, or to score with one."""

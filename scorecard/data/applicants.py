@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorecard.arrays import Flags, Floats
-from scorecard.data.columns import Column, RowIndex, TextColumn
+from scorecard.values.columns import Column, RowIndex, TextColumn
 
 SAMPLES = ("development", "test", "out_of_time")
 # Rows outside the population are marked, not removed, so that the caller's frame is never copied.

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from scorecard.data.columns import Reading
-from scorecard.settings.characteristics import CharacteristicConfig
-from scorecard.settings.data import Exclusion
+from scorecard.config.characteristics import CharacteristicConfig
+from scorecard.config.data import Exclusion
+from scorecard.values.columns import Reading
 
 Role = Literal["candidate", "excluded", "unusable", "target", "id", "date", "weight", "sample"]
 Meaning = Literal["bad", "good", "left out"]

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from scorecard.arrays import Integers
-from scorecard.binning.bins import TRUTHS
+from scorecard.card.bins import TRUTHS
 from scorecard.card.scorecard import Characteristic, Scorecard
-from scorecard.data.columns import level_key
-from scorecard.data.numbers import missing_keys, missing_numbers
+from scorecard.values.levels import level_key
+from scorecard.values.numbers import missing_keys, missing_numbers
 
 Value = float | str | None
 EXPECTED = "expected_"

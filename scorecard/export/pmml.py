@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, indent, tostring
 from xml.sax.saxutils import unescape
 
-from scorecard import __version__
 from scorecard.card.reasons import MOST_REASONS
 from scorecard.card.scorecard import Characteristic, Scorecard
-from scorecard.data.numbers import missing_numbers
 from scorecard.errors import ConfigError
 from scorecard.export import pmml_fields as fields
 from scorecard.export.options import ExportOptions
 from scorecard.export.pmml_fields import DOUBLE, TEXT, apply, field, tag
 from scorecard.export.text_rules import blank_keys
+from scorecard.values.numbers import missing_numbers
+from scorecard.version import __version__
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CONSTANT = re.compile("(<Constant [^>]*>)([^<]*)")

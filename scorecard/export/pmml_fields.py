@@ -3,11 +3,11 @@
 import re
 from xml.etree.ElementTree import Element
 
-from scorecard.binning.bins import number_text
 from scorecard.card.scorecard import Characteristic
-from scorecard.data.columns import Reading
-from scorecard.data.numbers import missing_numbers
 from scorecard.export.text_rules import LEVEL, NUMBER, Rewrite, number_rules
+from scorecard.values.columns import Reading
+from scorecard.values.numbers import missing_numbers
+from scorecard.values.wording import number_text
 
 TEXT = {"optype": "categorical", "dataType": "string"}
 DOUBLE = {"optype": "continuous", "dataType": "double"}

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from importlib.resources import files
 from string import Template
 
-from scorecard import __version__
-from scorecard.binning.bins import TRUTHS
+from scorecard.card.bins import TRUTHS
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Characteristic, Scorecard
-from scorecard.data import columns, numbers
 from scorecard.export.options import ExportOptions
+from scorecard.values import levels, numbers
+from scorecard.version import __version__
 
 
 def export(card: Scorecard, options: ExportOptions) -> str:
@@ -70,11 +70,11 @@ def _grammar() -> tuple[str, str]:
     source = inspect.getsource(numbers)
     imports = [node for node in ast.parse(source).body if isinstance(node, ast.Import | ast.ImportFrom)]
     standard = [line for line in map(ast.unparse, imports) if not line.startswith("from scorecard")]
-    whole_number = columns._WHOLE_NUMBER_WITH_ZEROS.pattern
+    whole_number = levels._WHOLE_NUMBER_WITH_ZEROS.pattern
     parts = [
-        f"SPACES = {columns.SPACES!r}\n_WHOLE_NUMBER_WITH_ZEROS = re.compile({whole_number!r})",
-        inspect.getsource(columns.level_text),
-        inspect.getsource(columns.level_key),
+        f"SPACES = {levels.SPACES!r}\n_WHOLE_NUMBER_WITH_ZEROS = re.compile({whole_number!r})",
+        inspect.getsource(levels.level_text),
+        inspect.getsource(levels.level_key),
         "\n".join(source.split("\n")[imports[-1].end_lineno :]),
     ]
     return "\n".join(standard), "\n\n\n".join(part.strip() for part in parts)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from scorecard import __version__
-from scorecard.binning.bins import number_text
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Characteristic, Scorecard
-from scorecard.data.numbers import missing_numbers
 from scorecard.export.options import ExportOptions
 from scorecard.export.sas_text import Names, comment, data_set, literal, quoted
 from scorecard.export.text_rules import LEVEL, NUMBER, Rewrite, blank_keys, number_rules
+from scorecard.values.numbers import missing_numbers
+from scorecard.values.wording import number_text
+from scorecard.version import __version__
 
 _WORKING = ("_key", "_text", "_value", "_rank", "_place", "_best", "_n")
 _OUTPUTS = ("card_score", "card_pd", "card_grade", *(f"card_reason_{n + 1}" for n in range(MOST_REASONS)))

@@ -6,8 +6,9 @@ subset of `data.numbers`: what these rules do not turn into `NUMBER` is refused,
 
 from typing import NamedTuple
 
-from scorecard.data.columns import SPACES, Reading
-from scorecard.data.numbers import BLANK_TOKENS, missing_keys
+from scorecard.values.columns import Reading
+from scorecard.values.levels import SPACES
+from scorecard.values.numbers import BLANK_TOKENS, missing_keys
 
 
 class Rewrite(NamedTuple):

@@ -14,8 +14,8 @@ from scipy.linalg import block_diag
 from scorecard.arrays import Flags, Floats
 from scorecard.binning.smoothing import normal_scores
 from scorecard.binning.woe import BinTable
-from scorecard.engines.design import WoeDesign
-from scorecard.engines.folds import INNER_FOLDS, count_outside_folds, in_inner_fold
+from scorecard.counts.design import WoeDesign
+from scorecard.counts.folds import INNER_FOLDS, count_outside_folds, in_inner_fold
 from scorecard.model.newton import newton
 from scorecard.model.objective import evaluate
 from scorecard.model.penalty import Penalty

@@ -9,11 +9,11 @@ import numpy as np
 
 from scorecard.arrays import Floats
 from scorecard.binning.woe import BinTable
+from scorecard.config.modelling import ModelConfig
 from scorecard.model.bin_values import fit_bin_values
 from scorecard.model.newton import newton
 from scorecard.model.shrinkage import PenaltyPath, shrunk
 from scorecard.model.woe_model import WoeProblem
-from scorecard.settings.modelling import ModelConfig
 
 
 @dataclass(frozen=True)

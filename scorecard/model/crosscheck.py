@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.engines.design import Block, Design
+from scorecard.counts.design import Block, Design
 from scorecard.errors import FitError
 from scorecard.model.wald import Estimate
 

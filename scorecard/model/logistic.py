@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scorecard.arrays import Floats
-from scorecard.engines.design import INTERCEPT
+from scorecard.counts.design import INTERCEPT
 from scorecard.errors import ConfigError, FitError
 from scorecard.model.descent import Descent, Run, descend, within
 from scorecard.model.fitted import LogisticFit

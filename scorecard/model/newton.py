@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.engines.design import INTERCEPT, Design
+from scorecard.counts.design import INTERCEPT, Design
 from scorecard.errors import FitError
 from scorecard.model.objective import Evaluation, evaluate
 from scorecard.model.penalty import Penalty

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.engines.design import Block, Design
+from scorecard.counts.design import Block, Design
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,15 @@ import numpy as np
 
 from scorecard.arrays import Floats
 from scorecard.binning.woe import BinTable
-from scorecard.engines.counts import Counts
-from scorecard.engines.design import WoeDesign
-from scorecard.engines.folds import count_outside_folds, in_inner_fold
+from scorecard.config.modelling import ModelConfig
+from scorecard.counts.design import WoeDesign
+from scorecard.counts.folds import count_outside_folds, in_inner_fold
+from scorecard.counts.table import Counts
 from scorecard.errors import FitError
 from scorecard.model.newton import newton
 from scorecard.model.objective import evaluate
 from scorecard.model.penalty import Penalty
 from scorecard.model.woe_model import WoeProblem
-from scorecard.settings.modelling import ModelConfig
 
 _STEPS = np.geomspace(0.002, 1, 10)
 Setting = Literal["l1", "l2", "ridge"]

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from scorecard.arrays import Flags, Floats
-from scorecard.engines.design import ArrayDesign, Block
+from scorecard.counts.design import ArrayDesign, Block
 from scorecard.model.objective import Evaluation, evaluate
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.engines.design import INTERCEPT
+from scorecard.counts.design import INTERCEPT
 from scorecard.model.penalty import Penalty
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import chdtrc, ndtr, ndtri
 
 from scorecard.arrays import Floats
-from scorecard.engines.design import Design
+from scorecard.counts.design import Design
 from scorecard.model.newton import Solution, solve
 from scorecard.model.objective import score_products
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from scorecard.arrays import Floats
 from scorecard.binning.woe import BinTable
-from scorecard.engines.counts import Counts
-from scorecard.engines.design import INTERCEPT, WoeDesign, correlations
-from scorecard.engines.engine import Partitions
-from scorecard.engines.tallies import Binned, count_bins
+from scorecard.counts.design import INTERCEPT, WoeDesign, correlations
+from scorecard.counts.engine import Partitions
+from scorecard.counts.table import Counts
+from scorecard.counts.tallies import Binned, count_bins
 from scorecard.errors import FitError
 from scorecard.model.crosscheck import REFIT_ROWS, CrossCheck, cross_check
 from scorecard.model.newton import Iteration, newton

@@ -46,7 +46,7 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Column:
+class TableColumn:
     key: str
     heading: str
     format: Format = TEXT
@@ -56,9 +56,9 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TableBlock:
     frame: pd.DataFrame
-    columns: Sequence[Column]
+    columns: Sequence[TableColumn]
     grouped: bool = False
     """Whether the first column gathers the rows into groups. The page prints it as a heading over each."""
     abridged: pd.DataFrame | None = None
@@ -74,7 +74,7 @@ class Charts:
     charts: Sequence[Chart]
 
 
-Block = Paragraph | Note | Formula | Figures | Table | Charts
+Block = Paragraph | Note | Formula | Figures | TableBlock | Charts
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,6 @@ class Document:
     first_sheet: str | None = None
 
 
-def rows_of(frame: pd.DataFrame, columns: Sequence[Column]) -> list[tuple[Value, ...]]:
+def rows_of(frame: pd.DataFrame, columns: Sequence[TableColumn]) -> list[tuple[Value, ...]]:
     """The cells as plain Python values."""
     return list(zip(*(frame[column.key].tolist() for column in columns), strict=True))

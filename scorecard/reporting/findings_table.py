@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from scorecard.reporting.document import Block, Column, Paragraph, Table
+from scorecard.reporting.document import Block, Paragraph, TableBlock, TableColumn
 from scorecard.reporting.formats import SIGNIFICANT
 
 
@@ -10,13 +10,13 @@ def findings_blocks(frame: pd.DataFrame) -> list[Block]:
     if frame.empty:
         return [Paragraph("The checks found nothing to report.")]
     columns = [
-        Column("severity", "Severity"),
-        Column("number", "No.", SIGNIFICANT),
-        Column("message", "Finding"),
-        Column("measure", "Measure"),
-        Column("figure", "Figure", SIGNIFICANT, strong=True),
-        Column("threshold", "Threshold", SIGNIFICANT),
-        Column("action", "What to do"),
+        TableColumn("severity", "Severity"),
+        TableColumn("number", "No.", SIGNIFICANT),
+        TableColumn("message", "Finding"),
+        TableColumn("measure", "Measure"),
+        TableColumn("figure", "Figure", SIGNIFICANT, strong=True),
+        TableColumn("threshold", "Threshold", SIGNIFICANT),
+        TableColumn("action", "What to do"),
     ]
     frame = frame.assign(severity=frame["severity"].str.capitalize() + " severity", number=frame.index + 1)
-    return [Table(frame, columns, grouped=True, style="findings")]
+    return [TableBlock(frame, columns, grouped=True, style="findings")]

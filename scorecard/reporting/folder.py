@@ -17,14 +17,14 @@ from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from scorecard.output import Content, is_input, refuse_to_overwrite
+from scorecard.io.output import Content, is_input, refuse_to_overwrite
 from scorecard.reporting.own_files import replace_own_files
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from scorecard.develop.record import Build
     from scorecard.reporting.document import Document
-    from scorecard.reporting.result import Result
 
 
 def write_report(
@@ -34,7 +34,7 @@ def write_report(
     tables: Mapping[str, pd.DataFrame | None],
     inputs: Sequence[Path],
     *,
-    build: Result | None = None,
+    build: Build | None = None,
     also: Mapping[Path, Content] | None = None,
     drawer: Executor | None = None,
 ) -> list[Path]:

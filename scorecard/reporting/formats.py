@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import partial
 from math import isnan
 
-from scorecard.binning.bins import number_text
+from scorecard.values.wording import number_text
 
 Value = str | float | None
 NO_VALUE = "–"

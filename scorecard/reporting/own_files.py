@@ -10,8 +10,8 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from scorecard.errors import OutputError
-from scorecard.output import Content, exists, locked, write_files
-from scorecard.reporting.text import listed
+from scorecard.io.output import Content, exists, locked, write_files
+from scorecard.values.wording import listed
 
 RECORD = ".scorecard-files"
 _INTRODUCTION = "# The files that scorecard wrote here. It replaces or removes only these, and only while unedited.\n"

@@ -5,8 +5,8 @@ from math import erfc, sqrt
 from statistics import NormalDist
 from typing import Protocol, Self
 
+from scorecard.config.modelling import SelectionConfig
 from scorecard.selection.decision import Status, p_text
-from scorecard.settings.modelling import SelectionConfig
 
 # A z this near to the critical value is checked by a refit before it decides anything.
 _CLOSE_CALL = 0.15

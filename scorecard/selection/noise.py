@@ -10,7 +10,7 @@ from scorecard.arrays import Floats
 from scorecard.binning.automatic import CountedBins
 from scorecard.binning.smoothing import midranks
 from scorecard.binning.woe import EVIDENCE_ROWS
-from scorecard.engines.counts import Counts
+from scorecard.counts.table import Counts
 
 
 def noise_p_value(fine: CountedBins) -> float:

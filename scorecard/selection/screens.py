@@ -1,11 +1,11 @@
 """The screens that judge each candidate alone."""
 
 from scorecard.binning.columns import Candidate
+from scorecard.config.modelling import SelectionConfig
 from scorecard.selection.decision import Decision, Status, p_text
 from scorecard.selection.leaks import leak_evidence
 from scorecard.selection.names import prohibited_basis
 from scorecard.selection.noise import noise_p_value
-from scorecard.settings.modelling import SelectionConfig
 
 
 def screen(candidate: Candidate, limits: SelectionConfig) -> Decision:

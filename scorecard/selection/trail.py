@@ -6,13 +6,13 @@ from typing import Self, get_args
 
 from scorecard.binning.columns import Candidate
 from scorecard.binning.woe import BinTable
+from scorecard.config.modelling import SelectionConfig
 from scorecard.data.description import DataDescription
 from scorecard.errors import NoCardError
 from scorecard.selection.collinearity import Correlations, too_correlated, too_inflated
 from scorecard.selection.decision import Decision, Status
 from scorecard.selection.elimination import Trial, eliminate
 from scorecard.selection.screens import screen
-from scorecard.settings.modelling import SelectionConfig
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,14 @@ from math import isnan
 import numpy as np
 
 from scorecard.arrays import Integers
-from scorecard.card.assembly import steady
 from scorecard.card.scorecard import Baseline, Characteristic, Scorecard
-from scorecard.config import Config
+from scorecard.config.review import GradeConfig, StabilityConfig
+from scorecard.config.root import Config
+from scorecard.counts.engine import Partitions
+from scorecard.counts.table import Counts, steady
+from scorecard.counts.tallies import Binned, count
 from scorecard.data.applicants import DEVELOPMENT
-from scorecard.engines.counts import Counts
-from scorecard.engines.engine import Partitions
-from scorecard.engines.tallies import Binned, count
 from scorecard.errors import ConfigError
-from scorecard.settings.review import GradeConfig, StabilityConfig
 from scorecard.validation.grades import make_grades
 from scorecard.validation.samples import Sample
 

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import betainc, betaincinv, chdtrc, logit, ndtr
 
 from scorecard.arrays import Floats, Integers
-from scorecard.engines.counts import Counts, ratio
-from scorecard.engines.design import ArrayDesign, Block
+from scorecard.counts.design import ArrayDesign, Block
+from scorecard.counts.table import Counts, ratio
 from scorecard.errors import FitError
 from scorecard.model.newton import newton
 from scorecard.model.wald import Estimate

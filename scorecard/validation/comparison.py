@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import ndtr
 
 from scorecard.arrays import Floats, Integers
+from scorecard.counts.table import Counts, ratio
+from scorecard.counts.tallies import count
 from scorecard.data.applicants import Outcomes
-from scorecard.engines.counts import Counts, ratio
-from scorecard.engines.tallies import count
 from scorecard.validation.discrimination import Z_95, Discrimination, delong_variance, discrimination, placements
 
 _ROUNDING = 1e-12

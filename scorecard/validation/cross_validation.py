@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from scorecard.card.scorecard import Scorecard
+from scorecard.counts.engine import Engine
+from scorecard.counts.folds import FoldEngine, OuterFold
+from scorecard.counts.tallies import encode
 from scorecard.data.applicants import DEVELOPMENT, TEST
-from scorecard.engines.engine import Engine
-from scorecard.engines.folds import FoldEngine, OuterFold
-from scorecard.engines.tallies import encode
 from scorecard.errors import FitError
 from scorecard.validation.samples import count_samples
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from scorecard.arrays import Floats, Integers
-from scorecard.engines.counts import ratio
-from scorecard.settings.review import CutoffConfig
+from scorecard.config.review import CutoffConfig
+from scorecard.counts.table import ratio
 from scorecard.validation.samples import Sample
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from scorecard.arrays import Floats
-from scorecard.engines.counts import Counts, ratio
+from scorecard.counts.table import Counts, ratio
 
 Z_95 = 1.959963984540054
 

@@ -9,9 +9,9 @@ import numpy as np
 from scorecard.arrays import Integers
 from scorecard.card.extremes import Extremes, Zones, far_bounds
 from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.counts.engine import Partitions
 from scorecard.data.applicants import DEVELOPMENT, Applicants
-from scorecard.data.columns import NumberColumn
-from scorecard.engines.engine import Partitions
+from scorecard.values.columns import NumberColumn
 
 
 @dataclass(frozen=True)

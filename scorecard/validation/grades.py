@@ -9,10 +9,10 @@ import numpy as np
 from scipy.special import ndtr
 
 from scorecard.arrays import Floats
-from scorecard.card.assembly import steady
 from scorecard.card.scorecard import Grade, Scorecard
+from scorecard.config.review import GradeConfig
+from scorecard.counts.table import steady
 from scorecard.errors import ConfigError
-from scorecard.settings.review import GradeConfig
 from scorecard.validation.calibration import Bands
 from scorecard.validation.samples import Sample
 

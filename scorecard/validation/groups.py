@@ -9,11 +9,11 @@ import numpy as np
 from scorecard.arrays import Integers
 from scorecard.binning.woe import EVIDENCE_ROWS
 from scorecard.card.scorecard import Scorecard
+from scorecard.counts.engine import Partitions
+from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import Outcomes
-from scorecard.data.columns import level_key
-from scorecard.engines.engine import Partitions
-from scorecard.engines.tallies import Binned
 from scorecard.validation.samples import Sample, count_groups, gathered, joined
+from scorecard.values.levels import level_key
 
 MOST_PERIODS = 20
 _ROWS_A_PERIOD = 300

@@ -7,14 +7,13 @@ from math import isnan, sqrt
 
 from scipy.special import ndtr
 
-from scorecard.card.feed import Symptom
 from scorecard.card.scorecard import Scorecard
+from scorecard.counts.engine import Partitions
+from scorecard.counts.table import ratio
+from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import WITH_OUTCOME
-from scorecard.data.new_rows import NewData
-from scorecard.data.table import listed
-from scorecard.engines.counts import ratio
-from scorecard.engines.engine import Partitions
-from scorecard.engines.tallies import Binned
+from scorecard.data.scoring.feed import Symptom
+from scorecard.data.scoring.new_rows import NewData
 from scorecard.validation.discrimination import fall_p_value
 from scorecard.validation.drift import drift
 from scorecard.validation.findings.finding import Evidence, Finding, Severity, ranked
@@ -22,6 +21,7 @@ from scorecard.validation.findings.performance import drift_finding, failing_gra
 from scorecard.validation.groups import Group, count_periods
 from scorecard.validation.samples import Sample, count_groups, everyone, gathered
 from scorecard.validation.stability import Stability
+from scorecard.values.wording import quoted_list
 
 NEW = "new"
 AUC_WATCH_P, AUC_SHIFT_P = 0.01, 0.001
@@ -144,7 +144,7 @@ class Monitoring:
         evidence = Evidence("rows", sum(v.rows for v in self.data.outcome_values if v.meaning == "left out"))
         if self._bads_have_another_name:
             message = (
-                f"No outcome is {listed(self.card.source.bad)}, so performance was not tested. There are {values}."
+                f"No outcome is {quoted_list(self.card.source.bad)}, so performance was not tested. There are {values}."
             )
             yield Finding("medium", "no_bads", message, "Write the outcomes as they were in development.", evidence)
         else:

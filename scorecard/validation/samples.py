@@ -9,10 +9,10 @@ import numpy as np
 
 from scorecard.arrays import Floats, Integers
 from scorecard.card.scorecard import Scorecard
+from scorecard.counts.engine import Partitions, add
+from scorecard.counts.table import Counts
+from scorecard.counts.tallies import Binned, count
 from scorecard.data.applicants import LEFT_OUT, SAMPLES, Outcomes
-from scorecard.engines.counts import Counts
-from scorecard.engines.engine import Partitions, add
-from scorecard.engines.tallies import Binned, count
 from scorecard.validation.calibration import Bands, Calibration, calibration
 from scorecard.validation.discrimination import Discrimination, discrimination
 from scorecard.validation.stability import decile_starts

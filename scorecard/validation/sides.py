@@ -8,9 +8,9 @@ import numpy as np
 
 from scorecard.arrays import Flags, Floats
 from scorecard.card.scorecard import Scorecard
+from scorecard.card.source import Source
 from scorecard.data.applicants import LEFT_OUT, WITH_OUTCOME, Outcomes
-from scorecard.data.new_rows import NewData
-from scorecard.data.source import Source
+from scorecard.data.scoring.new_rows import NewData
 from scorecard.errors import DataError
 from scorecard.validation.comparison import Pairs
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import chdtrc, chdtri, rel_entr
 
 from scorecard.arrays import Floats, Integers
-from scorecard.settings.review import StabilityConfig
+from scorecard.config.review import StabilityConfig
 
 SCORE = "(score)"
 Verdict = Literal["stable", "inconclusive", "watch", "shift"]

@@ -7,11 +7,11 @@ import pytest
 import scorecard
 from examples.make_loan_book import loan_book
 from scorecard.binning.automatic import CountedBins, optimal_bins
-from scorecard.binning.bins import Bins
 from scorecard.binning.candidates import candidate_cuts
-from scorecard.data.columns import NumberColumn
-from scorecard.engines.counts import Counts
-from scorecard.settings.modelling import BinningConfig
+from scorecard.card.bins import Bins
+from scorecard.config.modelling import BinningConfig
+from scorecard.counts.table import Counts
+from scorecard.values.columns import NumberColumn
 from tests.books import book, fit, outcomes, rows_of, topics
 
 

@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scorecard.binning.bins import Bins, number_text
 from scorecard.binning.candidates import candidate_cuts, shortest_decimal
-from scorecard.data.columns import NumberColumn
+from scorecard.card.bins import Bins
+from scorecard.values.columns import NumberColumn
+from scorecard.values.wording import number_text
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
 

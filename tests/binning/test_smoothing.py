@@ -3,12 +3,12 @@ import pytest
 from scipy.special import expit
 
 from scorecard.binning.automatic import CountedBins, optimal_bins
-from scorecard.binning.bins import Bins
+from scorecard.binning.limits import large_enough
 from scorecard.binning.optimiser import Optimiser, shape_of
-from scorecard.binning.rules import large_enough
 from scorecard.binning.smoothing import normal_scores, smoothed
-from scorecard.engines.counts import Counts
-from scorecard.settings.modelling import BinningConfig
+from scorecard.card.bins import Bins
+from scorecard.config.modelling import BinningConfig
+from scorecard.counts.table import Counts
 
 SCORES = normal_scores(np.ones(50))
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scorecard.data.dates import decide_date_format, read_days
-from scorecard.data.table import Table
+from scorecard.config.data import FileOptions
+from scorecard.data.typed.dates import decide_date_format, read_days
 from scorecard.errors import DataError
-from scorecard.settings.data import FileOptions
+from scorecard.io.table import Table
 
 DAYS = pd.DatetimeIndex(["2011-12-31", "2011-03-04", "2012-01-15"])
 

@@ -5,12 +5,13 @@ import random
 import pandas as pd
 import pytest
 
-from scorecard.data.batches import read_in_batches
-from scorecard.data.columns import Reading
-from scorecard.data.files import read_table
-from scorecard.data.reading import read_cell, read_column
+from scorecard.config.data import FileOptions
+from scorecard.data.typed.reading import read_column
 from scorecard.errors import DataError
-from scorecard.settings.data import FileOptions
+from scorecard.io.batches import read_in_batches
+from scorecard.io.files import read_table
+from scorecard.values.cell import read_cell
+from scorecard.values.columns import Reading
 
 ONE_READING = ["7", "007", "0.5", "0,5", "52,00", "1.200,5", "1,200.5", "1 200", "12%", "1e3", "NA", "999", "0.125"]
 TWO_READINGS = ["1,200", "1.200", "85.000", "-1.375", "$1,200", "1.200 €", "1.234e2", "2,125%"]
@@ -20,8 +21,8 @@ LEVELS = ["01", "1", "1.0", "1.50", "True", "TRUE", "own", "Own ", "NA", "999", 
 @pytest.fixture
 def read(tmp_path, monkeypatch, values):
     # So few rows are then enough for several batches, and for plain numbers to be converted as they are read.
-    monkeypatch.setattr("scorecard.data.text_batches.BATCH_CHARACTERS", 60)
-    monkeypatch.setattr("scorecard.data.text_files._SLICE", 4)
+    monkeypatch.setattr("scorecard.io.text.batches.BATCH_CHARACTERS", 60)
+    monkeypatch.setattr("scorecard.io.text.tables._SLICE", 4)
 
     def read(columns, readings, separator, flags, whole=False):
         """The first row's values, or None if the file is refused."""

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import scorecard
-from scorecard.commands.score import score_file
+from scorecard.api.score import score_file
+from scorecard.config.data import FileOptions
 from scorecard.errors import DataError
-from scorecard.settings.data import FileOptions
 from tests import books
 
 CLEAN = books.book(1500).replace({"home": {"own": "propriété", "free": "NA"}})

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scorecard.data.columns import Reading
-from scorecard.data.reading import read_cell, read_column
-from scorecard.data.table import Table
+from scorecard.config.data import FileOptions
+from scorecard.data.typed.reading import read_column
 from scorecard.errors import DataError
-from scorecard.settings.data import FileOptions
+from scorecard.io.table import Table
+from scorecard.values.cell import read_cell
+from scorecard.values.columns import Reading
 
 NUMBER = Reading("number")
 READINGS = [

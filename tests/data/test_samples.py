@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, OUT_OF_TIME, TEST
-from scorecard.data.cells import Cells
-from scorecard.data.conversion import cells_from_values
-from scorecard.data.hashing import id_keys, uniform
+from scorecard.data.population.hashing import id_keys, uniform
 from scorecard.errors import ConfigError, DataError
+from scorecard.io.cells import Cells
+from scorecard.io.conversion import cells_from_values
 
 LARGE = pd.DataFrame({"y": np.arange(20_000) % 2})
 

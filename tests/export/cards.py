@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 import scorecard
-from scorecard.data.reading import read_column
-from scorecard.data.table import Table
+from scorecard.data.typed.reading import read_column
 from scorecard.export.pack import applicants
+from scorecard.io.table import Table
 from tests.books import outcomes
 
 PUBLIC_SETS = ["german", "hmeq", "heloc", "taiwan", "gmsc", "lending_club"]

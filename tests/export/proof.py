@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from scorecard.binning.bins import Bins
+from scorecard.card.bins import Bins
 from scorecard.card.scorecard import Characteristic, Row
-from scorecard.data.columns import Reading
 from scorecard.export.pack import applicants
+from scorecard.values.columns import Reading
 from tests.export.cards import bin_codes, public_card, random_card
 
 REASONS = [f"reason_{place}" for place in range(1, 5)]

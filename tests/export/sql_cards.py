@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from scorecard.binning.bins import Bins
-from scorecard.card.scaling import Scale
+from scorecard.card.bins import Bins
+from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Characteristic, Grade, Row, Scorecard
-from scorecard.data.columns import Reading
-from scorecard.data.source import Source
-from scorecard.settings.data import FileOptions
+from scorecard.card.source import Source
+from scorecard.config.data import FileOptions
+from scorecard.values.columns import Reading
 
 
 def card_of(bins, **reading):

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from scorecard.commands.score import score_file
+from scorecard.api.score import score_file
+from scorecard.config.data import FileOptions
 from scorecard.export.pack import applicants
-from scorecard.settings.data import FileOptions
 from tests.books import run
 from tests.export.cards import bin_codes, random_card
 from tests.export.sql_cards import level_card, number_card

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scorecard.card.scaling import Scale
+from scorecard.card.scale import Scale
 from scorecard.errors import DataError
 from scorecard.export.options import ExportOptions
 from scorecard.export.pack import applicants

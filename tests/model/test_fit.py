@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import scorecard
-from scorecard.engines.design import ArrayDesign, Block
+from scorecard.counts.design import ArrayDesign, Block
 from scorecard.errors import FitError
 from scorecard.model.crosscheck import cross_check
 from scorecard.model.newton import newton

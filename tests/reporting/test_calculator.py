@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scorecard.data.reading import read_column
-from scorecard.data.table import Table
+from scorecard.data.typed.reading import read_column
 from scorecard.errors import DataError
+from scorecard.io.table import Table
 from scorecard.reporting.excel.calculator import NO_SCORE, NOT_A_NUMBER
 from scorecard.reporting.sections.common import printed_points
 from tests.books import outcomes

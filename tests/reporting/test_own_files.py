@@ -9,10 +9,10 @@ import openpyxl
 import pytest
 
 import scorecard
-from scorecard.commands.export import export_files
+from scorecard.api.export import export_files
 from scorecard.errors import OutputError
 from scorecard.export.options import ExportOptions
-from scorecard.output import refuse_to_overwrite
+from scorecard.io.output import refuse_to_overwrite
 from scorecard.reporting.own_files import RECORD, replace_own_files
 
 

@@ -5,8 +5,8 @@ import statsmodels.api as sm
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import scorecard
-from scorecard.data.columns import NumberColumn
 from scorecard.selection.names import is_postcode, prohibited_basis, suggests_hindsight
+from scorecard.values.columns import NumberColumn
 from tests.books import EXAMPLES, book, fit, outcomes, reason, status, topics
 
 

@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 from scipy.stats import beta
 from sklearn.metrics import brier_score_loss
 
-from scorecard.engines.counts import Counts
+from scorecard.counts.table import Counts
 from scorecard.validation.calibration import Bands, calibration
 from scorecard.validation.discrimination import discrimination, fall_p_value
 from scorecard.validation.stability import critical_psi

@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import ks_2samp
 from sklearn.metrics import roc_auc_score
 
-from scorecard.engines.counts import Counts
+from scorecard.counts.table import Counts
 from scorecard.validation.discrimination import discrimination
 from tests.books import book, fit
 

@@ -3,7 +3,7 @@ import pytest
 
 import scorecard
 from examples.make_loan_book import loan_book
-from scorecard.settings.review import StabilityConfig
+from scorecard.config.review import StabilityConfig
 from scorecard.validation.stability import Shares, critical_psi, decile_starts, stability
 from tests.books import book, fit, topics
 

@@ -5,12 +5,12 @@ from functools import cache
 from math import isfinite
 
 from scorecard.card.scorecard import Characteristic
-from scorecard.data.cells import EXACT_INTEGERS, number_text
-from scorecard.data.columns import SPACES, level_key
-from scorecard.data.numbers import missing_keys
 from scorecard.export.sql.dialects import Dialect
-from scorecard.export.sql.reading import Read
+from scorecard.export.sql.steps import Read
 from scorecard.export.sql.syntax import among, case, comment, numbers, replaced, string, strings
+from scorecard.values.cell import EXACT_INTEGERS, number_as_level
+from scorecard.values.levels import SPACES, level_key
+from scorecard.values.numbers import missing_keys
 
 # SQLite's parser has a shallow stack.
 _MOST_NESTED = 12
@@ -50,7 +50,7 @@ def _as_text(dialect: Dialect, cell: str, keys: list[str]) -> str:
     known = [
         (way, string(dialect, key))
         for key in numerals
-        if number_text(float(key)) == key and abs(float(key)) < EXACT_INTEGERS
+        if number_as_level(float(key)) == key and abs(float(key)) < EXACT_INTEGERS
         for way in numbers(dialect, float(key))
     ]
     others = [(f"LOWER({text}) LIKE '%nan'", "NULL")] if dialect.has_nan else []

@@ -6,11 +6,12 @@ Text that is not read has no value and is not blank, so it matches no row of the
 from math import isinf
 
 from scorecard.card.scorecard import Characteristic
-from scorecard.data.columns import SPACES, Reading, level_text
-from scorecard.data.numbers import BLANK_TOKENS, missing_keys, missing_numbers
 from scorecard.export.sql.dialects import Dialect
-from scorecard.export.sql.reading import Read, Step
+from scorecard.export.sql.steps import Read, Step
 from scorecard.export.sql.syntax import among, case, concat, cut, numbers, replaced, string, strings
+from scorecard.values.columns import Reading
+from scorecard.values.levels import SPACES, level_text
+from scorecard.values.numbers import BLANK_TOKENS, missing_keys, missing_numbers
 
 # SQL has no literal for infinity; this is beyond any cut.
 _HUGE = 1e308

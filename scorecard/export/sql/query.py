@@ -8,8 +8,8 @@ from scorecard.export.sql import names
 from scorecard.export.sql.dialects import Dialect, find_dialect
 from scorecard.export.sql.levels import read_levels
 from scorecard.export.sql.numbers import read_numbers
-from scorecard.export.sql.reading import Read, Step
 from scorecard.export.sql.reasons import rank_reasons
+from scorecard.export.sql.steps import Read, Step
 from scorecard.export.sql.syntax import case, comment, cut, listed, string
 
 # Past this EXP overflows, or underflows, which is an error in PostgreSQL.

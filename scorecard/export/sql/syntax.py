@@ -10,8 +10,8 @@ from sys import float_info
 
 from sqlglot import exp
 
-from scorecard.binning.bins import number_text
 from scorecard.export.sql.dialects import Dialect
+from scorecard.values.wording import number_text
 
 _WIDTH = 100
 # Clients fill in variables that start with these, even inside a literal.

@@ -6,13 +6,14 @@ from math import nan
 import numpy as np
 import pandas as pd
 
-from scorecard.binning.bins import Bins, Slot, number_text
+from scorecard.card.bins import Bins, Slot
 from scorecard.card.scorecard import Characteristic, Scorecard
-from scorecard.data.columns import NumberColumn, level_key
-from scorecard.reporting.document import Block, Column, Note, Table
+from scorecard.reporting.document import Block, Note, TableBlock, TableColumn
 from scorecard.reporting.formats import SCORE
 from scorecard.reporting.frames import frame_of
-from scorecard.reporting.text import in_words, listed
+from scorecard.values.columns import NumberColumn
+from scorecard.values.levels import level_key
+from scorecard.values.wording import in_words, listed, number_text
 
 _STATUSES = ("added", "removed", "changed", "same")
 
@@ -46,33 +47,33 @@ def characteristic_changes(a: Scorecard, b: Scorecard) -> pd.DataFrame:
 
 def changes_blocks(frame: pd.DataFrame, a: str = "A", b: str = "B") -> list[Block]:
     columns = [
-        Column("status", "Status"),
-        Column("characteristic", "Characteristic"),
-        Column("spread_a", f"Spread, {a}", SCORE),
-        Column("spread_b", f"Spread, {b}", SCORE),
-        Column("changes", "What changed"),
+        TableColumn("status", "Status"),
+        TableColumn("characteristic", "Characteristic"),
+        TableColumn("spread_a", f"Spread, {a}", SCORE),
+        TableColumn("spread_b", f"Spread, {b}", SCORE),
+        TableColumn("changes", "What changed"),
     ]
     note = Note("The spread is a characteristic’s highest points less its lowest.")
     frame = frame.sort_values("status", key=lambda statuses: statuses.map(_STATUSES.index), kind="stable")
-    return [Table(frame.assign(status=frame["status"].map(in_words)), columns, grouped=True, style="trail"), note]
+    return [TableBlock(frame.assign(status=frame["status"].map(in_words)), columns, grouped=True, style="trail"), note]
 
 
 def points_blocks(frame: pd.DataFrame, a: str = "A", b: str = "B") -> list[Block]:
     columns = [
-        Column("characteristic", "Characteristic"),
-        Column("bin", "Values"),
-        Column("bin_a", f"Bin, {a}", on_page=False),
-        Column("bin_b", f"Bin, {b}", on_page=False),
-        Column("points_a", f"Points, {a}", SCORE),
-        Column("points_b", f"Points, {b}", SCORE),
-        Column("change", "Change", SCORE, strong=True),
-        Column("net_change", "Net change", SCORE),
+        TableColumn("characteristic", "Characteristic"),
+        TableColumn("bin", "Values"),
+        TableColumn("bin_a", f"Bin, {a}", on_page=False),
+        TableColumn("bin_b", f"Bin, {b}", on_page=False),
+        TableColumn("points_a", f"Points, {a}", SCORE),
+        TableColumn("points_b", f"Points, {b}", SCORE),
+        TableColumn("change", "Change", SCORE, strong=True),
+        TableColumn("net_change", "Net change", SCORE),
     ]
     note = Note(
         "Values are split wherever either card splits them. A card shares its intercept among its characteristics, so "
         "all the points of one can move together; the net change leaves out the change in its average points."
     )
-    return [Table(frame, columns, grouped=True), note]
+    return [TableBlock(frame, columns, grouped=True), note]
 
 
 def _matched(a: Scorecard, b: Scorecard) -> list[tuple[str, Characteristic | None, Characteristic | None]]:

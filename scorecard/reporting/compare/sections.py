@@ -11,14 +11,14 @@ from scorecard.reporting.compare.tables import FIFTHS
 from scorecard.reporting.document import (
     Block,
     Charts,
-    Column,
     Document,
     Figure,
     Figures,
     Note,
     Paragraph,
     Section,
-    Table,
+    TableBlock,
+    TableColumn,
     Topic,
 )
 from scorecard.reporting.formats import (
@@ -33,9 +33,9 @@ from scorecard.reporting.formats import (
     WHOLE,
     interval_text,
 )
-from scorecard.reporting.text import in_words
 from scorecard.validation.comparison import Pairs
 from scorecard.validation.sides import Comparison
+from scorecard.values.wording import in_words
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -78,13 +78,13 @@ def _summary(run: Comparison, rate: float, tables: Tables) -> Section:
 
 
 def _power(known: Pairs, tables: Tables) -> Section:
-    columns = [Column("side", "Side"), Column("name", "Score")]
+    columns = [TableColumn("side", "Side"), TableColumn("name", "Score")]
     for key, heading in (("auc", "AUC"), ("gini", "Gini")):
-        columns.append(Column(key, heading, THREE_PLACES, strong=True))
-        columns += [Column(f"{key}_low", "95% from", THREE_PLACES), Column(f"{key}_high", "to", THREE_PLACES)]
-    columns.append(Column("ks", "KS", THREE_PLACES))
+        columns.append(TableColumn(key, heading, THREE_PLACES, strong=True))
+        columns += [TableColumn(f"{key}_low", "95% from", THREE_PLACES), TableColumn(f"{key}_high", "to", THREE_PLACES)]
+    columns.append(TableColumn("ks", "KS", THREE_PLACES))
     if tables["performance"]["mean_pd"].notna().any():
-        columns += [Column("mean_pd", "Mean PD", PD), Column("bad_rate", "Bad rate", PD)]
+        columns += [TableColumn("mean_pd", "Mean PD", PD), TableColumn("bad_rate", "Bad rate", PD)]
     test = known.test
     figures = [
         Figure("AUC of B less A", test.difference, FOUR_PLACES, interval_text(*test.interval)),
@@ -97,17 +97,17 @@ def _power(known: Pairs, tables: Tables) -> Section:
         "overlap. A card is flattered by any rows that it was fitted on."
     )
     charts = Charts([roc_chart(known), bad_rate_chart(known)])
-    blocks: list[Block] = [Table(tables["performance"], columns), Figures(figures), note, charts]
+    blocks: list[Block] = [TableBlock(tables["performance"], columns), Figures(figures), note, charts]
     return Section("Ranking power", [Topic("", "Ranking power", blocks)])
 
 
 def _swap_sets(run: Comparison, tables: Tables) -> Section:
     columns = [
-        Column("approval_rate", "Approval rate", PERCENT),
-        Column("cutoff_a", "A’s cut-off", SCORE if run.a.card else SIGNIFICANT),
-        Column("cutoff_b", "B’s cut-off", SCORE if run.b.card else SIGNIFICANT),
-        Column("swapped_in", "Swapped each way", WHOLE),
-        Column("swapped_share", "Share of applicants", PERCENT),
+        TableColumn("approval_rate", "Approval rate", PERCENT),
+        TableColumn("cutoff_a", "A’s cut-off", SCORE if run.a.card else SIGNIFICANT),
+        TableColumn("cutoff_b", "B’s cut-off", SCORE if run.b.card else SIGNIFICANT),
+        TableColumn("swapped_in", "Swapped each way", WHOLE),
+        TableColumn("swapped_share", "Share of applicants", PERCENT),
     ]
     note = (
         "Those swapped in are approved by B and refused by A; those swapped out, the reverse. Rows tied at a cut-off "
@@ -115,30 +115,30 @@ def _swap_sets(run: Comparison, tables: Tables) -> Section:
     )
     if run.known:
         columns += [
-            Column("bad_rate_in", "Bad rate, swapped in", PERCENT, strong=True),
-            Column("bad_rate_out", "Bad rate, swapped out", PERCENT, strong=True),
-            Column("bad_rate_a", "Bad rate, A approves", PD),
-            Column("bad_rate_b", "Bad rate, B approves", PD),
+            TableColumn("bad_rate_in", "Bad rate, swapped in", PERCENT, strong=True),
+            TableColumn("bad_rate_out", "Bad rate, swapped out", PERCENT, strong=True),
+            TableColumn("bad_rate_a", "Bad rate, A approves", PD),
+            TableColumn("bad_rate_b", "Bad rate, B approves", PD),
         ]
         note += " Only rows with an outcome are counted."
-    return Section("Swap sets", [Topic("", "Swap sets", [Table(tables["swap_sets"], columns), Note(note)])])
+    return Section("Swap sets", [Topic("", "Swap sets", [TableBlock(tables["swap_sets"], columns), Note(note)])])
 
 
 def _scores(run: Comparison, tables: Tables) -> Section:
     spread = {"mean": "Mean", "std_dev": "Standard deviation", "p5": "5th percentile", "median": "Median"}
-    columns = [Column("side", "Side"), Column("name", "Score"), Column("higher_is", "Higher is")]
+    columns = [TableColumn("side", "Side"), TableColumn("name", "Score"), TableColumn("higher_is", "Higher is")]
     number = SCORE if run.a.card and run.b.card else SIGNIFICANT
-    columns += [Column(key, heading, number) for key, heading in (spread | {"p95": "95th percentile"}).items()]
+    columns += [TableColumn(key, heading, number) for key, heading in (spread | {"p95": "95th percentile"}).items()]
     if run.left_out:
-        columns.append(Column("blank_rows", "Blank rows", WHOLE))
-    blocks: list[Block] = [Table(tables["scores"], columns)]
+        columns.append(TableColumn("blank_rows", "Blank rows", WHOLE))
+    blocks: list[Block] = [TableBlock(tables["scores"], columns)]
     if run.a.card and run.b.card:
         blocks.append(Charts([shift_chart(tables["score_shift"])]))
         if run.a.card.pd_scale != run.b.card.pd_scale:
             blocks.append(Note("The cards map scores to PDs differently, so equal scores do not mean equal risk."))
     fifths = [
-        Column("fifth_a", "Fifth under A"),
-        *(Column(f"b_{f}", f"{in_words(f)} under B", PERCENT) for f in FIFTHS),
+        TableColumn("fifth_a", "Fifth under A"),
+        *(TableColumn(f"b_{f}", f"{in_words(f)} under B", PERCENT) for f in FIFTHS),
     ]
     migration = tables["migration"]
     kept = sum(migration[f"b_{fifth}"][place] for place, fifth in enumerate(FIFTHS))
@@ -147,7 +147,7 @@ def _scores(run: Comparison, tables: Tables) -> Section:
             f"Ranked into fifths by each score, {PERCENT(kept)} of applicants stay in the same fifth. "
             f"Spearman’s rank correlation is {THREE_PLACES(run.everyone.rank_correlation)}."
         ),
-        Table(migration.assign(fifth_a=migration["fifth_a"].map(in_words)), fifths),
+        TableBlock(migration.assign(fifth_a=migration["fifth_a"].map(in_words)), fifths),
         Note("Each cell is a share of all applicants."),
     ]
     return Section("Shift in scores", [Topic("", "Scores", blocks), Topic("Shift in ranks", "Ranks", ranks)])

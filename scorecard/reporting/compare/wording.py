@@ -3,9 +3,9 @@
 from math import isnan
 
 from scorecard.reporting.formats import P_VALUE, PD, PERCENT, THREE_PLACES
-from scorecard.reporting.text import counted
 from scorecard.validation.comparison import PairedTest
 from scorecard.validation.sides import Comparison, Side
+from scorecard.values.wording import counted
 
 LEVEL = 0.05
 _BECAUSE = {

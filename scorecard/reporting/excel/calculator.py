@@ -9,7 +9,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.reporting.charts import GREY
-from scorecard.reporting.document import Column, Document, Figure, Figures, Note, Paragraph
+from scorecard.reporting.document import Document, Figure, Figures, Note, Paragraph, TableColumn
 from scorecard.reporting.excel.cells import BODY, HEADING, ROW, Content, Live
 from scorecard.reporting.excel.grid import Grid, alarm, room_for
 from scorecard.reporting.excel.layout import text_height
@@ -21,13 +21,17 @@ NOT_A_NUMBER = "Not a number: type one, or clear the cell"
 NO_SCORE = "No score"
 _INPUT = replace(ROW, fill="FFF8DC", indent=1)
 _TALLEST_INPUT = 56
-_RESULTS = [Column("name", "Result"), Column("live", "This applicant"), Column("stored", "The example, as stored")]
+_RESULTS = [
+    TableColumn("name", "Result"),
+    TableColumn("live", "This applicant"),
+    TableColumn("stored", "The example, as stored"),
+]
 _INPUTS = [
-    Column("name", "Characteristic"),
-    Column("input", "Value"),
-    Column("bin", "Bin"),
-    Column("points", "Points", SCORE, strong=True),
-    Column("flag", "Flag"),
+    TableColumn("name", "Characteristic"),
+    TableColumn("input", "Value"),
+    TableColumn("bin", "Bin"),
+    TableColumn("points", "Points", SCORE, strong=True),
+    TableColumn("flag", "Flag"),
 ]
 _NOTES = (
     "An empty cell is a blank, not 0. A level may be picked from its list or typed, in any case; one that is not "
@@ -93,7 +97,7 @@ def _write_input(writer: Writer, workings: Workings, grid: Grid, c: Characterist
 def _write_results(
     writer: Writer, workings: Workings, card: Scorecard, points: str, flags: str, stored: dict[str, Value]
 ) -> None:
-    grid = Grid([*_RESULTS, Column("", ""), Column("", "")], writer.row)
+    grid = Grid([*_RESULTS, TableColumn("", ""), TableColumn("", "")], writer.row)
     total, score = grid.cell("live", 0), grid.cell("live", 1)
     # The constants follow the five results, a gap and a heading.
     lowest, highest, offset, factor = (grid.cell("live", row) for row in range(7, 11))

@@ -11,7 +11,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from scorecard.reporting.charts import GREY, INK, RULE
 from scorecard.reporting.formats import Value, is_blank
-from scorecard.reporting.text import visible
+from scorecard.values.wording import visible
 
 _LONGEST_TEXT = 32_767
 _CUT_SHORT = " … (cut short here; the CSV tables hold all of it)"
@@ -50,7 +50,7 @@ HEADER = Look(bold=True, colour="FFFFFF", fill=INK)
 ROW = Look(rule_above=RULE)
 
 
-class Cells:
+class CellWriter:
     """Writes the cells of one workbook."""
 
     def __init__(self) -> None:

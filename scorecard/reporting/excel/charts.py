@@ -31,10 +31,10 @@ from scorecard.reporting.charts import (
     Chart,
     LineChart,
 )
-from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, Cells
+from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, CellWriter
 from scorecard.reporting.excel.layout import POINTS_PER_LETTER
 from scorecard.reporting.formats import FOUR_PLACES, PERCENT, TEXT, Format, Value
-from scorecard.reporting.text import visible, width
+from scorecard.values.wording import visible, width
 
 _EMU_PER_POINT = 12_700
 _LONGEST_LABEL = 28
@@ -43,7 +43,7 @@ _LONGEST_LABEL = 28
 class ChartData:
     """A column for each series: the chart's title, the name of the series, and its values."""
 
-    def __init__(self, sheet: Worksheet, cells: Cells) -> None:
+    def __init__(self, sheet: Worksheet, cells: CellWriter) -> None:
         self._sheet, self._cells, self._columns = sheet, cells, 0
         sheet.title, sheet.freeze_panes = "Chart data", "A3"
         # Hidden so that it is not printed; the tables show the figures that a reader needs.

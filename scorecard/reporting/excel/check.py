@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
+from scorecard.develop.record import Build
 from scorecard.reporting.charts import GREY
-from scorecard.reporting.document import Column, Document, Note
+from scorecard.reporting.document import Document, Note, TableColumn
 from scorecard.reporting.excel.cells import HEADING, ROW, Live
 from scorecard.reporting.excel.check_rows import CONSTANTS, CheckRows
 from scorecard.reporting.excel.grid import Grid, alarm, room_for
 from scorecard.reporting.excel.printed import PrintedPoints
 from scorecard.reporting.excel.sheet import GAP, Writer
 from scorecard.reporting.formats import FOUR_PLACES, SCORE, TWO_PLACES, WHOLE
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections.common import count_format
 
 _WHOLE = replace(ROW, number_format=WHOLE.excel, align="right")
@@ -25,16 +25,16 @@ _NOTES = (
 )
 
 
-def write_check(writer: Writer, printed: PrintedPoints, result: Result, document: Document) -> None:
-    characteristics = result.card.characteristics
+def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: Document) -> None:
+    characteristics = build.card.characteristics
     writer.widths = [room_for([c.name for c in characteristics], 24, 36), 44, *[13.0] * 13]
     writer.start("Check of the points table", document)
     writer.sheet.freeze_panes = f"A{writer.row + 1}"
     # The verdict and the notes come first; each table is followed by a gap.
     constants = Grid(_constant_columns(), writer.row + 2 + 2 * len(_NOTES))
-    totals = Grid(_total_columns(result), constants.header_row + len(CONSTANTS) + 2)
-    bins = Grid(_bin_columns(result), totals.header_row + len(characteristics) + 2)
-    check = CheckRows(result, printed, constants, totals, bins)
+    totals = Grid(_total_columns(build), constants.header_row + len(CONSTANTS) + 2)
+    bins = Grid(_bin_columns(build), totals.header_row + len(characteristics) + 2)
+    check = CheckRows(build, printed, constants, totals, bins)
     tables = {
         "constants": (constants, check.constant_rows()),
         "totals": (totals, [check.total_row(index) for index in range(len(characteristics))]),
@@ -49,7 +49,7 @@ def write_check(writer: Writer, printed: PrintedPoints, result: Result, document
     writer.skip(GAP)
     rounding = (
         "Stored points fill the range, so each may be up to one point from its unrounded value."
-        if result.config.scaling.method == "stretch"
+        if build.config.scaling.method == "stretch"
         else "Stored points are rounded to the nearest whole number."
     )
     for note in (*_NOTES[:-1], f"{_NOTES[-1]} {rounding}"):
@@ -64,41 +64,46 @@ def write_check(writer: Writer, printed: PrintedPoints, result: Result, document
     writer.finish(document, bins.header_row)
 
 
-def _constant_columns() -> list[Column]:
-    figures = [Column("live", "Recomputed", FOUR_PLACES), Column("stored", "Stored", FOUR_PLACES)]
-    return [Column("name", "Constant"), Column("meaning", "Meaning"), Column("agrees", "Agrees"), *figures]
-
-
-def _total_columns(result: Result) -> list[Column]:
+def _constant_columns() -> list[TableColumn]:
+    figures = [TableColumn("live", "Recomputed", FOUR_PLACES), TableColumn("stored", "Stored", FOUR_PLACES)]
     return [
-        Column("name", "Characteristic"),
-        Column("coefficient", "Coefficient", FOUR_PLACES),
-        Column("agrees", "Agrees"),
-        Column("rows", "Rows", WHOLE),
-        Column("goods", "Goods", count_format(result)),
-        Column("bads", "Bads", count_format(result)),
-        Column("lowest", "Lowest\nlog-odds", FOUR_PLACES),
-        Column("highest", "Highest\nlog-odds", FOUR_PLACES),
-        Column("iv", "IV", FOUR_PLACES, strong=True),
-        Column("stored_iv", "Stored IV", FOUR_PLACES),
+        TableColumn("name", "Constant"),
+        TableColumn("meaning", "Meaning"),
+        TableColumn("agrees", "Agrees"),
+        *figures,
     ]
 
 
-def _bin_columns(result: Result) -> list[Column]:
+def _total_columns(build: Build) -> list[TableColumn]:
     return [
-        Column("name", "Characteristic"),
-        Column("bin", "Bin"),
-        Column("agrees", "Agrees"),
-        Column("pool", "Pool", WHOLE),
-        Column("needed", "Rows needed", WHOLE),
-        Column("goods", "Goods", count_format(result)),
-        Column("bads", "Bads", count_format(result)),
-        Column("rule", "Rule"),
-        Column("own", "WoE from counts", FOUR_PLACES),
-        Column("woe", "WoE", FOUR_PLACES, strong=True),
-        Column("stored_woe", "Stored WoE", FOUR_PLACES),
-        Column("iv", "IV part", FOUR_PLACES),
-        Column("log_odds", "Log-odds", FOUR_PLACES),
-        Column("points", "Points, unrounded", TWO_PLACES, strong=True),
-        Column("stored_points", "Stored points", SCORE),
+        TableColumn("name", "Characteristic"),
+        TableColumn("coefficient", "Coefficient", FOUR_PLACES),
+        TableColumn("agrees", "Agrees"),
+        TableColumn("rows", "Rows", WHOLE),
+        TableColumn("goods", "Goods", count_format(build)),
+        TableColumn("bads", "Bads", count_format(build)),
+        TableColumn("lowest", "Lowest\nlog-odds", FOUR_PLACES),
+        TableColumn("highest", "Highest\nlog-odds", FOUR_PLACES),
+        TableColumn("iv", "IV", FOUR_PLACES, strong=True),
+        TableColumn("stored_iv", "Stored IV", FOUR_PLACES),
+    ]
+
+
+def _bin_columns(build: Build) -> list[TableColumn]:
+    return [
+        TableColumn("name", "Characteristic"),
+        TableColumn("bin", "Bin"),
+        TableColumn("agrees", "Agrees"),
+        TableColumn("pool", "Pool", WHOLE),
+        TableColumn("needed", "Rows needed", WHOLE),
+        TableColumn("goods", "Goods", count_format(build)),
+        TableColumn("bads", "Bads", count_format(build)),
+        TableColumn("rule", "Rule"),
+        TableColumn("own", "WoE from counts", FOUR_PLACES),
+        TableColumn("woe", "WoE", FOUR_PLACES, strong=True),
+        TableColumn("stored_woe", "Stored WoE", FOUR_PLACES),
+        TableColumn("iv", "IV part", FOUR_PLACES),
+        TableColumn("log_odds", "Log-odds", FOUR_PLACES),
+        TableColumn("points", "Points, unrounded", TWO_PLACES, strong=True),
+        TableColumn("stored_points", "Stored points", SCORE),
     ]

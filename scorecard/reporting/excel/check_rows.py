@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from scorecard.binning.woe import EVIDENCE_ROWS
 from scorecard.card.scorecard import Characteristic
+from scorecard.develop.record import Build
 from scorecard.reporting.excel.cells import Content, Live
 from scorecard.reporting.excel.grid import Grid
 from scorecard.reporting.excel.printed import PrintedPoints
-from scorecard.reporting.result import Result
 
 CONSTANTS = ("intercept", "factor", "offset", "rows", "good_unit", "bad_unit")
 
@@ -22,7 +22,7 @@ def _agrees(*conditions: str) -> Live:
 
 @dataclass(frozen=True)
 class CheckRows:
-    result: Result
+    build: Build
     printed: PrintedPoints
     constants: Grid
     totals: Grid
@@ -30,8 +30,8 @@ class CheckRows:
 
     def constant_rows(self) -> list[dict[str, Content]]:
         """In the order of `CONSTANTS`."""
-        card, rules = self.result.card, self.result.config.scaling
-        counts = self.result.trail.tables[card.characteristics[0].name].counts
+        card, rules = self.build.card, self.build.config.scaling
+        counts = self.build.trail.tables[card.characteristics[0].name].counts
         intercept, factor = self._constant("intercept"), self.constants.cell("live", CONSTANTS.index("factor"))
         if rules.method == "odds":
             scale = [
@@ -65,7 +65,7 @@ class CheckRows:
         ]
 
     def total_row(self, index: int) -> dict[str, Content]:
-        c = self.result.card.characteristics[index]
+        c = self.build.card.characteristics[index]
         return {
             "name": c.name,
             "coefficient": c.coefficient,
@@ -75,14 +75,14 @@ class CheckRows:
             "lowest": Live(f"MIN({self._bins('log_odds', c)})"),
             "highest": Live(f"MAX({self._bins('log_odds', c)})"),
             "iv": Live(f"SUM({self._bins('iv', c)})"),
-            "stored_iv": self.result.trail.tables[c.name].iv,
+            "stored_iv": self.build.trail.tables[c.name].iv,
             "agrees": _agrees(_close("{iv}", "{stored_iv}"), _close("{rows}", self._constant("rows"))),
         }
 
     def bin_row(self, index: int, row: int) -> dict[str, Content]:
-        card, config = self.result.card, self.result.config
+        card, config = self.build.card, self.build.config
         c = card.characteristics[index]
-        table, stored = self.result.trail.candidates[c.name].table, c.rows[row]
+        table, stored = self.build.trail.candidates[c.name].table, c.rows[row]
         count, bads, woe, points = (self.printed.cell(key, c, row) for key in ("count", "bads", "woe", "points"))
         all_goods, all_bads, coefficient = (self.totals.cell(key, index) for key in ("goods", "bads", "coefficient"))
         intercept, factor, offset, _, good_unit, bad_unit = map(self._constant, CONSTANTS)

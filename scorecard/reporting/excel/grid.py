@@ -7,15 +7,15 @@ from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 
-from scorecard.reporting.document import Column
+from scorecard.reporting.document import TableColumn
 from scorecard.reporting.excel.cells import HEADER, ROW, Content, Live, Look
 from scorecard.reporting.excel.sheet import Writer, aligned
-from scorecard.reporting.text import width
+from scorecard.values.wording import width
 
 
 @dataclass(frozen=True)
 class Grid:
-    columns: Sequence[Column]
+    columns: Sequence[TableColumn]
     header_row: int
 
     def cell(self, key: str, row: int) -> str:

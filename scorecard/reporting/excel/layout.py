@@ -8,8 +8,8 @@ from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from scorecard.reporting.document import Block, Figures, Table, rows_of
-from scorecard.reporting.text import width
+from scorecard.reporting.document import Block, Figures, TableBlock, rows_of
+from scorecard.values.wording import width
 
 POINTS_PER_LETTER = 5.25
 """Column widths are in letters, heights in points."""
@@ -34,7 +34,7 @@ def _needs(block: Block) -> list[int]:
     if isinstance(block, Figures):
         rows = [(figure.label, figure.format(figure.value), "") for figure in block.figures]
         return [max(map(width, column)) + 3 for column in zip(*rows, strict=True)]
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
         values = rows_of(block.frame, block.columns)
         return [
             3 + max(map(width, [*column.heading.split(), *(column.format(row[index]) for row in values)]))

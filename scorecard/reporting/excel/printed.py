@@ -8,7 +8,7 @@ from typing import Self
 from openpyxl.utils import get_column_letter
 
 from scorecard.card.scorecard import Characteristic, Scorecard
-from scorecard.reporting.document import Table
+from scorecard.reporting.document import TableBlock
 from scorecard.reporting.sections.points import SHEET
 
 
@@ -22,7 +22,7 @@ class PrintedPoints:
     """The bins of each characteristic, as printed."""
 
     @classmethod
-    def among(cls, first_rows: Mapping[Table, int], card: Scorecard) -> Self:
+    def among(cls, first_rows: Mapping[TableBlock, int], card: Scorecard) -> Self:
         table = next(table for table in first_rows if {"bin", "points"} <= {column.key for column in table.columns})
         letters = {column.key: get_column_letter(place) for place, column in enumerate(table.columns, start=1)}
         offsets = accumulate((len(c.rows) for c in card.characteristics), initial=0)

@@ -12,17 +12,17 @@ from scorecard.reporting.charts import GREY, BinChart
 from scorecard.reporting.document import (
     Block,
     Charts,
-    Column,
     Document,
     Figures,
     Formula,
     Note,
     Paragraph,
-    Table,
+    TableBlock,
+    TableColumn,
     Topic,
     rows_of,
 )
-from scorecard.reporting.excel.cells import BODY, HEADER, HEADING, ROW, SMALL, TITLE, Cells, Content, Live, Look
+from scorecard.reporting.excel.cells import BODY, HEADER, HEADING, ROW, SMALL, TITLE, CellWriter, Content, Live, Look
 from scorecard.reporting.excel.charts import ChartData, place_charts
 from scorecard.reporting.excel.layout import column_widths, set_up_printing, text_height
 from scorecard.reporting.formats import NO_VALUE, SIGNIFICANT, TEXT, is_blank
@@ -32,14 +32,14 @@ _SMALL_GROUP = 15
 
 
 def write_sheet(
-    sheet: Worksheet, topics: Sequence[Topic], document: Document, cells: Cells, chart_data: ChartData
-) -> dict[Table, int]:
+    sheet: Worksheet, topics: Sequence[Topic], document: Document, cells: CellWriter, chart_data: ChartData
+) -> dict[TableBlock, int]:
     """A sheet's only table goes above its prose, under a frozen header. All else keeps the order of the page.
 
     Returns the row at which each table's values start.
     """
     blocks = [block for topic in topics for block in topic.blocks]
-    tables = [block for block in blocks if isinstance(block, Table)]
+    tables = [block for block in blocks if isinstance(block, TableBlock)]
     lead = tables[0] if len(tables) == 1 and not isinstance(blocks[0], Figures) else None
     writer = Writer(sheet, cells, chart_data, column_widths(blocks))
     writer.start(topics[0].title, document)
@@ -62,13 +62,13 @@ def write_sheet(
 @dataclass
 class Writer:
     sheet: Worksheet
-    cells: Cells
+    cells: CellWriter
     chart_data: ChartData
     widths: list[float]
     row: int = 1
     together: list[range] = field(default_factory=list)
     """Rows that should print on one page."""
-    first_rows: dict[Table, int] = field(default_factory=dict)
+    first_rows: dict[TableBlock, int] = field(default_factory=dict)
 
     def start(self, title: str, document: Document) -> None:
         self.prose(title, TITLE)
@@ -96,7 +96,7 @@ class Writer:
                 self.prose(block.text, replace(BODY, bold=True, indent=1))
             case Figures():
                 self._figures(block)
-            case Table():
+            case TableBlock():
                 self._table(block)
             case Charts():
                 height = 190 if isinstance(block.charts[0], BinChart) else 310
@@ -124,7 +124,7 @@ class Writer:
             self.cells.write(self.sheet, self.row, 2, NO_VALUE if is_blank(figure.value) else figure.value, look)
             self.prose(figure.remark, replace(BODY, colour=GREY, indent=1), column=3)
 
-    def _table(self, table: Table) -> None:
+    def _table(self, table: TableBlock) -> None:
         columns = table.columns
         self.line([column.heading for column in columns], [aligned(HEADER, column) for column in columns])
         self.first_rows[table] = self.row
@@ -154,5 +154,5 @@ class Writer:
         self.skip(max(text_height(*text) for text in texts or [("", 9)]))
 
 
-def aligned(look: Look, column: Column) -> Look:
+def aligned(look: Look, column: TableColumn) -> Look:
     return replace(look, align="left", indent=1) if column.format == TEXT else replace(look, align="right")

@@ -10,40 +10,40 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from openpyxl import Workbook
 from openpyxl.writer.excel import ExcelWriter
 
+from scorecard.develop.record import Build
 from scorecard.errors import OutputError
 from scorecard.reporting.document import Document, Topic
 from scorecard.reporting.excel.calculation import Answer, CellError, calculate
 from scorecard.reporting.excel.calculator import write_calculator
-from scorecard.reporting.excel.cells import Cells, cell_text
+from scorecard.reporting.excel.cells import CellWriter, cell_text
 from scorecard.reporting.excel.charts import ChartData
 from scorecard.reporting.excel.check import write_check
 from scorecard.reporting.excel.printed import PrintedPoints
 from scorecard.reporting.excel.sheet import Writer, write_sheet
 from scorecard.reporting.excel.workings import Workings
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections import points
-from scorecard.reporting.text import visible
+from scorecard.values.wording import visible
 
 _TIME_STAMP = re.compile(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>")
 _FORMULA_CELL = re.compile(r'<c r="(\w+)"([^>]*)>(<f>[^<]*</f>)<v ?(?:/>|></v>)')
 
 
-def to_workbook(document: Document, result: Result | None = None) -> bytes:
+def to_workbook(document: Document, build: Build | None = None) -> bytes:
     """Given the build that the document describes, it also has the sheets that recompute the card."""
     workbook = Workbook()
-    cells = Cells()
+    cells = CellWriter()
     chart_data = ChartData(workbook.worksheets[0], cells)
     # Each goes before the chart data, which so stays last.
     tables = {
         name: write_sheet(workbook.create_sheet(name, -1), topics, document, cells, chart_data)
         for name, topics in _sheets(document).items()
     }
-    if result is not None:
-        printed = PrintedPoints.among(tables[points.SHEET], result.card)
+    if build is not None:
+        printed = PrintedPoints.among(tables[points.SHEET], build.card)
         after = workbook.sheetnames.index(points.SHEET) + 1
         calculator = Writer(workbook.create_sheet("Calculator", after), cells, chart_data, [])
-        write_calculator(calculator, Workings(workbook, cells, printed), result.card, document)
-        write_check(Writer(workbook.create_sheet("Check", after + 1), cells, chart_data, []), printed, result, document)
+        write_calculator(calculator, Workings(workbook, cells, printed), build.card, document)
+        write_check(Writer(workbook.create_sheet("Check", after + 1), cells, chart_data, []), printed, build, document)
     workbook.properties.title, workbook.properties.creator = visible(document.title), "scorecard"
     workbook.properties.identifier = document.card_hash
     return _saved(workbook)

@@ -8,19 +8,19 @@ from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
 from scorecard.card.scorecard import Characteristic
-from scorecard.data.cells import number_text
-from scorecard.data.numbers import BLANK_TOKENS, missing_keys, missing_numbers
-from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, Cells, Live
+from scorecard.export.formulas import KEY_STEPS, number_steps
+from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, CellWriter, Live
 from scorecard.reporting.excel.printed import PrintedPoints
-from scorecard.reporting.excel.reading import KEY_STEPS, number_steps
 from scorecard.reporting.formats import Value
-from scorecard.reporting.text import in_words
+from scorecard.values.cell import number_as_level
+from scorecard.values.numbers import BLANK_TOKENS, missing_keys, missing_numbers
+from scorecard.values.wording import in_words
 
 _ANSWERS = ("row", "flagged", "flags")
 
 
 class Workings:
-    def __init__(self, workbook: Workbook, cells: Cells, printed: PrintedPoints) -> None:
+    def __init__(self, workbook: Workbook, cells: CellWriter, printed: PrintedPoints) -> None:
         self.printed, self._cells = printed, cells
         self._lists, self._steps = workbook.create_sheet("Lists"), workbook.create_sheet("Steps")
         self._lists.sheet_state = self._steps.sheet_state = "hidden"
@@ -108,6 +108,6 @@ def _numbers_among(rows: Mapping[str, int]) -> dict[float, int]:
     numbers = {}
     for key, row in rows.items():
         with suppress(ValueError):
-            if isfinite(number := float(key)) and number_text(number) == key:
+            if isfinite(number := float(key)) and number_as_level(number) == key:
                 numbers[number] = row
     return numbers

@@ -14,7 +14,7 @@ from matplotlib.transforms import IdentityTransform
 from scorecard.reporting.charts import GREY, INK, PALE, BinChart
 from scorecard.reporting.formats import PERCENT
 from scorecard.reporting.html.plots import LETTER_WIDTH, PAGE_WIDTH, new_figure, rectangles
-from scorecard.reporting.text import width
+from scorecard.values.wording import width
 
 _LEFT, _RIGHT = 44, 56
 _LINE_HEIGHT, _LABEL_LINES = 9, 3

@@ -11,12 +11,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from scorecard import __version__
 from scorecard.errors import ConfigError
-from scorecard.reporting.document import Block, Charts, Column, Document, Figures, Table, rows_of
+from scorecard.reporting.document import Block, Charts, Document, Figures, TableBlock, TableColumn, rows_of
 from scorecard.reporting.formats import TEXT, Value
 from scorecard.reporting.html.svg import to_svg
-from scorecard.reporting.text import visible
+from scorecard.values.wording import visible
+from scorecard.version import __version__
 
 _SHORT_TABLE = 24
 """A table of up to this many rows is not split between printed pages."""
@@ -46,7 +46,7 @@ def _render(block: Block, chart_numbers: Iterator[int]) -> Markup:
     """Each kind of block has a template of its name."""
     context: dict[str, Any] = {"block": block}
     match block:
-        case Table():
+        case TableBlock():
             context |= _table(block)
         case Figures():
             context["figures"] = [(f.label, f.format(f.value), f.remark) for f in block.figures]
@@ -56,7 +56,7 @@ def _render(block: Block, chart_numbers: Iterator[int]) -> Markup:
     return Markup(_template(f"blocks/{type(block).__name__.lower()}.html").render(context))
 
 
-def _table(table: Table) -> dict[str, Any]:
+def _table(table: TableBlock) -> dict[str, Any]:
     columns = [column for column in table.columns if column.on_page]
     rows = rows_of(table.frame if table.abridged is None else table.abridged, columns)
     groups: list[tuple[Value, Sequence[Sequence[Value]]]] = [(None, rows)]
@@ -72,11 +72,11 @@ def _table(table: Table) -> dict[str, Any]:
     }
 
 
-def _cells(row: Sequence[Value], columns: Sequence[Column]) -> list[tuple[str, str]]:
+def _cells(row: Sequence[Value], columns: Sequence[TableColumn]) -> list[tuple[str, str]]:
     return [(_classes(column), column.format(value)) for value, column in zip(row, columns, strict=True)]
 
 
-def _classes(column: Column) -> str:
+def _classes(column: TableColumn) -> str:
     return ("text" if column.format == TEXT else "number") + (" strong" if column.strong else "")
 
 

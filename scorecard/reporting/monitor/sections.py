@@ -8,14 +8,14 @@ from scorecard.reporting.charts import Axis, BarChart, Bars
 from scorecard.reporting.document import (
     Block,
     Charts,
-    Column,
     Document,
     Figure,
     Figures,
     Note,
     Paragraph,
     Section,
-    Table,
+    TableBlock,
+    TableColumn,
     Topic,
 )
 from scorecard.reporting.findings_table import findings_blocks
@@ -30,12 +30,15 @@ from scorecard.reporting.formats import (
     WHOLE,
     interval_text,
 )
-from scorecard.reporting.text import counted, in_words, sample_phrase
 from scorecard.validation.monitoring import AUC_WATCH_P, Monitoring
+from scorecard.values.wording import counted, in_words, sample_phrase
 
 Tables = Mapping[str, pd.DataFrame]
-_PSI = [Column("psi", "PSI", FOUR_PLACES, strong=True), Column("critical", "Critical value", FOUR_PLACES)]
-_SHARES = [Column("development_share", "Share in development", PERCENT), Column("share", "Share now", PERCENT)]
+_PSI = [TableColumn("psi", "PSI", FOUR_PLACES, strong=True), TableColumn("critical", "Critical value", FOUR_PLACES)]
+_SHARES = [
+    TableColumn("development_share", "Share in development", PERCENT),
+    TableColumn("share", "Share now", PERCENT),
+]
 
 
 def monitor_document(run: Monitoring, tables: Tables) -> Document:
@@ -83,13 +86,13 @@ def _stability(run: Monitoring, tables: Tables) -> Section:
         [Bars("Development", bands["development_share"].tolist()), Bars("Now", bands["share"].tolist())],
     )
     columns = [
-        Column("characteristic", "Characteristic"),
+        TableColumn("characteristic", "Characteristic"),
         *_PSI,
-        Column("verdict", "Verdict"),
-        Column("points_shift", "Change in mean points", TWO_PLACES),
+        TableColumn("verdict", "Verdict"),
+        TableColumn("points_shift", "Change in mean points", TWO_PLACES),
     ]
     psi: list[Block] = [
-        Table(tables["stability"], columns),
+        TableBlock(tables["stability"], columns),
         Note(
             f"Below {limits.watch:g} the verdict is stable, from {limits.watch:g} watch, and from {limits.shift:g} "
             "shift; it is inconclusive where chance alone could give the PSI. The characteristics’ changes in mean "
@@ -98,15 +101,15 @@ def _stability(run: Monitoring, tables: Tables) -> Section:
         Charts([chart]),
     ]
     blanks = [
-        Column("characteristic", "Characteristic"),
-        Column("development_blank_share", "Blank in development", PERCENT),
-        Column("blank_share", "Blank now", PERCENT, strong=True),
-        Column("development_unseen_share", "(other) in development", PERCENT),
-        Column("unseen_share", "(other) now", PERCENT, strong=True),
+        TableColumn("characteristic", "Characteristic"),
+        TableColumn("development_blank_share", "Blank in development", PERCENT),
+        TableColumn("blank_share", "Blank now", PERCENT, strong=True),
+        TableColumn("development_unseen_share", "(other) in development", PERCENT),
+        TableColumn("unseen_share", "(other) now", PERCENT, strong=True),
     ]
     topics = [
         Topic("", "Stability", psi),
-        Topic("Blanks and unseen levels", "Blanks", [Table(tables["blanks"], blanks)]),
+        Topic("Blanks and unseen levels", "Blanks", [TableBlock(tables["blanks"], blanks)]),
     ]
     return Section("Stability", topics)
 
@@ -114,20 +117,25 @@ def _stability(run: Monitoring, tables: Tables) -> Section:
 def _periods(run: Monitoring, tables: Tables) -> Section:
     periods, by_period = tables["periods"], tables["stability_by_period"]
     columns = [
-        Column("period", "Period"),
-        Column("rows", "Rows", WHOLE),
-        Column("mean_score", "Mean score", SCORE),
+        TableColumn("period", "Period"),
+        TableColumn("rows", "Rows", WHOLE),
+        TableColumn("mean_score", "Mean score", SCORE),
         *_PSI,
-        Column("verdict", "Verdict"),
+        TableColumn("verdict", "Verdict"),
     ]
     if run.known:
-        columns += [Column("bad_rate", "Bad rate", PERCENT), Column("mean_pd", "Mean PD", PERCENT)]
-        columns += [Column("gini", "Gini", THREE_PLACES)]
+        columns += [TableColumn("bad_rate", "Bad rate", PERCENT), TableColumn("mean_pd", "Mean PD", PERCENT)]
+        columns += [TableColumn("gini", "Gini", THREE_PLACES)]
     axis = Axis.covering("PSI", 0, max(periods["psi"].max(), run.card.baseline.limits.watch), TWO_PLACES, 0.01)
     chart = BarChart(
         "PSI of the score", "Period", periods["period"].tolist(), axis, [Bars("PSI", periods["psi"].tolist())]
     )
-    each = [Column("characteristic", "Characteristic"), Column("period", "Period"), *_PSI, Column("verdict", "Verdict")]
+    each = [
+        TableColumn("characteristic", "Characteristic"),
+        TableColumn("period", "Period"),
+        *_PSI,
+        TableColumn("verdict", "Verdict"),
+    ]
     order = {name: place for place, name in enumerate(by_period["characteristic"].unique())}
     by_period = by_period.sort_values("characteristic", key=lambda names: names.map(order), kind="stable")
     moved = by_period[by_period["verdict"].isin(["watch", "shift"])]
@@ -136,11 +144,11 @@ def _periods(run: Monitoring, tables: Tables) -> Section:
         "of them together.",
         on_page="The page lists the periods with a verdict of watch or shift; the workbook lists all.",
     )
-    blocks: list[Block] = [Table(by_period, each, grouped=True, abridged=moved), note]
+    blocks: list[Block] = [TableBlock(by_period, each, grouped=True, abridged=moved), note]
     return Section(
         "By period",
         [
-            Topic("", "Periods", [Table(periods, columns), Charts([chart])]),
+            Topic("", "Periods", [TableBlock(periods, columns), Charts([chart])]),
             Topic("Each characteristic", "Stability by period", blocks),
         ],
     )
@@ -167,16 +175,19 @@ def _performance(run: Monitoring, tables: Tables) -> Section:
         "raises false alarms."
     )
     columns = [
-        Column("grade", "Grade"),
-        Column("score_from", "From score", SCORE),
-        Column("score_to", "To score", SCORE),
-        Column("rows", "Rows", WHOLE),
-        Column("bads", "Bads", WHOLE),
-        Column("tested_pd", "PD", PD),
-        Column("bad_rate", "Bad rate", PD, strong=True),
-        Column("jeffreys_p", "Jeffreys p", P_VALUE),
+        TableColumn("grade", "Grade"),
+        TableColumn("score_from", "From score", SCORE),
+        TableColumn("score_to", "To score", SCORE),
+        TableColumn("rows", "Rows", WHOLE),
+        TableColumn("bads", "Bads", WHOLE),
+        TableColumn("tested_pd", "PD", PD),
+        TableColumn("bad_rate", "Bad rate", PD, strong=True),
+        TableColumn("jeffreys_p", "Jeffreys p", P_VALUE),
     ]
-    grades: list[Block] = [Table(tables["grades"], columns), Note("A small Jeffreys p means that the PD is too low.")]
+    grades: list[Block] = [
+        TableBlock(tables["grades"], columns),
+        Note("A small Jeffreys p means that the PD is too low."),
+    ]
     return Section(
         "Performance", [Topic("", "Performance", [Figures(figures), note]), Topic("Grades", "Grades", grades)]
     )
@@ -184,14 +195,14 @@ def _performance(run: Monitoring, tables: Tables) -> Section:
 
 def _bins(run: Monitoring, tables: Tables) -> Section:
     columns = [
-        Column("characteristic", "Characteristic"),
-        Column("bin", "Bin"),
-        Column("points", "Points", SCORE),
+        TableColumn("characteristic", "Characteristic"),
+        TableColumn("bin", "Bin"),
+        TableColumn("points", "Points", SCORE),
         *_SHARES,
     ]
     if run.known:
-        columns += [Column("development_bad_rate", "Bad rate in development", PERCENT)]
-        columns += [Column("bad_rate", "Bad rate now", PERCENT)]
+        columns += [TableColumn("development_bad_rate", "Bad rate in development", PERCENT)]
+        columns += [TableColumn("bad_rate", "Bad rate now", PERCENT)]
     return Section(
-        "Bins, then and now", [Topic("", "Bins", [Table(tables["bins"], columns, grouped=True)])], new_page=True
+        "Bins, then and now", [Topic("", "Bins", [TableBlock(tables["bins"], columns, grouped=True)])], new_page=True
     )

@@ -1,7 +1,7 @@
-"""The sections of a build's report. Each is a function from the Result to plain data."""
+"""The sections of a build's report. Each is a function from the Build to plain data."""
 
+from scorecard.develop.record import Build
 from scorecard.reporting.document import Document
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections import (
     calibration,
     characteristics,
@@ -37,8 +37,6 @@ SECTIONS = (
 )
 
 
-def build_document(result: Result) -> Document:
-    sections = [section for make in SECTIONS if (section := make(result))]
-    return Document(
-        "Model development document", result.card.name, result.card.hash, sections, first_sheet=points.SHEET
-    )
+def build_document(build: Build) -> Document:
+    sections = [section for make in SECTIONS if (section := make(build))]
+    return Document("Model development document", build.card.name, build.card.hash, sections, first_sheet=points.SHEET)

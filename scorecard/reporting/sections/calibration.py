@@ -2,46 +2,47 @@
 
 import pandas as pd
 
+from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, BarChart, Bars, Line, LineChart
-from scorecard.reporting.document import Block, Charts, Column, Note, Paragraph, Section, Table, Topic
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import FOUR_PLACES, P_VALUE, PD, PERCENT, THREE_PLACES, TWO_PLACES, WHOLE
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections.common import count_columns, named_samples, sternest_sample
-from scorecard.reporting.text import counted, in_words, sample_phrase
+from scorecard.reporting.tables import table_of
+from scorecard.values.wording import counted, in_words, sample_phrase
 
 _LEVEL = 0.05
 
 
-def section(result: Result) -> Section:
-    grades = result.table("grades")
+def section(build: Build) -> Section:
+    grades = table_of(build, "grades")
     topics = [
-        Topic("", "Calibration", [*_tests(result), Charts([_plot(result), _shares(grades)])]),
-        Topic("Rating grades", "Grade tests", _grades(result, grades)),
-        Topic("Concentration in grades", "Concentration", _concentration(result)),
+        Topic("", "Calibration", [*_tests(build), Charts([_plot(build), _shares(grades)])]),
+        Topic("Rating grades", "Grade tests", _grades(build, grades)),
+        Topic("Concentration in grades", "Concentration", _concentration(build)),
     ]
     return Section("Calibration", topics)
 
 
-def _tests(result: Result) -> list[Block]:
-    frame, sample = named_samples(result.table("calibration")), sternest_sample(result)
+def _tests(build: Build) -> list[Block]:
+    frame, sample = named_samples(table_of(build, "calibration")), sternest_sample(build)
     sizes = [
-        Column("sample", "Sample"),
-        Column("mean_pd", "Mean PD", PD),
-        Column("bad_rate", "Bad rate", PD, strong=True),
-        Column("brier", "Brier score", FOUR_PLACES),
-        Column("slope", "Slope", THREE_PLACES),
-        Column("slope_std_error", "Std. error of slope", THREE_PLACES),
-        Column("intercept", "Intercept", THREE_PLACES),
-        Column("intercept_std_error", "Std. error of intercept", THREE_PLACES),
+        TableColumn("sample", "Sample"),
+        TableColumn("mean_pd", "Mean PD", PD),
+        TableColumn("bad_rate", "Bad rate", PD, strong=True),
+        TableColumn("brier", "Brier score", FOUR_PLACES),
+        TableColumn("slope", "Slope", THREE_PLACES),
+        TableColumn("slope_std_error", "Std. error of slope", THREE_PLACES),
+        TableColumn("intercept", "Intercept", THREE_PLACES),
+        TableColumn("intercept_std_error", "Std. error of intercept", THREE_PLACES),
     ]
     tests = [
-        Column("sample", "Sample"),
-        Column("jeffreys_p", "Jeffreys p", P_VALUE),
-        Column("hosmer_lemeshow", "Hosmer-Lemeshow χ²", TWO_PLACES),
-        Column("hosmer_lemeshow_degrees", "Degrees of freedom", WHOLE),
-        Column("hosmer_lemeshow_p", "Hosmer-Lemeshow p", P_VALUE),
-        Column("spiegelhalter_z", "Spiegelhalter z", TWO_PLACES),
-        Column("spiegelhalter_p", "Spiegelhalter p", P_VALUE),
+        TableColumn("sample", "Sample"),
+        TableColumn("jeffreys_p", "Jeffreys p", P_VALUE),
+        TableColumn("hosmer_lemeshow", "Hosmer-Lemeshow χ²", TWO_PLACES),
+        TableColumn("hosmer_lemeshow_degrees", "Degrees of freedom", WHOLE),
+        TableColumn("hosmer_lemeshow_p", "Hosmer-Lemeshow p", P_VALUE),
+        TableColumn("spiegelhalter_z", "Spiegelhalter z", TWO_PLACES),
+        TableColumn("spiegelhalter_p", "Spiegelhalter p", P_VALUE),
     ]
     return [
         Paragraph(
@@ -49,13 +50,13 @@ def _tests(result: Result) -> list[Block]:
             f"{PD(sample.overall.counts.bad_rate[0])} went bad. The PDs were fitted to development, where whole points "
             "and the cap still leave a gap, so only the other samples put them to the test."
         ),
-        Table(frame, sizes),
+        TableBlock(frame, sizes),
         Note(
             "The Brier score is the mean of (outcome − PD)². The slope is that of the outcome on the card’s log-odds "
             "of bad: below 1 the PDs are too extreme. The intercept comes from a separate fit with the slope held at "
             "1: above 0 the PDs are too low."
         ),
-        Table(frame, tests),
+        TableBlock(frame, tests),
         Note(
             "A small Jeffreys p says that the mean PD is too low. A small Hosmer-Lemeshow p (over the sample’s own "
             "tenths) or Spiegelhalter p (row by row) says that the PDs are off in either direction. In a large sample "
@@ -64,8 +65,8 @@ def _tests(result: Result) -> list[Block]:
     ]
 
 
-def _plot(result: Result) -> LineChart:
-    tenths = result.table("gains").dropna(subset="bad_rate")
+def _plot(build: Build) -> LineChart:
+    tenths = table_of(build, "gains").dropna(subset="bad_rate")
     highest = max(tenths["mean_pd"].max(), tenths["bad_rate"].max())
     x, y = Axis.of_shares("Mean PD", highest), Axis.of_shares("Bad rate", highest)
     lines = [
@@ -82,21 +83,21 @@ def _shares(grades: pd.DataFrame) -> BarChart:
     return BarChart("Grades", "Grade", grades["grade"].unique().tolist(), axis, bars)
 
 
-def _grades(result: Result, grades: pd.DataFrame) -> list[Block]:
+def _grades(build: Build, grades: pd.DataFrame) -> list[Block]:
     columns = [
-        Column("sample", "Sample"),
-        Column("grade", "Grade"),
-        *count_columns(result),
-        Column("share", "Share", PERCENT),
-        Column("tested_pd", "PD", PD),
-        Column("bad_rate", "Bad rate", PD, strong=True),
-        Column("bad_rate_low", "95% low", PD),
-        Column("bad_rate_high", "95% high", PD),
-        Column("jeffreys_p", "Jeffreys p", P_VALUE),
-        Column("mark", "Note"),
+        TableColumn("sample", "Sample"),
+        TableColumn("grade", "Grade"),
+        *count_columns(build),
+        TableColumn("share", "Share", PERCENT),
+        TableColumn("tested_pd", "PD", PD),
+        TableColumn("bad_rate", "Bad rate", PD, strong=True),
+        TableColumn("bad_rate_low", "95% low", PD),
+        TableColumn("bad_rate_high", "95% high", PD),
+        TableColumn("jeffreys_p", "Jeffreys p", P_VALUE),
+        TableColumn("mark", "Note"),
     ]
     marks = ["PD too low" if p < _LEVEL else "" for p in grades["jeffreys_p"]]
-    stated = any(grade.pd is not None for grade in result.card.grades)
+    stated = any(grade.pd is not None for grade in build.card.grades)
     held_to = "the master scale’s PD, or else the mean PD of its rows" if stated else "the mean PD of its rows"
     return [
         Paragraph(
@@ -104,25 +105,25 @@ def _grades(result: Result, grades: pd.DataFrame) -> list[Block]:
             f"N rows and D bads. A grade is marked where p is below {_LEVEL}, as one sound grade in "
             f"{1 / _LEVEL:.0f} will be by chance."
         ),
-        Table(named_samples(grades).assign(mark=marks), columns, grouped=True, style="marked"),
+        TableBlock(named_samples(grades).assign(mark=marks), columns, grouped=True, style="marked"),
     ]
 
 
-def _concentration(result: Result) -> list[Block]:
-    frame = result.table("concentration")
+def _concentration(build: Build) -> list[Block]:
+    frame = table_of(build, "concentration")
     # Development is the yardstick, so its own test says nothing.
     frame["p_value"] = frame["p_value"].mask(frame["sample"] == "development")
     columns = [
-        Column("sample", "Sample"),
-        Column("largest_share", "Largest grade", PERCENT),
-        Column("variation", "CV", THREE_PLACES),
-        Column("herfindahl", "Herfindahl index", THREE_PLACES, strong=True),
-        Column("p_value", "p against development", P_VALUE),
+        TableColumn("sample", "Sample"),
+        TableColumn("largest_share", "Largest grade", PERCENT),
+        TableColumn("variation", "CV", THREE_PLACES),
+        TableColumn("herfindahl", "Herfindahl index", THREE_PLACES, strong=True),
+        TableColumn("p_value", "p against development", P_VALUE),
     ]
     return [
-        Table(named_samples(frame), columns),
+        TableBlock(named_samples(frame), columns),
         Note(
-            f"Over K = {counted(len(result.card.grades), 'grade')}, empty ones included, with shares R: "
+            f"Over K = {counted(len(build.card.grades), 'grade')}, empty ones included, with shares R: "
             "CV = √(K·Σ(R − 1/K)²), and the index is 1 + ln((CV² + 1)/K) / ln K. It is 0 when all grades are equally "
             "full and 1 when one holds everyone. A small p means more concentrated than development."
         ),

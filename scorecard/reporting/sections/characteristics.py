@@ -5,13 +5,14 @@ from collections.abc import Mapping
 import pandas as pd
 
 from scorecard.binning.columns import Candidate
+from scorecard.develop.record import Build
 from scorecard.reporting.charts import BinChart
-from scorecard.reporting.document import Block, Charts, Column, Paragraph, Section, Table, Topic
+from scorecard.reporting.document import Block, Charts, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import FOUR_PLACES, PERCENT, SCORE, THREE_PLACES, WHOLE
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections import overrides
 from scorecard.reporting.sections.common import count_columns, labelled, printed_points
-from scorecard.reporting.text import in_words
+from scorecard.reporting.tables import table_of
+from scorecard.values.wording import in_words
 
 SHEET = "Characteristics"
 _SHAPES = {
@@ -25,47 +26,47 @@ _SHAPES = {
 }
 
 
-def section(result: Result) -> Section:
-    others = list(result.samples)[1:]
+def section(build: Build) -> Section:
+    others = list(build.samples)[1:]
     held_back = (
         ", except the bad rates of the other samples. Those should keep the same order from bin to bin; the workbook "
         "gives the rows behind them"
     )
     text = f"All figures are of the development sample{held_back if others else ''}."
-    rebased = bool(others and (result.inference or result.config.model.population_bad_rate))
+    rebased = bool(others and (build.inference or build.config.model.population_bad_rate))
     if rebased:
-        basis = "count accepted applicants only" if result.inference else "weigh the goods up to the population"
+        basis = "count accepted applicants only" if build.inference else "weigh the goods up to the population"
         text += f" The bad rates named after a sample {basis}; the first is the one behind the WoE."
-        others = list(result.samples)
+        others = list(build.samples)
     opening = Paragraph(text)
-    points, by_sample = printed_points(result), result.table("bins_by_sample")
+    points, by_sample = printed_points(build), table_of(build, "bins_by_sample")
     for sample in others:
         bins = by_sample[by_sample["sample"] == sample]
         points[f"{sample}_rows"], points[f"{sample}_bad_rate"] = bins["rows"].to_numpy(), bins["bad_rate"].to_numpy()
-    columns = _columns(result, others, rebased)
-    choices = dict(result.table("overrides")[["characteristic", "override"]].to_numpy().tolist())
+    columns = _columns(build, others, rebased)
+    choices = dict(table_of(build, "overrides")[["characteristic", "override"]].to_numpy().tolist())
     by_name = points.groupby("characteristic", sort=False)
-    topics = [_topic(result.trail.candidates[str(name)], rows, columns, choices) for name, rows in by_name]
-    return Section("Characteristics", [Topic("", SHEET, [opening]), *topics, *overrides.topics(result)])
+    topics = [_topic(build.trail.candidates[str(name)], rows, columns, choices) for name, rows in by_name]
+    return Section("Characteristics", [Topic("", SHEET, [opening]), *topics, *overrides.topics(build)])
 
 
-def _columns(result: Result, others: list[str], rebased: bool) -> list[Column]:
+def _columns(build: Build, others: list[str], rebased: bool) -> list[TableColumn]:
     return [
-        Column("number", "No.", WHOLE),
-        Column("bin", "Bin"),
-        *count_columns(result, bads_on_page=not (rebased or result.config.data.has_sampling_weights)),
-        Column("share", "Share", PERCENT, on_page=len(others) < 2),
-        Column("bad_rate", "Bad rate", PERCENT),
-        *(Column(f"{sample}_bad_rate", f"{in_words(sample)} bad rate", PERCENT) for sample in others),
-        *(Column(f"{sample}_rows", f"{in_words(sample)} rows", WHOLE, on_page=False) for sample in others),
-        Column("woe", "WoE", FOUR_PLACES),
-        Column("iv", "IV", FOUR_PLACES),
-        Column("points", "Points", SCORE, strong=True),
-        Column("mark", "Note"),
+        TableColumn("number", "No.", WHOLE),
+        TableColumn("bin", "Bin"),
+        *count_columns(build, bads_on_page=not (rebased or build.config.data.has_sampling_weights)),
+        TableColumn("share", "Share", PERCENT, on_page=len(others) < 2),
+        TableColumn("bad_rate", "Bad rate", PERCENT),
+        *(TableColumn(f"{sample}_bad_rate", f"{in_words(sample)} bad rate", PERCENT) for sample in others),
+        *(TableColumn(f"{sample}_rows", f"{in_words(sample)} rows", WHOLE, on_page=False) for sample in others),
+        TableColumn("woe", "WoE", FOUR_PLACES),
+        TableColumn("iv", "IV", FOUR_PLACES),
+        TableColumn("points", "Points", SCORE, strong=True),
+        TableColumn("mark", "Note"),
     ]
 
 
-def _topic(candidate: Candidate, rows: pd.DataFrame, columns: list[Column], choices: Mapping[str, str]) -> Topic:
+def _topic(candidate: Candidate, rows: pd.DataFrame, columns: list[TableColumn], choices: Mapping[str, str]) -> Topic:
     table, expected = candidate.table, candidate.settings.expect
     rows = rows.assign(number=range(1, len(rows) + 1))
     shape = _SHAPES[table.shape] + (" The analyst expected that." if expected == table.shape else "")
@@ -75,7 +76,7 @@ def _topic(candidate: Candidate, rows: pd.DataFrame, columns: list[Column], choi
         Paragraph(f"{shape} {spread}", f"IV {THREE_PLACES(table.iv)}."),
         *_remark(candidate, choices),
         Charts([_chart(candidate.name, rows)]),
-        Table(rows, columns, style="bins"),
+        TableBlock(rows, columns, style="bins"),
     ]
     return Topic(labelled(candidate.name, candidate.settings.label), SHEET, blocks)
 

@@ -5,45 +5,46 @@ from math import isnan
 
 import pandas as pd
 
-from scorecard.binning.bins import Slot
+from scorecard.card.bins import Slot
 from scorecard.card.scorecard import Characteristic, Row
-from scorecard.reporting.document import Column
+from scorecard.develop.record import Build
+from scorecard.reporting.document import TableColumn
 from scorecard.reporting.formats import TWO_PLACES, WHOLE, Format
-from scorecard.reporting.result import Result
-from scorecard.reporting.text import in_words
+from scorecard.reporting.tables import table_of
 from scorecard.validation.samples import Sample
+from scorecard.values.wording import in_words
 
 NO_EVIDENCE = "no evidence"
 
 
-def sternest_sample(result: Result) -> Sample:
+def sternest_sample(build: Build) -> Sample:
     """The sample furthest from development that has both goods and bads."""
-    return [sample for sample in result.samples.values() if not isnan(sample.discrimination.auc)][-1]
+    return [sample for sample in build.samples.values() if not isnan(sample.discrimination.auc)][-1]
 
 
 def named_samples(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(sample=frame["sample"].map(in_words))
 
 
-def count_format(result: Result) -> Format:
-    return TWO_PLACES if result.config.data.has_sampling_weights else WHOLE
+def count_format(build: Build) -> Format:
+    return TWO_PLACES if build.config.data.has_sampling_weights else WHOLE
 
 
-def count_columns(result: Result, *, bads_on_page: bool = True) -> list[Column]:
-    if not (result.config.data.has_sampling_weights or result.inference):
-        return [Column("rows", "Rows", WHOLE), Column("bads", "Bads", WHOLE, on_page=bads_on_page)]
+def count_columns(build: Build, *, bads_on_page: bool = True) -> list[TableColumn]:
+    if not (build.config.data.has_sampling_weights or build.inference):
+        return [TableColumn("rows", "Rows", WHOLE), TableColumn("bads", "Bads", WHOLE, on_page=bads_on_page)]
     return [
-        Column("rows", "Rows", WHOLE),
-        Column("count", "Weighted count", TWO_PLACES, on_page=bads_on_page),
-        Column("bads", "Weighted bads", TWO_PLACES, on_page=bads_on_page),
+        TableColumn("rows", "Rows", WHOLE),
+        TableColumn("count", "Weighted count", TWO_PLACES, on_page=bads_on_page),
+        TableColumn("bads", "Weighted bads", TWO_PLACES, on_page=bads_on_page),
     ]
 
 
-def printed_points(result: Result) -> pd.DataFrame:
+def printed_points(build: Build) -> pd.DataFrame:
     """The points table, with labels that can be read in only one way and a mark on rows without evidence."""
-    frame = result.points
-    labels = [_label(slot) for c in result.card.characteristics for slot in c.bins.slots]
-    return frame.assign(bin=labels, mark=[_mark(c, row) for c in result.card.characteristics for row in c.rows])
+    frame = table_of(build, "points")
+    labels = [_label(slot) for c in build.card.characteristics for slot in c.bins.slots]
+    return frame.assign(bin=labels, mark=[_mark(c, row) for c in build.card.characteristics for row in c.rows])
 
 
 def labelled(name: str, label: str | None) -> str:

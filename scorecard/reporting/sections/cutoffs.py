@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, Line, LineChart, round_step
-from scorecard.reporting.document import Block, Charts, Column, Note, Paragraph, Section, Table, Topic
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import (
     EXACT,
     PERCENT,
@@ -13,9 +14,9 @@ from scorecard.reporting.formats import (
     Format,
     decimals,
 )
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections.common import count_format, named_samples, sternest_sample
-from scorecard.reporting.text import in_words, sample_phrase
+from scorecard.reporting.tables import table_of
+from scorecard.values.wording import in_words, sample_phrase
 
 SHEET = "Cut-offs"
 _MOST_STEPS = 20
@@ -29,25 +30,25 @@ _RULES = {
 }
 
 
-def section(result: Result) -> Section:
-    every, choices = result.table("cutoffs"), result.table("cutoff_choices")
+def section(build: Build) -> Section:
+    every, choices = table_of(build, "cutoffs"), table_of(build, "cutoff_choices")
     opening = Paragraph(
         "An applicant at or above the cut-off is approved. Outcomes are known only for applicants who were accepted, "
         "so these figures show what refusing some of them would have done. They say nothing of those who were "
         "refused, and among all who apply the approval and bad rates will differ."
     )
     topics = [
-        Topic("", SHEET, [opening, *_verdict(result, choices), _choices(result, choices), _charts(result, every)]),
-        Topic(f"Confusion matrix at {SCORE(choices['cutoff'].iloc[0])}", SHEET, [_confusion(result, choices)]),
-        Topic("Each cut-off", "Every cut-off", _every(result, every)),
+        Topic("", SHEET, [opening, *_verdict(build, choices), _choices(build, choices), _charts(build, every)]),
+        Topic(f"Confusion matrix at {SCORE(choices['cutoff'].iloc[0])}", SHEET, [_confusion(build, choices)]),
+        Topic("Each cut-off", "Every cut-off", _every(build, every)),
     ]
     return Section("Cut-offs", topics)
 
 
-def _verdict(result: Result, choices: pd.DataFrame) -> list[Block]:
-    stakes, sample = result.config.cutoff, sternest_sample(result).name
+def _verdict(build: Build, choices: pd.DataFrame) -> list[Block]:
+    stakes, sample = build.config.cutoff, sternest_sample(build).name
     rows = {row["rule"]: row for row in choices[choices["sample"] == sample].to_dict("records")}
-    money, blocks = _money(result), list[Block]()
+    money, blocks = _money(build), list[Block]()
 
     def effect(rule: str) -> str:
         row = rows[rule]
@@ -70,34 +71,36 @@ def _verdict(result: Result, choices: pd.DataFrame) -> list[Block]:
     return [*blocks, Paragraph(text, f"The most profitable cut-off is {SCORE(best['cutoff'])}.")]
 
 
-def _choices(result: Result, choices: pd.DataFrame) -> Table:
-    columns = [Column("rule", "Rule"), Column("sample", "Sample"), *_columns(result, counts=False)]
-    return Table(named_samples(choices).assign(rule=choices["rule"].map(_RULES)), columns, grouped=True)
+def _choices(build: Build, choices: pd.DataFrame) -> TableBlock:
+    columns = [TableColumn("rule", "Rule"), TableColumn("sample", "Sample"), *_columns(build, counts=False)]
+    return TableBlock(named_samples(choices).assign(rule=choices["rule"].map(_RULES)), columns, grouped=True)
 
 
-def _confusion(result: Result, choices: pd.DataFrame) -> Table:
+def _confusion(build: Build, choices: pd.DataFrame) -> TableBlock:
     cells = [
         (in_words(row["sample"]), in_words(outcome), row[f"{outcome}_approved"], row[f"{outcome}_refused"])
-        for row in choices.head(len(result.samples)).to_dict("records")
+        for row in choices.head(len(build.samples)).to_dict("records")
         for outcome in ("goods", "bads")
     ]
     columns = [
-        Column("sample", "Sample"),
-        Column("outcome", "Outcome"),
-        Column("approved", "Approved", count_format(result)),
-        Column("refused", "Refused", count_format(result)),
+        TableColumn("sample", "Sample"),
+        TableColumn("outcome", "Outcome"),
+        TableColumn("approved", "Approved", count_format(build)),
+        TableColumn("refused", "Refused", count_format(build)),
     ]
     frame = pd.DataFrame(cells, columns=[column.key for column in columns])
-    return Table(frame, columns, grouped=True, style="narrow")
+    return TableBlock(frame, columns, grouped=True, style="narrow")
 
 
-def _every(result: Result, every: pd.DataFrame) -> list[Block]:
-    sample, frame = sternest_sample(result).name, named_samples(every)
+def _every(build: Build, every: pd.DataFrame) -> list[Block]:
+    sample, frame = sternest_sample(build).name, named_samples(every)
     step = int(round_step(max((every["cutoff"].max() - every["cutoff"].min()) / _MOST_STEPS, 1)))
     shown = frame[(every["sample"] == sample) & (every["cutoff"] % step == 0)]
-    weighted = " Counts are weighted." if result.config.data.has_sampling_weights else ""
+    weighted = " Counts are weighted." if build.config.data.has_sampling_weights else ""
     return [
-        Table(frame, [Column("sample", "Sample"), *_columns(result, counts=True)], grouped=True, abridged=shown),
+        TableBlock(
+            frame, [TableColumn("sample", "Sample"), *_columns(build, counts=True)], grouped=True, abridged=shown
+        ),
         Note(
             "Precision is the share of the refused who were bad, recall the share of the bads who were refused, and F1 "
             f"their harmonic mean.{weighted}",
@@ -107,21 +110,21 @@ def _every(result: Result, every: pd.DataFrame) -> list[Block]:
     ]
 
 
-def _columns(result: Result, *, counts: bool) -> list[Column]:
+def _columns(build: Build, *, counts: bool) -> list[TableColumn]:
     cells = ("goods_approved", "bads_approved", "goods_refused", "bads_refused") if counts else ()
     return [
-        Column("cutoff", "Cut-off", SCORE, strong=True),
-        Column("approval_rate", "Approval rate", PERCENT),
-        Column("bad_rate", "Bad rate of approved", PERCENT),
-        *(Column(cell, in_words(cell), count_format(result)) for cell in cells),
-        Column("precision", "Precision", PERCENT),
-        Column("recall", "Recall", PERCENT),
-        Column("f1", "F1", THREE_PLACES),
-        *([Column("profit", "Profit per applicant", _money(result))] if result.config.cutoff.gain else []),
+        TableColumn("cutoff", "Cut-off", SCORE, strong=True),
+        TableColumn("approval_rate", "Approval rate", PERCENT),
+        TableColumn("bad_rate", "Bad rate of approved", PERCENT),
+        *(TableColumn(cell, in_words(cell), count_format(build)) for cell in cells),
+        TableColumn("precision", "Precision", PERCENT),
+        TableColumn("recall", "Recall", PERCENT),
+        TableColumn("f1", "F1", THREE_PLACES),
+        *([TableColumn("profit", "Profit per applicant", _money(build))] if build.config.cutoff.gain else []),
     ]
 
 
-def _charts(result: Result, every: pd.DataFrame) -> Charts:
+def _charts(build: Build, every: pd.DataFrame) -> Charts:
     samples = {
         in_words(str(name)): rows.iloc[:: len(rows) // _CURVE_POINTS + 1]
         for name, rows in every.groupby("sample", sort=False)
@@ -135,7 +138,7 @@ def _charts(result: Result, every: pd.DataFrame) -> Charts:
     y = Axis.of_shares("Bad rate of the approved", max(max(line.y) for line in risks))
     charts = [LineChart("What more approvals cost", Axis.of_shares("Approval rate"), y, risks, legend="upper left")]
     x = Axis.covering("Cut-off", every["cutoff"].min(), every["cutoff"].max(), SCORE)
-    if gain := result.config.cutoff.gain:
+    if gain := build.config.cutoff.gain:
         low, high = min(every["profit"].min(), 0), max(every["profit"].max(), 0)
         # Room above the curves keeps the legend clear of them.
         y = Axis.covering("Profit per applicant", low, high + (high - low) / 4, SIGNIFICANT, least_step=gain / 100)
@@ -146,6 +149,6 @@ def _charts(result: Result, every: pd.DataFrame) -> Charts:
     return Charts(charts)
 
 
-def _money(result: Result) -> Format:
+def _money(build: Build) -> Format:
     """Stakes may be sums of money, or shares of a loan."""
-    return decimals(2 if (result.config.cutoff.gain or 0) >= 10 else 4)
+    return decimals(2 if (build.config.cutoff.gain or 0) >= 10 else 4)

@@ -5,44 +5,45 @@ from math import isnan
 import numpy as np
 
 from scorecard.arrays import Integers
+from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, BarChart, Bars, Line, LineChart, round_step
-from scorecard.reporting.document import Block, Charts, Column, Note, Paragraph, Section, Table, Topic
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import FOUR_PLACES, SCORE, THREE_PLACES, WHOLE
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections import folds, groups
 from scorecard.reporting.sections.common import named_samples, sternest_sample
-from scorecard.reporting.text import in_words, sample_phrase
+from scorecard.reporting.tables import table_of
 from scorecard.validation.discrimination import cumulative_shares
 from scorecard.validation.samples import Sample
+from scorecard.values.wording import in_words, sample_phrase
 
 _CURVE_POINTS = 120
 _MOST_BARS = 24
 
 
-def section(result: Result) -> Section:
+def section(build: Build) -> Section:
     topics = [
-        Topic("", "Discrimination", _discrimination(result)),
-        *folds.topics(result),
-        *groups.topics(result),
+        Topic("", "Discrimination", _discrimination(build)),
+        *folds.topics(build),
+        *groups.topics(build),
     ]
     return Section("Discrimination", topics)
 
 
-def _discrimination(result: Result) -> list[Block]:
-    frame = result.performance
+def _discrimination(build: Build) -> list[Block]:
+    frame = table_of(build, "performance")
     columns = [
-        Column("sample", "Sample"),
-        Column("rows", "Rows", WHOLE),
-        Column("bads", "Bads", WHOLE),
-        Column("auc", "AUC", THREE_PLACES),
-        Column("auc_std_error", "Std. error", FOUR_PLACES, on_page=False),
-        Column("auc_low", "AUC low", THREE_PLACES),
-        Column("auc_high", "AUC high", THREE_PLACES),
-        Column("gini", "Gini", THREE_PLACES, strong=True),
-        Column("gini_low", "Gini low", THREE_PLACES),
-        Column("gini_high", "Gini high", THREE_PLACES),
-        Column("ks", "KS", THREE_PLACES),
-        Column("ks_score", "KS at score", SCORE),
+        TableColumn("sample", "Sample"),
+        TableColumn("rows", "Rows", WHOLE),
+        TableColumn("bads", "Bads", WHOLE),
+        TableColumn("auc", "AUC", THREE_PLACES),
+        TableColumn("auc_std_error", "Std. error", FOUR_PLACES, on_page=False),
+        TableColumn("auc_low", "AUC low", THREE_PLACES),
+        TableColumn("auc_high", "AUC high", THREE_PLACES),
+        TableColumn("gini", "Gini", THREE_PLACES, strong=True),
+        TableColumn("gini_low", "Gini low", THREE_PLACES),
+        TableColumn("gini_high", "Gini high", THREE_PLACES),
+        TableColumn("ks", "KS", THREE_PLACES),
+        TableColumn("ks_score", "KS at score", SCORE),
     ]
     opening = Paragraph(
         "AUC is the chance that a good applicant outscores a bad one, with ties counted half, and Gini is 2 × AUC − 1. "
@@ -51,14 +52,14 @@ def _discrimination(result: Result) -> list[Block]:
     )
     notes = [
         Note(f"T{sample_phrase(name)[1:]} has no {'goods' if s.by_score.bads.any() else 'bads'}: no AUC, Gini or KS.")
-        for name, s in result.samples.items()
+        for name, s in build.samples.items()
         if isnan(s.discrimination.auc)
     ]
-    if result.config.data.has_sampling_weights:
+    if build.config.data.has_sampling_weights:
         notes.append(Note("Rows and bads count real rows. Every other figure is weighted."))
-    sample = sternest_sample(result)
-    charts = [Charts([_roc(result), _ks(sample)]), Charts([_histogram(sample)])]
-    return [opening, Table(named_samples(frame), columns), *notes, *charts]
+    sample = sternest_sample(build)
+    charts = [Charts([_roc(build), _ks(sample)]), Charts([_histogram(sample)])]
+    return [opening, TableBlock(named_samples(frame), columns), *notes, *charts]
 
 
 def _corners(sample: Sample) -> Integers:
@@ -68,9 +69,9 @@ def _corners(sample: Sample) -> Integers:
     return np.union1d(occupied[spread], [sample.discrimination.ks_position])
 
 
-def _roc(result: Result) -> LineChart:
+def _roc(build: Build) -> LineChart:
     lines = []
-    for name, sample in result.samples.items():
+    for name, sample in build.samples.items():
         if not isnan(auc := sample.discrimination.auc):
             goods, bads = (shares[_corners(sample)].tolist() for shares in cumulative_shares(sample.by_score))
             lines.append(Line(f"{in_words(name)}, AUC {THREE_PLACES(auc)}", [0, *goods], [0, *bads]))

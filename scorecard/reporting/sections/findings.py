@@ -1,8 +1,9 @@
 """What a reviewer should know before trusting the card, the most serious first."""
 
+from scorecard.develop.record import Build
 from scorecard.reporting.document import Note, Section, Topic
 from scorecard.reporting.findings_table import findings_blocks
-from scorecard.reporting.result import Result
+from scorecard.reporting.tables import table_of
 
 _CHECKED = Note(
     "A finding with no threshold is reported whatever its figure. The checks cover signs, leaks and suspect IV, "
@@ -11,5 +12,5 @@ _CHECKED = Note(
 )
 
 
-def section(result: Result) -> Section:
-    return Section("Findings", [Topic("", "Findings", [*findings_blocks(result.table("findings")), _CHECKED])])
+def section(build: Build) -> Section:
+    return Section("Findings", [Topic("", "Findings", [*findings_blocks(table_of(build, "findings")), _CHECKED])])

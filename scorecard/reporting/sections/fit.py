@@ -2,13 +2,25 @@
 
 import numpy as np
 
+from scorecard.develop.record import Build
 from scorecard.model.crosscheck import TOLERANCE
 from scorecard.reporting.charts import Axis, Line, LineChart
-from scorecard.reporting.document import Block, Charts, Column, Figure, Figures, Note, Paragraph, Section, Table, Topic
+from scorecard.reporting.document import (
+    Block,
+    Charts,
+    Figure,
+    Figures,
+    Note,
+    Paragraph,
+    Section,
+    TableBlock,
+    TableColumn,
+    Topic,
+)
 from scorecard.reporting.formats import EIGHT_PLACES, FOUR_PLACES, P_VALUE, SCIENTIFIC, TWO_PLACES, WHOLE
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections import refit
-from scorecard.reporting.text import counted, listed
+from scorecard.reporting.tables import table_of
+from scorecard.values.wording import counted, listed
 
 _NOT_THE_CARDS = (
     "The Wald table, the fit statistics and the cross-check describe the plain WoE model on known outcomes. The points "
@@ -16,29 +28,29 @@ _NOT_THE_CARDS = (
 )
 
 
-def section(result: Result) -> Section:
+def section(build: Build) -> Section:
     topics = [
-        Topic("", "Coefficients", _wald(result)),
-        Topic("The fit as a whole", "Coefficients", [_statistics(result)]),
-        Topic("Cross-check against statsmodels", "Cross-check", _cross_check(result)),
-        Topic("Convergence", "Convergence", _convergence(result)),
-        *refit.topics(result),
+        Topic("", "Coefficients", _wald(build)),
+        Topic("The fit as a whole", "Coefficients", [_statistics(build)]),
+        Topic("Cross-check against statsmodels", "Cross-check", _cross_check(build)),
+        Topic("Convergence", "Convergence", _convergence(build)),
+        *refit.topics(build),
     ]
     return Section("Fit", topics)
 
 
-def _wald(result: Result) -> list[Block]:
-    model = result.model
+def _wald(build: Build) -> list[Block]:
+    model = build.model
     columns = [
-        Column("term", "Term"),
-        Column("estimate", "Estimate", FOUR_PLACES, strong=True),
-        Column("std_error", "Std. error", FOUR_PLACES),
-        Column("ci_low", "95% low", FOUR_PLACES),
-        Column("ci_high", "95% high", FOUR_PLACES),
-        Column("z", "z", TWO_PLACES),
-        Column("p_value", "Wald p", P_VALUE),
-        Column("noise_p_value", "Noise p", P_VALUE),
-        Column("vif", "VIF", TWO_PLACES),
+        TableColumn("term", "Term"),
+        TableColumn("estimate", "Estimate", FOUR_PLACES, strong=True),
+        TableColumn("std_error", "Std. error", FOUR_PLACES),
+        TableColumn("ci_low", "95% low", FOUR_PLACES),
+        TableColumn("ci_high", "95% high", FOUR_PLACES),
+        TableColumn("z", "z", TWO_PLACES),
+        TableColumn("p_value", "Wald p", P_VALUE),
+        TableColumn("noise_p_value", "Noise p", P_VALUE),
+        TableColumn("vif", "VIF", TWO_PLACES),
     ]
     opening = (
         "The model is a logistic regression of the log-odds of good on each characteristic’s WoE, so every coefficient "
@@ -46,8 +58,8 @@ def _wald(result: Result) -> list[Block]:
     )
     blocks: list[Block] = [
         Paragraph(opening),
-        *[Paragraph(_NOT_THE_CARDS, "Which model this is.")] * bool(refit.differences(result)),
-        Table(result.coefficients, columns),
+        *[Paragraph(_NOT_THE_CARDS, "Which model this is.")] * bool(refit.differences(build)),
+        TableBlock(table_of(build, "coefficients"), columns),
         Note(
             "Bins that were chosen to fit the outcome make even noise look significant in the Wald test, so “Noise p” "
             "stands beside it: a test of the characteristic alone, on groups formed without the outcome. VIF is the "
@@ -62,9 +74,9 @@ def _wald(result: Result) -> list[Block]:
     return blocks
 
 
-def _statistics(result: Result) -> Figures:
-    fit = result.model.statistics
-    corrected = ", corrected for the weights (Rao and Scott)" if result.model.sandwich else ""
+def _statistics(build: Build) -> Figures:
+    fit = build.model.statistics
+    corrected = ", corrected for the weights (Rao and Scott)" if build.model.sandwich else ""
     return Figures(
         [
             Figure("Log-likelihood", fit.log_likelihood, TWO_PLACES, f"on {counted(fit.rows, 'development row')}"),
@@ -83,8 +95,8 @@ def _statistics(result: Result) -> Figures:
     )
 
 
-def _cross_check(result: Result) -> list[Block]:
-    check = result.model.check
+def _cross_check(build: Build) -> list[Block]:
+    check = build.model.check
     how = (
         "The same model was fitted again from scratch by statsmodels, an independent library."
         if check.method == "refit"
@@ -96,24 +108,24 @@ def _cross_check(result: Result) -> list[Block]:
         f"{SCIENTIFIC(check.std_error_gap)} in a standard error; above {SCIENTIFIC(TOLERANCE)} no card is built."
     )
     columns = [
-        Column("term", "Term"),
-        Column("estimate", "Estimate", EIGHT_PLACES),
-        Column("statsmodels_estimate", "statsmodels estimate", EIGHT_PLACES),
-        Column("std_error", "Std. error", EIGHT_PLACES),
-        Column("statsmodels_std_error", "statsmodels std. error", EIGHT_PLACES),
+        TableColumn("term", "Term"),
+        TableColumn("estimate", "Estimate", EIGHT_PLACES),
+        TableColumn("statsmodels_estimate", "statsmodels estimate", EIGHT_PLACES),
+        TableColumn("std_error", "Std. error", EIGHT_PLACES),
+        TableColumn("statsmodels_std_error", "statsmodels std. error", EIGHT_PLACES),
     ]
-    return [Paragraph(f"{how} {verdict}", "The two agree."), Table(result.coefficients, columns)]
+    return [Paragraph(f"{how} {verdict}", "The two agree."), TableBlock(table_of(build, "coefficients"), columns)]
 
 
-def _convergence(result: Result) -> list[Block]:
-    trace = result.table("convergence")
+def _convergence(build: Build) -> list[Block]:
+    trace = table_of(build, "convergence")
     steps = len(trace) - 1
     columns = [
-        Column("iteration", "Iteration", WHOLE),
-        Column("log_likelihood", "Log-likelihood", EIGHT_PLACES),
-        Column("largest_gradient", "Largest gradient", SCIENTIFIC),
-        Column("largest_step", "Largest step", SCIENTIFIC),
-        Column("halvings", "Step halvings", WHOLE),
+        TableColumn("iteration", "Iteration", WHOLE),
+        TableColumn("log_likelihood", "Log-likelihood", EIGHT_PLACES),
+        TableColumn("largest_gradient", "Largest gradient", SCIENTIFIC),
+        TableColumn("largest_step", "Largest step", SCIENTIFIC),
+        TableColumn("halvings", "Step halvings", WHOLE),
     ]
     powers = np.log10(np.maximum(trace["largest_gradient"].to_numpy(), 1e-16))
     chart = LineChart(
@@ -123,4 +135,4 @@ def _convergence(result: Result) -> list[Block]:
         [Line("Largest gradient", trace["iteration"].tolist(), powers.tolist(), "points")],
     )
     text = f"Newton’s method (iteratively reweighted least squares) converged in {counted(steps, 'iteration')}."
-    return [Paragraph(text), Table(trace, columns), Charts([chart])]
+    return [Paragraph(text), TableBlock(trace, columns), Charts([chart])]

@@ -1,73 +1,78 @@
 """Discrimination in parts of the data: tenths of the score, periods and segments."""
 
 from scorecard.binning.woe import EVIDENCE_ROWS
-from scorecard.reporting.document import Column, Note, Paragraph, Table, Topic
+from scorecard.develop.record import Build
+from scorecard.reporting.document import Note, Paragraph, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import P_VALUE, PERCENT, SCORE, THREE_PLACES, TWO_PLACES, WHOLE
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections.common import count_columns, named_samples, sternest_sample
+from scorecard.reporting.tables import table_of
 
 _OF_A_GROUP = [
-    Column("rows", "Rows", WHOLE),
-    Column("bads", "Bads", WHOLE),
-    Column("bad_rate", "Bad rate", PERCENT),
-    Column("mean_pd", "Mean PD", PERCENT),
-    Column("gini", "Gini", THREE_PLACES, strong=True),
-    Column("gini_low", "95% low", THREE_PLACES),
-    Column("gini_high", "95% high", THREE_PLACES),
+    TableColumn("rows", "Rows", WHOLE),
+    TableColumn("bads", "Bads", WHOLE),
+    TableColumn("bad_rate", "Bad rate", PERCENT),
+    TableColumn("mean_pd", "Mean PD", PERCENT),
+    TableColumn("gini", "Gini", THREE_PLACES, strong=True),
+    TableColumn("gini_low", "95% low", THREE_PLACES),
+    TableColumn("gini_high", "95% high", THREE_PLACES),
 ]
 
 
-def topics(result: Result) -> list[Topic]:
+def topics(build: Build) -> list[Topic]:
     return [
-        _gains(result),
-        *([_periods(result)] if result.periods else []),
-        *([_segments(result)] if result.segments else []),
+        _gains(build),
+        *([_periods(build)] if build.periods else []),
+        *([_segments(build)] if build.segments else []),
     ]
 
 
-def _gains(result: Result) -> Topic:
-    gains = result.table("gains")
+def _gains(build: Build) -> Topic:
+    gains = table_of(build, "gains")
     frame = named_samples(gains)
     columns = [
-        Column("sample", "Sample"),
-        Column("score_from", "From score", SCORE),
-        Column("score_to", "To score", SCORE),
-        *count_columns(result),
-        Column("bad_rate", "Bad rate", PERCENT),
-        Column("mean_pd", "Mean PD", PERCENT),
-        Column("cumulative_share", "Share so far", PERCENT),
-        Column("share_of_bads", "Bads so far", PERCENT),
-        Column("lift", "Lift", TWO_PLACES, strong=True),
+        TableColumn("sample", "Sample"),
+        TableColumn("score_from", "From score", SCORE),
+        TableColumn("score_to", "To score", SCORE),
+        *count_columns(build),
+        TableColumn("bad_rate", "Bad rate", PERCENT),
+        TableColumn("mean_pd", "Mean PD", PERCENT),
+        TableColumn("cumulative_share", "Share so far", PERCENT),
+        TableColumn("share_of_bads", "Bads so far", PERCENT),
+        TableColumn("lift", "Lift", TWO_PLACES, strong=True),
     ]
-    shown = frame[gains["sample"] == sternest_sample(result).name]
-    others = "The workbook and tables/gains.csv also have the other samples." * (len(result.samples) > 1)
+    shown = frame[gains["sample"] == sternest_sample(build).name]
+    others = "The workbook and tables/gains.csv also have the other samples." * (len(build.samples) > 1)
     note = Note(
         "Each sample is cut into its own tenths, with tied scores kept together. Lift is the share of all bads so far "
         "over the share of all applicants so far.",
         on_page=others,
     )
-    return Topic("Gains and lift", "Gains", [Table(frame, columns, grouped=True, abridged=shown), note])
+    return Topic("Gains and lift", "Gains", [TableBlock(frame, columns, grouped=True, abridged=shown), note])
 
 
-def _periods(result: Result) -> Topic:
-    columns = [Column("period", "Period"), *_OF_A_GROUP, Column("development_share", "In development", PERCENT)]
+def _periods(build: Build) -> Topic:
+    columns = [
+        TableColumn("period", "Period"),
+        *_OF_A_GROUP,
+        TableColumn("development_share", "In development", PERCENT),
+    ]
     note = Note(
         "A period holds the rows of all samples. Its Gini flatters the card where many were in development. "
         f"One of under {EVIDENCE_ROWS} rows is not shown."
     )
-    return Topic("Gini by period", "Gini by period", [Table(result.table("periods"), columns), note])
+    return Topic("Gini by period", "Gini by period", [TableBlock(table_of(build, "periods"), columns), note])
 
 
-def _segments(result: Result) -> Topic:
-    frame = named_samples(result.table("segments"))
+def _segments(build: Build) -> Topic:
+    frame = named_samples(table_of(build, "segments"))
     columns = [
-        Column("segment", "Segment"),
-        Column("sample", "Sample"),
+        TableColumn("segment", "Segment"),
+        TableColumn("sample", "Sample"),
         *_OF_A_GROUP,
-        Column("jeffreys_p", "Jeffreys p", P_VALUE),
+        TableColumn("jeffreys_p", "Jeffreys p", P_VALUE),
     ]
     opening = Paragraph(
-        f"The segments are the values of {result.config.data.segment}, the largest first; small ones are pooled in "
+        f"The segments are the values of {build.config.data.segment}, the largest first; small ones are pooled in "
         "(other). A small Jeffreys p says that the segment’s PD is too low."
     )
-    return Topic("By segment", "Segments", [opening, Table(frame, columns, grouped=True)])
+    return Topic("By segment", "Segments", [opening, TableBlock(frame, columns, grouped=True)])

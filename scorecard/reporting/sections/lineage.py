@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from scorecard.reporting.document import Block, Column, Paragraph, Section, Table, Topic
-from scorecard.reporting.result import Result
+from scorecard.develop.record import Build
+from scorecard.reporting.document import Block, Paragraph, Section, TableBlock, TableColumn, Topic
+from scorecard.reporting.tables import table_of
 
 _ITEMS = {
     "data": "Data",
@@ -22,34 +23,36 @@ _ROOM = " " * 20 + "\n\n"
 """Makes a cell of the workbook large enough to write in."""
 
 
-def section(result: Result) -> Section:
+def section(build: Build) -> Section:
     topics = [
-        Topic("", "Lineage", _lineage(result)),
-        Topic("Settings that differ from the defaults", "Lineage", [_settings(result)]),
-        Topic("Sign-off", "Sign-off", _sign_off(result)),
+        Topic("", "Lineage", _lineage(build)),
+        Topic("Settings that differ from the defaults", "Lineage", [_settings(build)]),
+        Topic("Sign-off", "Sign-off", _sign_off(build)),
     ]
     return Section("Lineage and sign-off", topics)
 
 
-def _lineage(result: Result) -> list[Block]:
-    frame = result.table("lineage")
+def _lineage(build: Build) -> list[Block]:
+    frame = table_of(build, "lineage")
     frame["item"] = [_ITEMS.get(item, f"Version of {item}") for item in frame["item"]]
     frame["value"] = frame["value"].fillna("none: it was given in Python")
     return [
         Paragraph("The same data, config and versions give the same card, and so the same hash."),
-        Table(frame, [Column("item", "Item"), Column("value", "Value")], style="pairs"),
+        TableBlock(frame, [TableColumn("item", "Item"), TableColumn("value", "Value")], style="pairs"),
     ]
 
 
-def _settings(result: Result) -> Table:
-    return Table(result.table("settings"), [Column("setting", "Setting"), Column("value", "Value")], style="pairs")
+def _settings(build: Build) -> TableBlock:
+    return TableBlock(
+        table_of(build, "settings"), [TableColumn("setting", "Setting"), TableColumn("value", "Value")], style="pairs"
+    )
 
 
-def _sign_off(result: Result) -> list[Block]:
+def _sign_off(build: Build) -> list[Block]:
     frame = pd.DataFrame(
         {"Role": _ROLES, **dict.fromkeys(["Name", "Decision and conditions", "Signature"], _ROOM), "Date": ""}
     )
     return [
-        Paragraph(f"These signatures apply only to the card whose hash begins {result.card.hash[:12]}."),
-        Table(frame, [Column(heading, heading) for heading in frame.columns], style="sign-off"),
+        Paragraph(f"These signatures apply only to the card whose hash begins {build.card.hash[:12]}."),
+        TableBlock(frame, [TableColumn(heading, heading) for heading in frame.columns], style="sign-off"),
     ]

@@ -1,11 +1,11 @@
 """How the card was made, in plain words and with this build's own settings."""
 
-from scorecard.binning.rules import MIN_ROWS
+from scorecard.binning.limits import MIN_ROWS
+from scorecard.develop.record import Build
 from scorecard.reporting.document import Block, Figure, Figures, Formula, Paragraph, Section, Topic
 from scorecard.reporting.formats import EXACT, FOUR_PLACES, PD
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections import refit
-from scorecard.reporting.text import counted
+from scorecard.values.wording import counted
 
 _SHAPES = {
     "auto": "must move one way over a number, unless a single turn fits clearly better",
@@ -18,18 +18,18 @@ _SHAPES = {
 }
 
 
-def section(result: Result) -> Section:
+def section(build: Build) -> Section:
     blocks: list[Block] = [
-        Paragraph(_rows(result), "Rows."),
-        Paragraph(_bins(result), "Bins."),
+        Paragraph(_rows(build), "Rows."),
+        Paragraph(_bins(build), "Bins."),
         Paragraph(
             "Each bin is replaced by its weight of evidence (WoE), ln(its share of all goods / its share of all bads). "
             "Above 0 it is safer than average. A characteristic’s information value (IV) adds up (share of goods − "
             "share of bads) × WoE over its bins, and measures how well it separates them on its own.",
             "Weight of evidence.",
         ),
-        Paragraph(_selection(result), "Selection."),
-        *_points(result),
+        Paragraph(_selection(build), "Selection."),
+        *_points(build),
         Paragraph(
             "The card learned from past applicants whose outcome is known, and assumes that later ones will be like "
             "them. Prohibited bases are looked for by column name only, and no test can tell whether a column was "
@@ -41,8 +41,8 @@ def section(result: Result) -> Section:
     return Section("Method", [Topic("", "Method", blocks)])
 
 
-def _rows(result: Result) -> str:
-    data, development = result.config.data, result.samples["development"]
+def _rows(build: Build) -> str:
+    data, development = build.config.data, build.samples["development"]
     counts = development.by_score
     text = (
         f"Bins, selection and points were learned from the {counted(counts.rows.sum(), 'development row')} alone, "
@@ -57,8 +57,8 @@ def _rows(result: Result) -> str:
     return f"{text} A row counts as many times as {data.weight} says." if data.weight else text
 
 
-def _bins(result: Result) -> str:
-    rules = result.config.bin_rules
+def _bins(build: Build) -> str:
+    rules = build.config.bin_rules
     return (
         f"Each column was cut into at most {rules.max_bins} ranges or groups of levels, each with at least "
         f"{100 * rules.min_share:g}% of the rows, {MIN_ROWS} rows, and {counted(rules.min_bads, 'bad')} and as many "
@@ -70,27 +70,27 @@ def _bins(result: Result) -> str:
     )
 
 
-def _selection(result: Result) -> str:
-    limits = result.config.selection
-    significant = " and significant" if result.config.elimination_rules.max_p < 1 else ""
+def _selection(build: Build) -> str:
+    limits = build.config.selection
+    significant = " and significant" if build.config.elimination_rules.max_p < 1 else ""
     return (
         f"A column had to beat noise at p ≤ {limits.max_p:g} on groups formed without the outcome, reach an IV of "
         f"{limits.min_iv:g}, correlate no more than {limits.max_correlation:g} with a stronger one, and have a "
         f"variance inflation factor of at most {limits.max_vif:g}. The weakest were then dropped one at a time, until "
         f"every coefficient was positive{significant} and at most {limits.max_characteristics} remained. Of "
-        f"{counted(len(result.trail.decisions), 'column')}, {len(result.card.characteristics)} reached the card"
-        + (f", {kept} of them only at the analyst’s request." if (kept := len(result.trail.overruled)) else ".")
+        f"{counted(len(build.trail.decisions), 'column')}, {len(build.card.characteristics)} reached the card"
+        + (f", {kept} of them only at the analyst’s request." if (kept := len(build.trail.overruled)) else ".")
     )
 
 
-def _points(result: Result) -> list[Block]:
-    card, scale = result.card, result.card.scale
+def _points(build: Build) -> list[Block]:
+    card, scale = build.card, build.card.scale
     rounding = (
         "rounded to a whole number"
-        if result.config.scaling.method == "odds"
+        if build.config.scaling.method == "odds"
         else f"moved by less than a point, so that the totals run from exactly {card.score_min} to {card.score_max}"
     )
-    term = "the bin’s log-odds" if result.fitted.bin_values else "coefficient × WoE"
+    term = "the bin’s log-odds" if build.fitted.bin_values else "coefficient × WoE"
     formula = (
         f"points = {scale.factor:.7g} × {term} + "
         f"({scale.offset:.7g} + {scale.factor:.7g} × {card.intercept:.7g}) / {len(card.characteristics)}"
@@ -98,7 +98,7 @@ def _points(result: Result) -> list[Block]:
     return [
         Paragraph(
             "A logistic regression of the log-odds of good on the WoE gives each characteristic a coefficient. "
-            + "".join(f"{sentence} " for sentence in refit.differences(result))
+            + "".join(f"{sentence} " for sentence in refit.differences(build))
             + "These log-odds are put on a scale with a factor and an offset, the intercept "
             f"is shared equally among the characteristics, and each bin’s points are {rounding}:",
             "Model and points.",

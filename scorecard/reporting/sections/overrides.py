@@ -1,26 +1,27 @@
 """Each choice of the analyst's that differs from the automatic one, with its reason and its cost."""
 
-from scorecard.reporting.document import Block, Column, Note, Table, Topic
+from scorecard.develop.record import Build
+from scorecard.reporting.document import Block, Note, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import FOUR_PLACES
-from scorecard.reporting.result import Result
-from scorecard.reporting.text import in_words
+from scorecard.reporting.tables import table_of
+from scorecard.values.wording import in_words
 
 
-def topics(result: Result) -> list[Topic]:
-    frame = result.table("overrides")
+def topics(build: Build) -> list[Topic]:
+    frame = table_of(build, "overrides")
     if frame.empty:
         return []
     frame["reason"] = frame["reason"].fillna("None was recorded.")
     frame["override"] += frame["on_card"].map({True: "", False: "; not on the card"})
     columns = [
-        Column("characteristic", "Characteristic"),
-        Column("override", "Override"),
-        Column("reason", "Reason"),
-        Column("iv_cost", "Cost in IV", FOUR_PLACES),
-        Column("own_gini_cost", "Cost in its own Gini", FOUR_PLACES, on_page=False),
+        TableColumn("characteristic", "Characteristic"),
+        TableColumn("override", "Override"),
+        TableColumn("reason", "Reason"),
+        TableColumn("iv_cost", "Cost in IV", FOUR_PLACES),
+        TableColumn("own_gini_cost", "Cost in its own Gini", FOUR_PLACES, on_page=False),
         *(
-            Column(f"gini_cost_{name}", f"Cost in Gini: {in_words(name).lower()}", FOUR_PLACES)
-            for name in result.samples
+            TableColumn(f"gini_cost_{name}", f"Cost in Gini: {in_words(name).lower()}", FOUR_PLACES)
+            for name in build.samples
         ),
     ]
     note = Note(
@@ -28,5 +29,5 @@ def topics(result: Result) -> list[Topic]:
         "card was fitted again on known outcomes with that one characteristic as the automatic build has it, or "
         "without it where only keep: true holds it on the card."
     )
-    blocks: list[Block] = [Table(frame, columns), note]
+    blocks: list[Block] = [TableBlock(frame, columns), note]
     return [Topic("Overrides", "Overrides", blocks)]

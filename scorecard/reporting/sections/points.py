@@ -6,54 +6,54 @@ import pandas as pd
 
 from scorecard.binning.woe import EVIDENCE_ROWS
 from scorecard.card.scorecard import Scorecard
+from scorecard.develop.record import Build
 from scorecard.reporting.charts import round_step
-from scorecard.reporting.document import Block, Column, Formula, Note, Paragraph, Section, Table, Topic
+from scorecard.reporting.document import Block, Formula, Note, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import EXACT, FOUR_PLACES, PD, PERCENT, SCORE, TWO_PLACES
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections import decisions
 from scorecard.reporting.sections.common import NO_EVIDENCE, count_columns, labelled, printed_points
-from scorecard.reporting.text import counted, listed, sample_phrase
+from scorecard.values.wording import counted, listed, sample_phrase
 
 SHEET = "Points"
 
 
-def section(result: Result) -> Section:
+def section(build: Build) -> Section:
     topics = [
-        Topic("", SHEET, _points(result)),
-        Topic("From points to a score and a PD", "Scale", _scale(result)),
-        decisions.grades(result),
-        decisions.reasons(result),
+        Topic("", SHEET, _points(build)),
+        Topic("From points to a score and a PD", "Scale", _scale(build)),
+        decisions.grades(build),
+        decisions.reasons(build),
     ]
     return Section("Points table", topics, new_page=True)
 
 
-def _points(result: Result) -> list[Block]:
-    card = result.card
+def _points(build: Build) -> list[Block]:
+    card = build.card
     columns = [
-        Column("characteristic", "Characteristic"),
-        Column("bin", "Bin"),
-        Column("points", "Points", SCORE, strong=True),
-        Column("lower", "From (included)", EXACT, on_page=False),
-        Column("upper", "To (excluded)", EXACT, on_page=False),
-        *count_columns(result, bads_on_page=False),
-        Column("bad_rate", "Bad rate", PERCENT),
-        Column("woe", "WoE", FOUR_PLACES),
-        Column("mark", "Note"),
+        TableColumn("characteristic", "Characteristic"),
+        TableColumn("bin", "Bin"),
+        TableColumn("points", "Points", SCORE, strong=True),
+        TableColumn("lower", "From (included)", EXACT, on_page=False),
+        TableColumn("upper", "To (excluded)", EXACT, on_page=False),
+        *count_columns(build, bads_on_page=False),
+        TableColumn("bad_rate", "Bad rate", PERCENT),
+        TableColumn("woe", "WoE", FOUR_PLACES),
+        TableColumn("mark", "Note"),
     ]
-    fallback = "its characteristic’s worst WoE" if result.config.binning.unknown == "worst" else "a neutral WoE of 0"
+    fallback = "its characteristic’s worst WoE" if build.config.binning.unknown == "worst" else "a neutral WoE of 0"
     return [
         Paragraph(
             "For each characteristic, find the one bin that holds the applicant’s value, and add up the points. "
             f"A total under {card.score_min} counts as {card.score_min}, and one over {card.score_max} as "
             f"{card.score_max}. That is the score."
         ),
-        Table(_with_labels(result), columns, grouped=True, style="points"),
+        TableBlock(_with_labels(build), columns, grouped=True, style="points"),
         Note(
             "A range includes its lower end and excludes its upper end; the cuts are exact as printed. A special code "
             "takes its own row, not a range. Levels are separated by semicolons and match whatever their case. A blank "
             "takes (missing), and a level that is not listed takes (other). Counts are of the development sample."
         ),
-        *_reading(result),
+        *_reading(build),
         Note(
             f"A row marked “{NO_EVIDENCE}” had under {EVIDENCE_ROWS} development rows, too few for a WoE of its own. "
             f"It is given {fallback}, and scoring flags the applicant."
@@ -61,12 +61,12 @@ def _points(result: Result) -> list[Block]:
     ]
 
 
-def _reading(result: Result) -> list[Note]:
+def _reading(build: Build) -> list[Note]:
     """Where a cell of the data is not taken as it is written."""
-    on_card = result.card.characteristics
+    on_card = build.card.characteristics
     percents = [c.name for c in on_card if c.reading.percent]
     truths = [c.name for c in on_card if len(c.bins.row_of_level) > sum(map(len, c.bins.groups))]
-    tokens = [f"“{token}”" for token in result.config.data.missing]
+    tokens = [f"“{token}”" for token in build.config.data.missing]
     sentences = [
         f"In {listed(percents)}, a percentage is read as a fraction: 25% is 0.25." if percents else "",
         f"In {listed(truths)}, 1 counts as True and 0 as False." if truths else "",
@@ -75,14 +75,14 @@ def _reading(result: Result) -> list[Note]:
     return [Note(sentence) for sentence in sentences if sentence]
 
 
-def _with_labels(result: Result) -> pd.DataFrame:
-    names = {c.name: labelled(c.name, c.label) for c in result.card.characteristics}
-    frame = printed_points(result)
+def _with_labels(build: Build) -> pd.DataFrame:
+    names = {c.name: labelled(c.name, c.label) for c in build.card.characteristics}
+    frame = printed_points(build)
     return frame.assign(characteristic=frame["characteristic"].map(names))
 
 
-def _scale(result: Result) -> list[Block]:
-    card, rules = result.card, result.config.scaling
+def _scale(build: Build) -> list[Block]:
+    card, rules = build.card, build.config.scaling
     if rules.method == "odds":
         scale = (
             f"A score of {EXACT(rules.base_score)} means odds of {EXACT(rules.base_odds)} goods to 1 bad, and every "
@@ -99,7 +99,7 @@ def _scale(result: Result) -> list[Block]:
         Paragraph(f"{scale} The probability of default (PD) follows from the score alone:", "The scale."),
         Formula(f"PD = 1 / (1 + exp(({shifted}) / {factor:.9g}))"),
         Paragraph(_example(card), "An example."),
-        Paragraph(_cap(result), "The cap."),
+        Paragraph(_cap(build), "The cap."),
         _ladder(card),
     ]
 
@@ -118,8 +118,8 @@ def _example(card: Scorecard) -> str:
     )
 
 
-def _cap(result: Result) -> str:
-    card = result.card
+def _cap(build: Build) -> str:
+    card = build.card
     lowest, highest = card.total_range
     text = f"The table allows totals from {SCORE(lowest)} to {SCORE(highest)}"
     cap = f"the cap of {SCORE(card.score_min)} to {SCORE(card.score_max)}"
@@ -128,17 +128,21 @@ def _cap(result: Result) -> str:
     touched = [
         f"{counted(s.raised_to_min + s.lowered_to_max, 'row')} of {sample_phrase(name)} "
         f"({s.raised_to_min:,.0f} raised, {s.lowered_to_max:,.0f} lowered)"
-        for name, s in result.samples.items()
+        for name, s in build.samples.items()
         if s.raised_to_min or s.lowered_to_max
     ]
     return f"{text}, and {cap} touches {listed(touched) or 'no row of any sample'}."
 
 
-def _ladder(card: Scorecard) -> Table:
+def _ladder(card: Scorecard) -> TableBlock:
     step = int(round_step(max((card.score_max - card.score_min) / 12, 1)))
     scores = sorted({card.score_min, *range(ceil(card.score_min / step) * step, card.score_max, step), card.score_max})
     # Odds beyond this say nothing that the PD does not, and can run to hundreds of digits.
     odds = [value if (value := card.scale.odds(score)) < 1e9 else None for score in scores]
     frame = pd.DataFrame({"score": scores, "odds": odds, "pd": card.pd(scores)})
-    columns = [Column("score", "Score", SCORE), Column("odds", "Goods to 1 bad", TWO_PLACES), Column("pd", "PD", PD)]
-    return Table(frame, columns, style="narrow")
+    columns = [
+        TableColumn("score", "Score", SCORE),
+        TableColumn("odds", "Goods to 1 bad", TWO_PLACES),
+        TableColumn("pd", "PD", PD),
+    ]
+    return TableBlock(frame, columns, style="narrow")

@@ -2,19 +2,20 @@
 
 import numpy as np
 
+from scorecard.develop.record import Build
 from scorecard.model.shrinkage import PenaltyPath
 from scorecard.reporting.charts import Axis, Line, LineChart
-from scorecard.reporting.document import Block, Charts, Column, Note, Paragraph, Table, Topic
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import EXACT, FOUR_PLACES, PD, TWO_PLACES, decimals
-from scorecard.reporting.result import Result
+from scorecard.reporting.tables import table_of
 
 _PENALTIES = {"l1": "An L1 (lasso) penalty", "l2": "An L2 (ridge) penalty"}
 
 
-def differences(result: Result) -> list[str]:
+def differences(build: Build) -> list[str]:
     """A sentence for each way in which the points depart from the Wald table."""
-    fitted, found = result.fitted, []
-    if result.inference:
+    fitted, found = build.fitted, []
+    if build.inference:
         found.append("The card was fitted on the accepts and on the rejects with their inferred outcomes.")
     if fitted.bad_weight != 1:
         found.append(
@@ -31,7 +32,7 @@ def differences(result: Result) -> list[str]:
             )
         else:
             found.append(f"{_PENALTIES[path.setting]} of {strength} shrinks the coefficients.")
-    if rate := result.config.model.population_bad_rate:
+    if rate := build.config.model.population_bad_rate:
         found.append(
             f"The intercept is corrected by {FOUR_PLACES(np.log(fitted.goods_weight))} for a population bad rate of "
             f"{PD(rate)} (King and Zeng), and validation weighs each good by {fitted.goods_weight:.4g}."
@@ -39,20 +40,20 @@ def differences(result: Result) -> list[str]:
     return found
 
 
-def topics(result: Result) -> list[Topic]:
-    if not (sentences := differences(result)):
+def topics(build: Build) -> list[Topic]:
+    if not (sentences := differences(build)):
         return []
     blocks: list[Block] = [Paragraph(" ".join(sentences))]
-    if not result.fitted.bin_values:
+    if not build.fitted.bin_values:
         columns = [
-            Column("term", "Term"),
-            Column("estimate", "Plain WoE model", FOUR_PLACES),
-            Column("card_estimate", "On the card", FOUR_PLACES, strong=True),
+            TableColumn("term", "Term"),
+            TableColumn("estimate", "Plain WoE model", FOUR_PLACES),
+            TableColumn("card_estimate", "On the card", FOUR_PLACES, strong=True),
         ]
-        blocks.append(Table(result.coefficients, columns))
-    for path in result.fitted.paths:
+        blocks.append(TableBlock(table_of(build, "coefficients"), columns))
+    for path in build.fitted.paths:
         blocks += [Charts([chart]) for chart in _charts(path)]
-    if any(path.strengths for path in result.fitted.paths):
+    if any(path.strengths for path in build.fitted.paths):
         blocks.append(Note("The figures behind the charts are in tables/penalty_path.csv."))
     return [Topic("The model behind the points", "Card model", blocks)]
 

@@ -1,11 +1,12 @@
 """Reject inference: what was assumed, and the cards before and after."""
 
 from scorecard.data.description import LACKING
+from scorecard.develop.record import Build
 from scorecard.reporting.compare.points import points_blocks
-from scorecard.reporting.document import Block, Column, Figure, Figures, Paragraph, Section, Table, Topic
+from scorecard.reporting.document import Block, Figure, Figures, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import PERCENT, THREE_PLACES, WHOLE
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections.common import named_samples
+from scorecard.reporting.tables import table_of
 
 _METHODS = {
     "fuzzy": "Each reject counts as partly bad and partly good, by its PD{times}.",
@@ -14,8 +15,8 @@ _METHODS = {
 }
 
 
-def section(result: Result) -> Section | None:
-    inference, settings = result.inference, result.config.rejects
+def section(build: Build) -> Section | None:
+    inference, settings = build.inference, build.config.rejects
     if not (inference and settings):
         return None
     times = f" times {settings.risk_factor:g}" if settings.risk_factor != 1 else ""
@@ -35,25 +36,25 @@ def section(result: Result) -> Section | None:
         Figure("Inferred bad rate", inference.inferred_bad_rate, PERCENT),
     ]
     lacking = [
-        Paragraph(c.reason, f"{c.name} cannot be used.") for c in result.data.columns if c.reason.startswith(LACKING)
+        Paragraph(c.reason, f"{c.name} cannot be used.") for c in build.data.columns if c.reason.startswith(LACKING)
     ]
-    performance = named_samples(result.table("reject_performance")).sort_values("sample", kind="stable")
+    performance = named_samples(table_of(build, "reject_performance")).sort_values("sample", kind="stable")
     columns = [
-        Column("sample", "Sample"),
-        Column("card", "Card"),
-        Column("gini", "Gini", THREE_PLACES, strong=True),
-        Column("ks", "KS", THREE_PLACES),
-        Column("mean_pd", "Mean PD", PERCENT),
-        Column("bad_rate", "Bad rate of the accepts", PERCENT),
+        TableColumn("sample", "Sample"),
+        TableColumn("card", "Card"),
+        TableColumn("gini", "Gini", THREE_PLACES, strong=True),
+        TableColumn("ks", "KS", THREE_PLACES),
+        TableColumn("mean_pd", "Mean PD", PERCENT),
+        TableColumn("bad_rate", "Bad rate of the accepts", PERCENT),
     ]
     opening: list[Block] = [Paragraph(text), Figures(figures), *lacking]
     topics = [
         Topic("", "Reject inference", opening),
-        Topic("Before and after, on known outcomes", "Reject inference", [Table(performance, columns)]),
+        Topic("Before and after, on known outcomes", "Reject inference", [TableBlock(performance, columns)]),
         Topic(
             "The points, before and after",
             "Before and after",
-            points_blocks(result.table("reject_points"), "before", "after"),
+            points_blocks(table_of(build, "reject_points"), "before", "after"),
         ),
     ]
     return Section("Reject inference", topics)

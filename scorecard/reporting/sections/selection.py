@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-from scorecard.reporting.document import Block, Column, Note, Paragraph, Section, Table, Topic
+from scorecard.config.modelling import SelectionConfig
+from scorecard.develop.record import Build
+from scorecard.reporting.document import Block, Note, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import FOUR_PLACES, P_VALUE, WHOLE
-from scorecard.reporting.result import Result
-from scorecard.reporting.text import counted
-from scorecard.settings.modelling import SelectionConfig
+from scorecard.reporting.tables import table_of
+from scorecard.values.wording import counted
 
 _PRINTED_IN_FULL = 50
 """With more dropped columns than this, the page gives each step's nearest misses and only names the rest."""
@@ -14,10 +15,10 @@ _NEAREST_MISSES = 5
 _MOST_NAMES = 200
 
 
-def section(result: Result) -> Section:
-    steps, trail = _steps(result.config.selection, result.config.elimination_rules.max_p), result.selection
+def section(build: Build) -> Section:
+    steps, trail = _steps(build.config.selection, build.config.elimination_rules.max_p), table_of(build, "selection")
     opening = Paragraph(
-        f"Of {counted(len(trail), 'column')}, {len(result.card.characteristics)} reached the card. The steps ran "
+        f"Of {counted(len(trail), 'column')}, {len(build.card.characteristics)} reached the card. The steps ran "
         "in order, on the development sample; the last three drop one characteristic at a time and fit again."
     )
     topics = [
@@ -45,17 +46,17 @@ def _steps(limits: SelectionConfig, wald_p: float) -> dict[str, tuple[str, str]]
     }
 
 
-def _funnel(trail: pd.DataFrame, steps: dict[str, tuple[str, str]]) -> Table:
+def _funnel(trail: pd.DataFrame, steps: dict[str, tuple[str, str]]) -> TableBlock:
     frame = pd.DataFrame(list(steps.values()), columns=["step", "rule"])
     frame["dropped"] = [int((trail["status"] == status).sum()) for status in steps]
     frame["left"] = len(trail) - frame["dropped"].cumsum()
     columns = [
-        Column("step", "Step"),
-        Column("rule", "A column is dropped when"),
-        Column("dropped", "Dropped", WHOLE),
-        Column("left", "Left", WHOLE),
+        TableColumn("step", "Step"),
+        TableColumn("rule", "A column is dropped when"),
+        TableColumn("dropped", "Dropped", WHOLE),
+        TableColumn("left", "Left", WHOLE),
     ]
-    return Table(frame, columns)
+    return TableBlock(frame, columns)
 
 
 def _trail(trail: pd.DataFrame, steps: dict[str, tuple[str, str]]) -> list[Block]:
@@ -65,19 +66,19 @@ def _trail(trail: pd.DataFrame, steps: dict[str, tuple[str, str]]) -> list[Block
     }
     trail = trail.assign(outcome=trail["status"].map(names | {"selected": "On the card"}))
     columns = [
-        Column("outcome", "Outcome"),
-        Column("characteristic", "Column"),
-        Column("iv", "IV", FOUR_PLACES),
-        Column("noise_p_value", "Noise p", P_VALUE, on_page=False),
-        Column("reason", "Reason"),
+        TableColumn("outcome", "Outcome"),
+        TableColumn("characteristic", "Column"),
+        TableColumn("iv", "IV", FOUR_PLACES),
+        TableColumn("noise_p_value", "Noise p", P_VALUE, on_page=False),
+        TableColumn("reason", "Reason"),
     ]
     if (trail["status"] != "selected").sum() <= _PRINTED_IN_FULL:
-        return [Table(trail, columns, grouped=True, style="trail")]
+        return [TableBlock(trail, columns, grouped=True, style="trail")]
     abridged = pd.concat([_abridged(rows) for _, rows in trail.groupby("status", sort=False)])
     note = Note(
         on_page="The page shortens long steps. The workbook and tables/selection.csv give every column’s reason."
     )
-    return [Table(trail, columns, grouped=True, abridged=abridged, style="trail"), note]
+    return [TableBlock(trail, columns, grouped=True, abridged=abridged, style="trail"), note]
 
 
 def _abridged(step: pd.DataFrame) -> pd.DataFrame:

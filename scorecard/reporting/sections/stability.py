@@ -2,44 +2,45 @@
 
 import pandas as pd
 
+from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, BarChart, Bars
-from scorecard.reporting.document import Block, Charts, Column, Note, Paragraph, Section, Table, Topic
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import FOUR_PLACES, PERCENT, SCORE, TWO_PLACES, WHOLE
-from scorecard.reporting.result import Result
 from scorecard.reporting.sections.common import named_samples, printed_points
-from scorecard.reporting.text import in_words
+from scorecard.reporting.tables import table_of
+from scorecard.values.wording import in_words
 
 
-def section(result: Result) -> Section:
-    bands = result.table("score_bands")
-    blocks = [*_untested(result), *(_psi(result, bands) if result.psi else [])]
-    topics = [Topic("", "Stability", blocks), *_movers(result), _distribution(result, bands), *_periods(result)]
+def section(build: Build) -> Section:
+    bands = table_of(build, "score_bands")
+    blocks = [*_untested(build), *(_psi(build, bands) if build.psi else [])]
+    topics = [Topic("", "Stability", blocks), *_movers(build), _distribution(build, bands), *_periods(build)]
     return Section("Stability", topics)
 
 
-def _untested(result: Result) -> list[Block]:
-    if "out_of_time" in result.samples:
+def _untested(build: Build) -> list[Block]:
+    if "out_of_time" in build.samples:
         return []
     why = (
         "There is no out-of-time sample. A test sample drawn at random is stable by construction, so its figures "
         "say nothing about later applicants."
-        if result.psi
+        if build.psi
         else "There is no sample to compare with development."
     )
     return [Paragraph(why, "Stability over time was not tested.")]
 
 
-def _psi(result: Result, bands: pd.DataFrame) -> list[Block]:
-    limits, frame = result.config.stability, result.stability
+def _psi(build: Build, bands: pd.DataFrame) -> list[Block]:
+    limits, frame = build.config.stability, table_of(build, "stability")
     # Out of time comes first: it is the one that can show a change.
     frame = frame.sort_values("sample", kind="stable")
     columns = [
-        Column("sample", "Sample"),
-        Column("characteristic", "Characteristic"),
-        Column("psi", "PSI", FOUR_PLACES, strong=True),
-        Column("critical", "Critical value", FOUR_PLACES),
-        Column("points_shift", "Points shift", TWO_PLACES),
-        Column("verdict", "Verdict"),
+        TableColumn("sample", "Sample"),
+        TableColumn("characteristic", "Characteristic"),
+        TableColumn("psi", "PSI", FOUR_PLACES, strong=True),
+        TableColumn("critical", "Critical value", FOUR_PLACES),
+        TableColumn("points_shift", "Points shift", TWO_PLACES),
+        TableColumn("verdict", "Verdict"),
     ]
     return [
         Paragraph(
@@ -48,7 +49,7 @@ def _psi(result: Result, bands: pd.DataFrame) -> list[Block]:
             "share in development and a the share in the other sample."
         ),
         Charts([_chart(bands)]),
-        Table(named_samples(frame), columns, grouped=True),
+        TableBlock(named_samples(frame), columns, grouped=True),
         Note(
             f"Below {limits.watch:g} the verdict is stable, from {limits.watch:g} watch, and from {limits.shift:g} "
             "shift. Two samples of these sizes from one population exceed the critical value 5% of the time, so a "
@@ -59,48 +60,54 @@ def _psi(result: Result, bands: pd.DataFrame) -> list[Block]:
     ]
 
 
-def _movers(result: Result) -> list[Topic]:
+def _movers(build: Build) -> list[Topic]:
     """Which bins are behind each PSI that is a finding."""
-    moved = {row.characteristic for row in result.psi if row.verdict in ("watch", "shift")}
-    if not moved & {characteristic.name for characteristic in result.card.characteristics}:
+    moved = {row.characteristic for row in build.psi if row.verdict in ("watch", "shift")}
+    if not moved & {characteristic.name for characteristic in build.card.characteristics}:
         return []
-    frame, bins = printed_points(result), result.table("bins_by_sample")
-    columns = [Column("characteristic", "Characteristic"), Column("bin", "Bin"), Column("points", "Points", SCORE)]
-    for name in result.samples:
+    frame, bins = printed_points(build), table_of(build, "bins_by_sample")
+    columns = [
+        TableColumn("characteristic", "Characteristic"),
+        TableColumn("bin", "Bin"),
+        TableColumn("points", "Points", SCORE),
+    ]
+    for name in build.samples:
         frame[name] = bins.loc[bins["sample"] == name, "share"].to_numpy()
-        columns.append(Column(name, in_words(f"{name}_share"), PERCENT))
-    table = Table(frame[frame["characteristic"].isin(moved)], columns, grouped=True)
+        columns.append(TableColumn(name, in_words(f"{name}_share"), PERCENT))
+    table = TableBlock(frame[frame["characteristic"].isin(moved)], columns, grouped=True)
     return [Topic("The bins of the characteristics that moved", "Bins that moved", [table])]
 
 
-def _distribution(result: Result, bands: pd.DataFrame) -> Topic:
+def _distribution(build: Build, bands: pd.DataFrame) -> Topic:
     """The samples stand side by side, because they share their bands."""
     frame = bands.loc[bands["sample"] == "development", ["score_from", "score_to"]]
-    columns = [Column("score_from", "From score", SCORE), Column("score_to", "To score", SCORE)]
+    columns = [TableColumn("score_from", "From score", SCORE), TableColumn("score_to", "To score", SCORE)]
     for figure in ("share", "bad_rate"):
-        for name in result.samples:
+        for name in build.samples:
             frame[f"{name}_{figure}"] = bands.loc[bands["sample"] == name, figure].to_numpy()
-            columns.append(Column(f"{name}_{figure}", in_words(f"{name}_{figure}"), PERCENT))
+            columns.append(TableColumn(f"{name}_{figure}", in_words(f"{name}_{figure}"), PERCENT))
     note = Note(
         "The bands are the tenths of the development sample, with tied scores kept together; both ends are included. "
         "The bad rate should fall from each band to the next."
     )
-    return Topic("Score distribution", "Score distribution", [Table(frame, columns), note])
+    return Topic("Score distribution", "Score distribution", [TableBlock(frame, columns), note])
 
 
-def _periods(result: Result) -> list[Topic]:
-    if not result.periods:
+def _periods(build: Build) -> list[Topic]:
+    if not build.periods:
         return []
     columns = [
-        Column("period", "Period"),
-        Column("rows", "Rows", WHOLE),
-        Column("mean_score", "Mean score", SCORE),
-        Column("psi", "PSI", FOUR_PLACES, strong=True),
-        Column("critical", "Critical value", FOUR_PLACES),
-        Column("verdict", "Verdict"),
+        TableColumn("period", "Period"),
+        TableColumn("rows", "Rows", WHOLE),
+        TableColumn("mean_score", "Mean score", SCORE),
+        TableColumn("psi", "PSI", FOUR_PLACES, strong=True),
+        TableColumn("critical", "Critical value", FOUR_PLACES),
+        TableColumn("verdict", "Verdict"),
     ]
     note = Note("Each period’s rows, of all samples, are set against the whole of development.")
-    return [Topic("PSI of the score by period", "PSI by period", [Table(result.table("periods"), columns), note])]
+    return [
+        Topic("PSI of the score by period", "PSI by period", [TableBlock(table_of(build, "periods"), columns), note])
+    ]
 
 
 def _chart(bands: pd.DataFrame) -> BarChart:

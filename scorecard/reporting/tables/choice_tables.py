@@ -1,34 +1,29 @@
 """The analyst's overrides, the penalties, the folds and reject inference, as tables."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from scorecard.binning.columns import Candidate
 from scorecard.binning.woe import BinTable
 from scorecard.data.applicants import SAMPLES
+from scorecard.develop.record import Build
 from scorecard.reporting import frames
 from scorecard.reporting.compare.points import points_side_by_side
-from scorecard.reporting.text import counted, listed
-
-if TYPE_CHECKING:
-    from scorecard.reporting.result import Result
+from scorecard.values.wording import counted, listed
 
 
-def overrides(result: Result) -> pd.DataFrame:
+def overrides(build: Build) -> pd.DataFrame:
     """A cost is the automatic figure less the chosen one, so a negative cost is a gain."""
     rows = []
-    for override in result.overrides:
-        candidate = result.trail.candidates[override.characteristic]
+    for override in build.overrides:
+        candidate = build.trail.candidates[override.characteristic]
         chosen, automatic = candidate.table, candidate.automatic
         what = (
             candidate.name,
             listed(list(_choices(candidate))),
             candidate.settings.reason,
-            candidate.name in result.card.bins,
+            candidate.name in build.card.bins,
         )
         own = (chosen.iv, automatic.iv, automatic.iv - chosen.iv, _own_gini(automatic) - _own_gini(chosen))
         rows.append((*what, *own, *(override.gini_cost.get(sample) for sample in SAMPLES)))
@@ -54,7 +49,7 @@ def _choices(candidate: Candidate) -> Iterator[str]:
     yield from ["neutral blanks"] * table.neutral_blanks + ["kept by request"] * own.keep
 
 
-def penalty_path(result: Result) -> pd.DataFrame:
+def penalty_path(build: Build) -> pd.DataFrame:
     return frames.stacked(
         pd.DataFrame(
             {
@@ -65,38 +60,38 @@ def penalty_path(result: Result) -> pd.DataFrame:
                 **{f"coefficient_{name}": along for name, along in path.coefficients.items()},
             }
         )
-        for path in result.fitted.paths
+        for path in build.fitted.paths
         if path.strengths
     )
 
 
-def folds(result: Result) -> pd.DataFrame:
-    found = zip(result.folds.ginis, result.folds.characteristics, strict=True) if result.folds else ()
+def folds(build: Build) -> pd.DataFrame:
+    found = zip(build.folds.ginis, build.folds.characteristics, strict=True) if build.folds else ()
     return frames.frame_of(
         ((n, gini, len(names)) for n, (gini, names) in enumerate(found, 1)), "fold gini characteristics"
     )
 
 
-def fold_choices(result: Result) -> pd.DataFrame:
+def fold_choices(build: Build) -> pd.DataFrame:
     rows = []
-    if result.folds:
-        times = result.folds.times_chosen
-        names = sorted({*times, *result.card.bins}, key=lambda name: (-times[name], name))
-        rows = [(name, times[name], times[name] / len(result.folds.ginis), name in result.card.bins) for name in names]
+    if build.folds:
+        times = build.folds.times_chosen
+        names = sorted({*times, *build.card.bins}, key=lambda name: (-times[name], name))
+        rows = [(name, times[name], times[name] / len(build.folds.ginis), name in build.card.bins) for name in names]
     return frames.frame_of(rows, "characteristic times_chosen share on_card")
 
 
-def reject_performance(result: Result) -> pd.DataFrame:
+def reject_performance(build: Build) -> pd.DataFrame:
     """On known outcomes only."""
-    cards = {"before": result.inference.samples_before, "after": result.samples} if result.inference else {}
+    cards = {"before": build.inference.samples_before, "after": build.samples} if build.inference else {}
     parts = (frames.performance_frame(samples.values()).assign(card=card) for card, samples in cards.items())
     frame = frames.stacked(parts)
     return frame[["card", *frame.columns[:-1]]] if cards else frame
 
 
-def reject_points(result: Result) -> pd.DataFrame:
+def reject_points(build: Build) -> pd.DataFrame:
     """Side A is the card before reject inference, and B the card after."""
-    return points_side_by_side(result.inference.before, result.card) if result.inference else pd.DataFrame()
+    return points_side_by_side(build.inference.before, build.card) if build.inference else pd.DataFrame()
 
 
 TABLES = (overrides, penalty_path, folds, fold_choices, reject_performance, reject_points)

@@ -1,19 +1,13 @@
 """What each cut-off would do, as tables."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
+from scorecard.config.review import CutoffConfig
+from scorecard.develop.record import Build
 from scorecard.reporting.frames import stacked
-from scorecard.settings.review import CutoffConfig
 from scorecard.validation.cutoffs import Cutoffs, break_even
 from scorecard.validation.samples import Sample
-
-if TYPE_CHECKING:
-    from scorecard.reporting.result import Result
 
 _FIGURES = (
     "approval_rate", "bad_rate", "goods_approved", "bads_approved", "goods_refused", "bads_refused",
@@ -21,18 +15,18 @@ _FIGURES = (
 )  # fmt: skip
 
 
-def cutoffs(result: Result) -> pd.DataFrame:
+def cutoffs(build: Build) -> pd.DataFrame:
     """Every whole score from the lowest that occurs to the highest."""
-    occupied = np.flatnonzero(sum(sample.by_score.count for sample in result.samples.values()))
+    occupied = np.flatnonzero(sum(sample.by_score.count for sample in build.samples.values()))
     return stacked(
-        _frame(name, Cutoffs.of(sample), result.config.cutoff).iloc[occupied[0] : occupied[-1] + 1]
-        for name, sample in result.samples.items()
+        _frame(name, Cutoffs.of(sample), build.config.cutoff).iloc[occupied[0] : occupied[-1] + 1]
+        for name, sample in build.samples.items()
     )
 
 
-def cutoff_choices(result: Result) -> pd.DataFrame:
+def cutoff_choices(build: Build) -> pd.DataFrame:
     """Cut-offs that were fixed without the held-back rows, tried on every sample. The one to judge by comes first."""
-    stakes, development = result.config.cutoff, result.samples["development"]
+    stakes, development = build.config.cutoff, build.samples["development"]
     rules = {
         "chosen": stakes.score,
         "most_profitable": Cutoffs.of(development).most_profitable(stakes),
@@ -42,8 +36,8 @@ def cutoff_choices(result: Result) -> pd.DataFrame:
     scores = scores or {"ks": int(development.scores[development.discrimination.ks_position]) + 1}
     parts = [
         _frame(name, _at(sample, score), stakes).iloc[1:].assign(rule=rule)
-        for rule, score in {**scores, "approve_all": result.card.score_min}.items()
-        for name, sample in result.samples.items()
+        for rule, score in {**scores, "approve_all": build.card.score_min}.items()
+        for name, sample in build.samples.items()
     ]
     return stacked(parts)[["rule", "sample", "cutoff", *_FIGURES, "profit"]]
 

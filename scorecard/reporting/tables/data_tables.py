@@ -1,26 +1,21 @@
 """What was read, as tables."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import astuple
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
-from scorecard.binning.bins import number_text
+from scorecard.develop.lineage import versions
+from scorecard.develop.record import Build
 from scorecard.reporting.frames import frame_of
-from scorecard.reporting.lineage import versions
-from scorecard.reporting.text import in_words
-
-if TYPE_CHECKING:
-    from scorecard.reporting.result import Result
+from scorecard.values.wording import in_words, number_text
 
 
-def waterfall(result: Result) -> pd.DataFrame:
-    data = result.data
-    samples = [(in_words(name), s.by_score.rows.sum(), s.by_score.bad_rows.sum()) for name, s in result.samples.items()]
+def waterfall(build: Build) -> pd.DataFrame:
+    data = build.data
+    samples = [(in_words(name), s.by_score.rows.sum(), s.by_score.bad_rows.sum()) for name, s in build.samples.items()]
     rows = [
         ("Read", data.rows_read, data.bads_read),
         *((f"Left out: {step.reason}", step.rows, step.bads) for step in data.left_out),
@@ -31,44 +26,44 @@ def waterfall(result: Result) -> pd.DataFrame:
     return frame.assign(bad_rate=frame["bads"] / frame["rows"])
 
 
-def outcomes(result: Result) -> pd.DataFrame:
-    return frame_of(map(astuple, result.data.outcome_values), "value meaning rows")
+def outcomes(build: Build) -> pd.DataFrame:
+    return frame_of(map(astuple, build.data.outcome_values), "value meaning rows")
 
 
-def columns(result: Result) -> pd.DataFrame:
+def columns(build: Build) -> pd.DataFrame:
     rows = [
         (
             *(column.name, column.role, column.reading and column.reading.type, column.read_as, column.blank_share),
             ", ".join(f"{token} ({cells:,})" for token, cells in column.missing_tokens.items()),
         )
-        for column in result.data.columns
+        for column in build.data.columns
     ]
     return frame_of(rows, "column role type read_as blank_share missing_tokens", floats="blank_share")
 
 
-def lineage(result: Result) -> pd.DataFrame:
+def lineage(build: Build) -> pd.DataFrame:
     items = {
-        "data": result.data.source,
-        "data_sha256": result.data.sha256,
-        "config": result.lineage.config_file,
-        "config_sha256": result.lineage.config_sha256,
+        "data": build.data.source,
+        "data_sha256": build.data.sha256,
+        "config": build.lineage.config_file,
+        "config_sha256": build.lineage.config_sha256,
         **{
             item: value
-            for key, (name, sha256) in result.lineage.further.items()
+            for key, (name, sha256) in build.lineage.further.items()
             for item, value in ((key, name), (f"{key}_sha256", sha256))
         },
-        "card_sha256": result.card.hash,
-        "seed": str(result.config.samples.seed),
+        "card_sha256": build.card.hash,
+        "seed": str(build.config.samples.seed),
         **versions(),
     }
     return frame_of(items.items(), "item value")
 
 
-def settings(result: Result) -> pd.DataFrame:
+def settings(build: Build) -> pd.DataFrame:
     """Those that differ from the defaults, less the analyst's prose and the place of the output."""
     # The waterfall gives the rules of exclude_rows, whose values may be names or ids.
     hidden: dict[str, Any] = {"output": True, "document": True, "data": {"exclude_rows"}}
-    given = result.config.model_dump(by_alias=True, exclude_defaults=True, exclude=hidden)
+    given = build.config.model_dump(by_alias=True, exclude_defaults=True, exclude=hidden)
     return frame_of(_flattened(given), "setting value")
 
 

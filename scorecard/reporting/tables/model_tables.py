@@ -1,26 +1,21 @@
 """The card, the fit and the selection as tables."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import asdict, astuple
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from scorecard.binning.bins import Slot
+from scorecard.card.bins import Slot
 from scorecard.card.scorecard import Characteristic, Row
-from scorecard.engines.design import INTERCEPT
+from scorecard.counts.design import INTERCEPT
+from scorecard.develop.record import Build
 from scorecard.reporting.frames import frame_of
 
-if TYPE_CHECKING:
-    from scorecard.reporting.result import Result
 
-
-def points(result: Result) -> pd.DataFrame:
-    card, rows = result.card, []
+def points(build: Build) -> pd.DataFrame:
+    card, rows = build.card, []
     for characteristic in card.characteristics:
-        table = result.trail.candidates[characteristic.name].table
+        table = build.trail.candidates[characteristic.name].table
         shares = zip(table.counts.share, table.counts.bad_rate, table.iv_parts, strict=True)
         for slot, row, figures in zip(characteristic.bins.slots, characteristic.rows, shares, strict=True):
             which = (characteristic.name, slot.label, slot.kind, slot.lower, slot.upper, _values(slot))
@@ -43,8 +38,8 @@ def points(result: Result) -> pd.DataFrame:
     return frame_of(rows, columns, floats="lower upper")
 
 
-def reasons(result: Result) -> pd.DataFrame:
-    rows = [(c.name, c.par_points, c.par_points - c.points.min(), c.reason) for c in result.card.characteristics]
+def reasons(build: Build) -> pd.DataFrame:
+    rows = [(c.name, c.par_points, c.par_points - c.points.min(), c.reason) for c in build.card.characteristics]
     return frame_of(rows, "characteristic par_points largest_shortfall wording")
 
 
@@ -53,10 +48,10 @@ def _origin(characteristic: Characteristic, row: Row) -> tuple[str | None, str |
     return characteristic.label, host, characteristic.coefficient * row.woe if row.log_odds is None else row.log_odds
 
 
-def coefficients(result: Result) -> pd.DataFrame:
-    model, checked = result.model, result.model.checked
-    on_card = {} if result.fitted.bin_values else {INTERCEPT: result.fitted.intercept, **result.fitted.coefficients}
-    noise = {name: result.trail.decisions[name].noise_p for name in model.vif}
+def coefficients(build: Build) -> pd.DataFrame:
+    model, checked = build.model, build.model.checked
+    on_card = {} if build.fitted.bin_values else {INTERCEPT: build.fitted.intercept, **build.fitted.coefficients}
+    noise = {name: build.trail.decisions[name].noise_p for name in model.vif}
     rows = [
         (*astuple(row), model.vif.get(term), *checked.get(term, (None, None)), noise.get(term), on_card.get(term))
         for term, row in model.wald.items()
@@ -68,18 +63,18 @@ def coefficients(result: Result) -> pd.DataFrame:
     return frame_of(rows, f"term {figures}", floats=figures)
 
 
-def selection(result: Result) -> pd.DataFrame:
-    rows = [(d.characteristic, d.status, d.reason, d.iv, d.noise_p) for d in result.trail.trail]
+def selection(build: Build) -> pd.DataFrame:
+    rows = [(d.characteristic, d.status, d.reason, d.iv, d.noise_p) for d in build.trail.trail]
     return frame_of(rows, "characteristic status reason iv noise_p_value", floats="iv noise_p_value")
 
 
-def fit(result: Result) -> pd.DataFrame:
-    return pd.DataFrame([asdict(result.model.statistics)])
+def fit(build: Build) -> pd.DataFrame:
+    return pd.DataFrame([asdict(build.model.statistics)])
 
 
-def convergence(result: Result) -> pd.DataFrame:
+def convergence(build: Build) -> pd.DataFrame:
     columns = "iteration log_likelihood largest_gradient largest_step halvings"
-    return frame_of(map(astuple, result.model.trace), columns, floats="largest_step")
+    return frame_of(map(astuple, build.model.trace), columns, floats="largest_step")
 
 
 def _values(slot: Slot) -> str | None:

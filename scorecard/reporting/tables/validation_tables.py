@@ -1,68 +1,63 @@
 """How the card performs, as tables."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES
+from scorecard.develop.record import Build
 from scorecard.reporting import frames
 from scorecard.validation import discrimination
 from scorecard.validation.drift import drift, points_shifts
 
-if TYPE_CHECKING:
-    from scorecard.reporting.result import Result
-
 _OF_A_GROUP = ["rows", "bads", "bad_rate", "mean_pd", "mean_score", "gini", "gini_low", "gini_high"]
 
 
-def findings(result: Result) -> pd.DataFrame:
-    return frames.findings_frame(result.findings)
+def findings(build: Build) -> pd.DataFrame:
+    return frames.findings_frame(build.findings)
 
 
-def performance(result: Result) -> pd.DataFrame:
-    return frames.performance_frame(result.samples.values())
+def performance(build: Build) -> pd.DataFrame:
+    return frames.performance_frame(build.samples.values())
 
 
-def stability(result: Result) -> pd.DataFrame:
+def stability(build: Build) -> pd.DataFrame:
     """`points_shift` is the change in mean points from development; for the score, the sum of them all."""
-    shifts = {name: points_shifts(result.card, sample) for name, sample in result.samples.items()}
-    moved = [shifts[row.sample][row.characteristic] for row in result.psi]
-    return frames.stability_frame(result.psi).assign(points_shift=np.array(moved, dtype=float))
+    shifts = {name: points_shifts(build.card, sample) for name, sample in build.samples.items()}
+    moved = [shifts[row.sample][row.characteristic] for row in build.psi]
+    return frames.stability_frame(build.psi).assign(points_shift=np.array(moved, dtype=float))
 
 
-def score_bands(result: Result) -> pd.DataFrame:
+def score_bands(build: Build) -> pd.DataFrame:
     """Each sample over the deciles of the development scores: the bands of the score's PSI."""
-    card = result.card
-    return frames.stacked(frames.band_frame(card, s, card.baseline.band_starts) for s in result.samples.values())
+    card = build.card
+    return frames.stacked(frames.band_frame(card, s, card.baseline.band_starts) for s in build.samples.values())
 
 
-def gains(result: Result) -> pd.DataFrame:
+def gains(build: Build) -> pd.DataFrame:
     """Each sample over its own deciles, the lowest scores first: the groups of the Hosmer-Lemeshow test."""
     parts = []
-    for sample in result.samples.values():
+    for sample in build.samples.values():
         so_far = discrimination.gains(sample.by_band(sample.decile_starts))
-        frame = frames.band_frame(result.card, sample, sample.decile_starts.tolist())
+        frame = frames.band_frame(build.card, sample, sample.decile_starts.tolist())
         parts.append(frame.assign(cumulative_share=so_far.share, share_of_bads=so_far.share_of_bads, lift=so_far.lift))
     return frames.stacked(parts)
 
 
-def calibration(result: Result) -> pd.DataFrame:
-    return frames.calibration_frame(result.samples.values())
+def calibration(build: Build) -> pd.DataFrame:
+    return frames.calibration_frame(build.samples.values())
 
 
-def grades(result: Result) -> pd.DataFrame:
-    return frames.stacked(frames.grade_frame(result.card, sample) for sample in result.samples.values())
+def grades(build: Build) -> pd.DataFrame:
+    return frames.stacked(frames.grade_frame(build.card, sample) for sample in build.samples.values())
 
 
-def concentration(result: Result) -> pd.DataFrame:
-    return frames.concentration_frame(result.card, result.samples.values())
+def concentration(build: Build) -> pd.DataFrame:
+    return frames.concentration_frame(build.card, build.samples.values())
 
 
-def bins_by_sample(result: Result) -> pd.DataFrame:
+def bins_by_sample(build: Build) -> pd.DataFrame:
     return frames.stacked(
         pd.DataFrame(
             {
@@ -75,24 +70,24 @@ def bins_by_sample(result: Result) -> pd.DataFrame:
                 },
             }
         )
-        for characteristic in result.card.characteristics
-        for name, sample in result.samples.items()
+        for characteristic in build.card.characteristics
+        for name, sample in build.samples.items()
     )
 
 
-def periods(result: Result) -> pd.DataFrame:
+def periods(build: Build) -> pd.DataFrame:
     """All samples together. `development_share` says how much of a period the card has seen."""
-    wholes = [period.whole for period in result.periods]
+    wholes = [period.whole for period in build.periods]
     seen = [
-        period.parts[DEVELOPMENT].by_score.rows.sum() if DEVELOPMENT in period.parts else 0 for period in result.periods
+        period.parts[DEVELOPMENT].by_score.rows.sum() if DEVELOPMENT in period.parts else 0 for period in build.periods
     ]
     frame = frames.performance_frame(wholes).rename(columns={"sample": "period"})[["period", *_OF_A_GROUP]]
-    psi = frames.stability_frame(drift(result.card, whole)[0] for whole in wholes)[["psi", "critical", "verdict"]]
+    psi = frames.stability_frame(drift(build.card, whole)[0] for whole in wholes)[["psi", "critical", "verdict"]]
     return frame.join(psi).assign(development_share=np.array(seen) / frame["rows"])
 
 
-def segments(result: Result) -> pd.DataFrame:
-    parts = [(s.name, replace(part, name=SAMPLES[number])) for s in result.segments for number, part in s.parts.items()]
+def segments(build: Build) -> pd.DataFrame:
+    parts = [(s.name, replace(part, name=SAMPLES[number])) for s in build.segments for number, part in s.parts.items()]
     frame = frames.performance_frame(part for _, part in parts)[["sample", *_OF_A_GROUP]]
     frame.insert(0, "segment", [name for name, _ in parts])
     return frame.assign(jeffreys_p=[part.overall.jeffreys_p()[0] for _, part in parts])

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from scipy.special import ndtri
 
-from scorecard.binning.rules import ELDERLY, MIN_ROWS, age_rule_shortfall
+from scorecard.binning.limits import ELDERLY, MIN_ROWS, age_rule_shortfall
 from scorecard.binning.woe import BinTable
 from scorecard.card.scorecard import Scorecard
-from scorecard.engines.counts import Counts
+from scorecard.counts.table import Counts
 from scorecard.model.woe_model import WoeModel
 from scorecard.selection.names import is_age
 from scorecard.selection.trail import Selection

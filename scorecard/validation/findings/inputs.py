@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from scorecard.card.scorecard import Scorecard
 from scorecard.data.description import LACKING, DataDescription
-from scorecard.data.outcome import matching_keys, outcome_key
-from scorecard.data.table import listed
 from scorecard.errors import nearest
 from scorecard.selection.names import is_postcode, suggests_hindsight
 from scorecard.selection.trail import Selection
 from scorecard.validation.findings.finding import Evidence, Finding, Severity
 from scorecard.validation.samples import Sample
+from scorecard.values.labels import matching_keys, outcome_key
+from scorecard.values.wording import quoted_list
 
 SUSPECT_IV = 0.5
 
@@ -64,12 +64,12 @@ def unmatched_values(card: Scorecard, data: DataDescription, selection: Selectio
     for name, candidate in selection.candidates.items():
         if absent := candidate.absent_levels:
             hint = nearest(absent[0], [level for group in candidate.fine.bins.groups for level in group])
-            message = f"The groups of {name} name {listed(absent)}, which no development row has.{hint}"
+            message = f"The groups of {name} name {quoted_list(absent)}, which no development row has.{hint}"
             action = "Check the spelling and the brackets. To move blanks, use join."
             yield Finding("medium", "absent_level", message, action, Evidence("levels", len(absent), 0), name)
     present = {outcome_key(outcome.value) for outcome in data.outcome_values}
     if absent := tuple(value for value in card.source.bad if not matching_keys([value], present)):
-        message = f"data.bad names {listed(absent)}, which no row has."
+        message = f"data.bad names {quoted_list(absent)}, which no row has."
         yield Finding("medium", "absent_outcome", message, "Check the spelling.", Evidence("values", len(absent), 0))
 
 

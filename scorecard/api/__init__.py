@@ -1,0 +1,1 @@
+"""The public functions, from their files in to their files out."""

@@ -1,0 +1,117 @@
+"""`scorecard compare`: two scores and one set of rows in, a report on how they differ out."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from scorecard.api.compare_report import CompareReport
+from scorecard.arrays import Floats
+from scorecard.card.scorecard import Scorecard
+from scorecard.card.source import Source
+from scorecard.config.data import FileOptions
+from scorecard.data.applicants import LEFT_OUT, Outcomes
+from scorecard.data.scoring.feed import refuse, symptoms, tally_columns
+from scorecard.data.scoring.new_rows import last_day, read_applicants, read_outcomes, read_scores, with_outcome
+from scorecard.data.scoring.opening import open_card, open_data, real_rows
+from scorecard.errors import ConfigError, DataError, nearest
+from scorecard.io.table import Table
+from scorecard.validation.sides import Side, compare_rows
+from scorecard.values.levels import level_key
+from scorecard.values.wording import quoted_list
+
+DEFAULT_APPROVAL_RATE = 0.8
+
+Values = str | float | Iterable[str | float] | None
+
+
+def compare(
+    a: Scorecard | str | Path,
+    b: Scorecard | str | Path,
+    data: pd.DataFrame | str | Path,
+    *,
+    approval_rate: float | None = None,
+    target: str | None = None,
+    bad: Values = None,
+    good: Values = None,
+    weight: str | None = None,
+    higher_is_better: Values = None,
+    higher_is_worse: Values = None,
+    outcomes_until: date | str | None = None,
+    accept_drift: bool = False,
+    options: FileOptions | None = None,
+) -> CompareReport:
+    """Compare B with A on the same rows. Each is a card, the path of one, or the name of a score column."""
+    rate = DEFAULT_APPROVAL_RATE if approval_rate is None else approval_rate
+    if not 0 < rate < 1:
+        raise ConfigError(f"--approval-rate must be a share between 0 and 1, such as 0.75, not {rate:g}.")
+    until = last_day(outcomes_until)
+    (first, files_a), (second, files_b) = _open_side(a), _open_side(b)
+    sides = _with_directions([first, second], _texts(higher_is_better), _texts(higher_is_worse))
+    cards = [side.card for side in sides if side.card]
+    table, data_files = open_data(cards, data, options, [side.name for side in sides])
+    sides = [side if side.card else replace(side, name=_score_column(table, side.name)) for side in sides]
+    source = with_outcome(table, _source(cards, table), target, _texts(bad), _texts(good))
+    if weight:
+        source = replace(source, weight=table.require([weight])[0], frequency_weights=False)
+    rows = real_rows(cards[0], table) if cards else np.ones(len(table), bool)
+    outcomes, found = read_outcomes(table, source, rows, until)
+    scores = [_scores(side, table, source, outcomes, accept_drift) for side in sides]
+    return CompareReport(compare_rows(sides, scores, outcomes, source, found), rate, (*files_a, *files_b, *data_files))
+
+
+def _texts(values: Values) -> list[str]:
+    if values is None:
+        return []
+    return [str(values)] if isinstance(values, str) or not isinstance(values, Iterable) else list(map(str, values))
+
+
+def _open_side(given: Scorecard | str | Path) -> tuple[Side, list[Path]]:
+    # Unlike pathlib, os.path does not raise for a column's name that could be no file's.
+    if isinstance(given, str) and not any(map(os.path.isfile, (given, f"{given}/scorecard.json"))):
+        return Side(given), []
+    card, files = open_card(given)
+    return Side(card.name, card, basis="card"), files
+
+
+def _with_directions(sides: Sequence[Side], better: Sequence[str], worse: Sequence[str]) -> list[Side]:
+    columns = {level_key(side.name) for side in sides if not side.card}
+    signs: dict[str, int] = {}
+    for flag, names, sign in (("--higher-is-better", better, 1), ("--higher-is-worse", worse, -1)):
+        for name in names:
+            if level_key(name) not in columns:
+                raise ConfigError(f"{flag} must name a score column that is being compared, and '{name}' is not one.")
+            if signs.setdefault(level_key(name), sign) != sign:
+                raise ConfigError(f"'{name}' is under both --higher-is-better and --higher-is-worse. Remove one.")
+    return [
+        replace(side, sign=signs[key], basis="stated")
+        if not side.card and (key := level_key(side.name)) in signs
+        else side
+        for side in sides
+    ]
+
+
+def _score_column(table: Table, name: str) -> str:
+    if header := table.find(name):
+        return header
+    hint = nearest(name, table.names) or f" Its columns are {quoted_list(table.names)}."
+    raise DataError(f"'{name}' is neither a card's file or folder nor a column of {table.source}.{hint}")
+
+
+def _source(cards: Sequence[Scorecard], table: Table) -> Source:
+    """One outcome and one weight serve both sides: those of the first card whose outcome is in the data."""
+    sources = [card.source for card in cards] or [Source("", (), (), FileOptions())]
+    return next((source for source in sources if table.find(source.target)), sources[0])
+
+
+def _scores(side: Side, table: Table, source: Source, outcomes: Outcomes, accept_drift: bool) -> Floats:
+    if (card := side.card) is None:
+        return read_scores(table, side.name, source, outcomes.sample != LEFT_OUT)
+    columns = read_applicants(table, card.readings, outcomes).columns
+    if not accept_drift:
+        refuse(symptoms(card, tally_columns(card, table, columns, outcomes.sample != LEFT_OUT)), table.source)
+    return card.add_up(card.codes_of(columns)).astype(float)

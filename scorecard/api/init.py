@@ -1,0 +1,42 @@
+"""The files that `scorecard init` reads and writes."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from scorecard.config.data import FileOptions
+from scorecard.develop.starter.config_text import config_text
+from scorecard.develop.starter.outcome import MOST_OUTCOMES, likely_targets
+from scorecard.develop.starter.proposal import propose
+from scorecard.errors import DataError, OutputError
+from scorecard.io.files import read_table
+from scorecard.io.output import refuse_to_overwrite, write_files
+
+
+def write_first_config(data: Path, target: str, output: Path, options: FileOptions) -> str:
+    """Returns the text that was written."""
+    _refuse_to_replace(output)
+    refuse_to_overwrite([data], [output])
+    table = read_table(data, options, [target], bad=())
+    text = config_text(propose(table, target), _as_seen_from(output.parent, data))
+    # Again, as one may have been saved while the data was read.
+    _refuse_to_replace(output)
+    write_files({output: text.encode()})
+    return text
+
+
+def _refuse_to_replace(output: Path) -> None:
+    if os.path.lexists(output):
+        raise OutputError(f"{output} already exists, and init never overwrites. Remove it, or name another with -o.")
+
+
+def list_targets(data: Path, options: FileOptions) -> dict[str, Mapping[str, int]]:
+    if targets := likely_targets(read_table(data, options, [])):
+        return targets
+    raise DataError(f"No column of {data.name} looks like an outcome, with 2 to {MOST_OUTCOMES} values. Use --target.")
+
+
+def _as_seen_from(folder: Path, data: Path) -> str:
+    data, folder = data.parent.resolve() / data.name, folder.resolve()
+    related = data.parts[:2] == folder.parts[:2]
+    return (Path(os.path.relpath(data, folder)) if related else data).as_posix()

@@ -1,0 +1,62 @@
+"""`scorecard monitor`: a card and new rows in, a report on drift and performance out."""
+
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from scorecard.api.monitor_report import MonitorReport
+from scorecard.card.scorecard import Scorecard
+from scorecard.config.data import FileOptions, SparkConfig
+from scorecard.counts.engine import Partitions
+from scorecard.counts.memory import partitioned
+from scorecard.counts.tallies import encode
+from scorecard.data.applicants import Applicants
+from scorecard.data.scoring.feed import Tally, refuse, symptoms
+from scorecard.data.scoring.intake import take_in
+from scorecard.data.scoring.new_rows import NewData, last_day
+from scorecard.data.scoring.opening import open_card, open_data, real_rows
+from scorecard.io.table import is_spark_frame
+from scorecard.validation.monitoring import Monitoring, monitor_rows
+
+
+def monitor(
+    card: Scorecard | str | Path,
+    data: pd.DataFrame | str | Path,
+    *,
+    outcomes_until: date | str | None = None,
+    options: FileOptions | None = None,
+    spark: SparkConfig | None = None,
+) -> MonitorReport:
+    """Compare new rows with the card's development sample. Outcomes of loans after `outcomes_until` are set aside."""
+    card, card_files = open_card(card)
+    until = last_day(outcomes_until)
+    if spark or is_spark_frame(data):
+        run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig())
+        return MonitorReport(run, card_files)
+    table, data_files = open_data([card], data, options)
+    intake = take_in(card, table, card.source, real_rows(card, table), until)
+    run = _run(card, partitioned(intake.applicants), intake.found, intake.tallies)
+    return MonitorReport(run, (*card_files, *data_files))
+
+
+def _run(card: Scorecard, rows: Partitions[Applicants], found: NewData, tallies: Mapping[str, Tally]) -> Monitoring:
+    """A broken feed is what monitoring is there to report. A column that was misread leaves nothing to report."""
+    broken = symptoms(card, tallies)
+    refuse([symptom for symptom in broken if symptom.misread], found.source, " first")
+    return monitor_rows(card, encode(rows, card.bins), found, broken)
+
+
+def _monitor_on_spark(
+    card: Scorecard, data: object, until: date | None, flags: FileOptions, spark: SparkConfig
+) -> Monitoring:
+    from scorecard.spark.intake import take_in_on_spark
+    from scorecard.spark.sources import SparkSource
+
+    source = SparkSource.of(data, flags, list(card.readings), spark.master, card.source.file)
+    batches = source.batches()
+    try:
+        return _run(card, *take_in_on_spark(card, source, batches, until))
+    finally:
+        batches.release()

@@ -1,0 +1,164 @@
+"""`scorecard recalibrate`: a card and new outcomes in, the same points with new PDs out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from scorecard.card.scale import Scale
+from scorecard.card.scorecard import Scorecard
+from scorecard.card.storage import card_path
+from scorecard.config.data import FileOptions
+from scorecard.counts.memory import partitioned
+from scorecard.counts.tallies import encode
+from scorecard.data.applicants import WITH_OUTCOME
+from scorecard.data.scoring.feed import refuse, symptoms
+from scorecard.data.scoring.intake import take_in
+from scorecard.data.scoring.new_rows import NewData, last_day, with_outcome
+from scorecard.data.scoring.opening import open_card, open_data, real_rows
+from scorecard.errors import DataError, FitError
+from scorecard.io.output import refuse_to_overwrite
+from scorecard.reporting.own_files import refuse_unless_card
+from scorecard.validation.calibration import fit_on_scores
+from scorecard.validation.discrimination import Z_95
+from scorecard.validation.grades import make_grades
+from scorecard.validation.samples import Sample, count_groups, everyone, joined
+from scorecard.values.wording import counted
+
+FEWEST_PER_TERM = 10
+"""Of bads, and of goods, for each fitted term."""
+
+
+@dataclass(frozen=True, repr=False)
+class Recalibration:
+    """The new log-odds of bad are `intercept` + `slope` × the parent's."""
+
+    card: Scorecard
+    parent: Scorecard
+    intercept: float
+    slope: float
+    slope_std_error: float | None
+    """None where the slope was kept."""
+    sample: Sample
+    data: NewData
+    inputs: Sequence[Path] = ()
+
+    def __repr__(self) -> str:
+        return f"<Recalibration {self.card.name!r}: intercept {self.intercept:.3f}, slope {self.slope:.3f}>"
+
+    @property
+    def bad_rate(self) -> float:
+        return float(self.sample.overall.counts.bad_rate[0])
+
+    def mean_pd(self, card: Scorecard) -> float:
+        return float(self.sample.by_score.share @ card.pd(self.sample.scores))
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [f"New log-odds of bad = {self.intercept:z.3f} + {self.slope:.3f} * old."]
+        if self.slope_std_error is not None:
+            low, high = (self.slope + sign * Z_95 * self.slope_std_error for sign in (-1, 1))
+            notes.append(f"The slope's 95% interval is {low:.3f} to {high:.3f}.")
+            if low <= 0:
+                notes.append("It includes 0: these rows do not show that the card still ranks risk.")
+            elif low <= 1 <= high:
+                notes.append("It includes 1, so --intercept-only may be enough.")
+        if (weight := self.card.source.weight) and not self.data.weighted:
+            notes.append(f"The rows have no column {weight}, so each counts once.")
+        if unknown := self.data.unknown_outcomes:
+            notes.append(f"These outcomes are neither good nor bad, and were left out: {unknown}.")
+        notes += self.data.notes
+        notes.append("The PDs are those of these rows: no population_bad_rate or rejects apply.")
+        if until := self.data.outcomes_until:
+            notes.append(f"The outcomes of {counted(self.data.too_young, 'loan')} after {until} were set aside.")
+        if _graded_by_pd(self.card):
+            starts = ", ".join(f"{grade.name} from {grade.score_from}" for grade in reversed(self.card.grades))
+            return [*notes, f"The grades follow the new PDs: {starts}."]
+        return [*notes, "The grades keep their score ranges."]
+
+    def save(self, path: str | Path) -> Path:
+        given, path = Path(path), card_path(Path(path))
+        if path != given:
+            refuse_unless_card(path)
+        refuse_to_overwrite(self.inputs, [path])
+        self.card.save(path)
+        return path
+
+
+def recalibrate(
+    card: Scorecard | str | Path,
+    data: pd.DataFrame | str | Path,
+    *,
+    intercept_only: bool = False,
+    bad: Sequence[str] = (),
+    good: Sequence[str] = (),
+    outcomes_until: date | str | None = None,
+    accept_drift: bool = False,
+    options: FileOptions | None = None,
+) -> Recalibration:
+    """Refit the mapping from score to PD on new outcomes. Every bin, point and score stays as it is."""
+    parent, card_files = open_card(card)
+    until = last_day(outcomes_until)
+    table, data_files = open_data([parent], data, options)
+    table.require([parent.source.target])
+    source = with_outcome(table, parent.source, None, bad, good)
+    intake = take_in(parent, table, source, real_rows(parent, table), until)
+    found = intake.found
+    if not accept_drift:
+        refuse(symptoms(parent, intake.tallies), table.source)
+    if found.unknown_outcomes and not source.other_outcomes_left_out:
+        # Were one of them bad, every new PD would be too low.
+        raise DataError(
+            f"{table.source} has outcomes that the card has not met: {found.unknown_outcomes}. "
+            "Name all the bad ones with --bad and the good ones with --good; the rest are then left out."
+        )
+    rows = encode(partitioned(intake.applicants), parent.bins)
+    groups = count_groups(rows, parent, everyone)
+    known = _enough(groups.get((None, WITH_OUTCOME)), parent, found, intercept_only)
+    old = parent.pd_scale
+    intercept, slope, std_error = _fit(known, old, intercept_only)
+    scale = Scale(round(old.factor / slope, 10), round(old.offset + intercept * old.factor / slope, 10))
+    new = replace(parent, recalibrated=scale, parent_hash=parent.hash)
+    if _graded_by_pd(new):
+        applicants = replace(joined("new", list(groups.values())), pd=new.pd(known.scores))
+        new = replace(new, grades=make_grades(new, applicants, new.master_scale))
+    return Recalibration(new, parent, intercept, slope, std_error, known, found, (*card_files, *data_files))
+
+
+def _graded_by_pd(card: Scorecard) -> bool:
+    return any(grade.max_pd is not None for grade in card.master_scale)
+
+
+def _enough(known: Sample | None, card: Scorecard, data: NewData, intercept_only: bool) -> Sample:
+    bads, goods = (known.by_score.bad_rows.sum(), known.by_score.good_rows.sum()) if known else (0, 0)
+    fewest = FEWEST_PER_TERM * (1 if intercept_only else 2)
+    if known and min(bads, goods) >= fewest:
+        return known
+    until = f" up to {data.outcomes_until}" if data.outcomes_until else ""
+    raise DataError(
+        f"{data.source} has {counted(bads, 'bad')} and {counted(goods, 'good')} under '{card.source.target}'{until}, "
+        f"and recalibrating needs at least {fewest} of each. Use more rows"
+        + (", or --intercept-only." if min(bads, goods) >= FEWEST_PER_TERM else ".")
+    )
+
+
+def _fit(known: Sample, old: Scale, intercept_only: bool) -> tuple[float, float, float | None]:
+    counts, log_odds = known.by_score, (old.offset - known.scores) / old.factor
+    if intercept_only:
+        return float(fit_on_scores(counts, log_odds, with_slope=False).coefficients[0]), 1.0, None
+    of_goods, of_bads = known.scores[counts.goods > 0], known.scores[counts.bads > 0]
+    if of_goods.min() >= of_bads.max():
+        raise FitError(
+            "No bad scores above any good in these rows, so no slope can be fitted. "
+            "Check the outcome, or use --intercept-only."
+        )
+    # The fitted slope has the sign of this gap, which is known even where the fit would not converge.
+    if counts.goods @ known.scores / counts.goods.sum() <= counts.bads @ known.scores / counts.bads.sum() + 1e-9:
+        raise FitError(
+            "The slope is not positive: in these rows a higher score does not mean a lower risk. "
+            "Check that the outcome is coded as in development; if it is, build a new card."
+        )
+    estimate = fit_on_scores(counts, log_odds, with_slope=True)
+    return float(estimate.coefficients[0]), float(estimate.coefficients[1]), float(estimate.std_errors[1])

@@ -1,0 +1,59 @@
+"""The size and shape rules of a bin: obeyed by the optimiser, and listed where manual bins break them."""
+
+import numpy as np
+
+from scorecard.arrays import Flags, Floats
+from scorecard.binning.optimiser import spans
+from scorecard.binning.woe import BinTable
+from scorecard.card.bins import Bins
+from scorecard.config.modelling import BinningConfig
+from scorecard.counts.table import Counts
+
+MIN_ROWS = 30
+# US Regulation B, §1002.6(b)(2).
+ELDERLY = 62
+_MONOTONIC = {"flat", "increasing", "decreasing"}
+_SHAPES_ALLOWED = {
+    "auto": _MONOTONIC | {"u", "inverted_u"},
+    "monotonic": _MONOTONIC,
+    "increasing": {"flat", "increasing"},
+    "decreasing": {"flat", "decreasing"},
+    "u": _MONOTONIC | {"u"},
+    "inverted_u": _MONOTONIC | {"inverted_u"},
+}
+
+
+def large_enough(counts: Counts, whole: Counts, rules: BinningConfig) -> Flags:
+    """At [start, end]: whether counts[start:end] make a bin. `whole` holds all development rows."""
+    least_share = rules.min_share - 1e-12
+    return np.asarray(
+        (spans(counts.rows) >= max(MIN_ROWS, least_share * whole.rows.sum()))
+        & (spans(counts.count) >= least_share * whole.count.sum())
+        & (np.minimum(spans(counts.good_rows), spans(counts.bad_rows)) >= rules.min_bads)
+    )
+
+
+def breaches(table: BinTable, rules: BinningConfig) -> tuple[str, ...]:
+    """A clause for each rule that the table breaks."""
+    bins, counts = table.bins, table.counts
+    found, small = [], []
+    if bins.ordinary > rules.max_bins:
+        found.append(f"there are {bins.ordinary} bins, where max_bins is {rules.max_bins}")
+    if table.shape not in _SHAPES_ALLOWED.get(rules.shape, {table.shape}) | {"groups"}:
+        actual = "rises and falls" if table.shape == "free" else f"is {table.shape.replace('_', ' ')}"
+        found.append(f"the bad rate {actual}, where the shape is set to {rules.shape}")
+    least_rows = max(MIN_ROWS, int(np.ceil(rules.min_share * counts.rows.sum())))
+    for row in range(bins.ordinary if bins.ordinary > 1 else 0):
+        if not large_enough(counts[row : row + 1], counts, rules)[0, 1]:
+            size = f"{counts.rows[row]:,.0f} rows ({counts.share[row]:.1%}) and {counts.bad_rows[row]:,.0f} bads"
+            small.append(f"'{bins.slots[row].label}' has {size}")
+    if small:
+        needs = f"{least_rows:,} rows ({100 * rules.min_share:g}%), {rules.min_bads} bads and as many goods"
+        found.append(f"{', '.join(small)}, where a bin needs {needs}")
+    return tuple(found)
+
+
+def age_rule_shortfall(bins: Bins, values: Floats) -> float:
+    """How far the worst bin that can hold anyone of ELDERLY or over lies below the best younger bin."""
+    younger = int(np.searchsorted(bins.cuts, ELDERLY, side="right"))
+    return max(0.0, float(values[:younger].max() - values[younger : bins.ordinary].min())) if younger else 0.0

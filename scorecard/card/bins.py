@@ -1,0 +1,129 @@
+"""The rows of a characteristic's table, and the one routine that puts a value in one of them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from scorecard.arrays import Integers
+from scorecard.values.columns import Column, ColumnType, NumberColumn
+from scorecard.values.levels import level_key
+from scorecard.values.wording import number_text
+
+Kind = Literal["range", "category", "special", "missing", "other"]
+_COMPARISONS_AT_ONCE = 1 << 20
+TRUTHS = {"1": "true", "0": "false"}
+"""Many databases and files store a boolean as a digit."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Which values one row of the table takes."""
+
+    kind: Kind
+    label: str
+    lower: float | None = None
+    """Included."""
+    upper: float | None = None
+    """Excluded."""
+    values: tuple[str, ...] | tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Bins:
+    """In order: ranges, special codes and missing for numbers; groups, other and missing for levels."""
+
+    type: ColumnType
+    cuts: tuple[float, ...] = ()
+    special: tuple[float, ...] = ()
+    groups: tuple[tuple[str, ...], ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.groups if self.type == "number" else self.cuts or self.special:
+            raise ValueError("cuts and special codes go with numbers, groups with levels")
+        if not np.isfinite(self.cuts + self.special).all():
+            raise ValueError("cuts and special codes must be finite")
+        if any(lower >= upper for lower, upper in pairwise(self.cuts)):
+            raise ValueError(f"the cuts {list(self.cuts)} do not rise, so bins overlap")
+        if len(set(self.special)) < len(self.special):
+            raise ValueError("a special code is listed twice")
+        for row, group in enumerate(self.groups):
+            for level in group:
+                if self.row_of_level[level_key(level)] != row:
+                    raise ValueError(f"the level '{level}' is in two groups")
+                if not level_key(level):
+                    raise ValueError("a group holds an empty level, but blanks have the (missing) row")
+
+    @property
+    def ordinary(self) -> int:
+        """The number of range or category bins, which come first."""
+        return len(self.cuts) + 1 if self.type == "number" else len(self.groups)
+
+    @property
+    def missing_row(self) -> int:
+        return self.ordinary + (len(self.special) if self.type == "number" else 1)
+
+    def __len__(self) -> int:
+        return self.missing_row + 1
+
+    @cached_property
+    def row_of_level(self) -> dict[str, int]:
+        """By `level_key`."""
+        rows = {level_key(level): row for row, group in enumerate(self.groups) for level in group}
+        return rows | {digit: rows[truth] for digit, truth in TRUTHS.items() if truth in rows and digit not in rows}
+
+    def keys_of(self, row: int) -> list[str]:
+        """Every `level_key` that takes this row."""
+        return [key for key, taken in self.row_of_level.items() if taken == row]
+
+    def assign(self, column: Column) -> Integers:
+        """The row of the table for each value. A value on a cut joins the upper bin."""
+        code_type = np.min_scalar_type(len(self))
+        if not isinstance(column, NumberColumn):
+            rows = np.full(len(column.levels) + 1, self.missing_row, dtype=code_type)
+            present = np.flatnonzero(np.bincount(column.codes.astype(np.intp) + 1)[1:])
+            rows[present] = [self.row_of_level.get(level_key(column.levels[n]), self.ordinary) for n in present]
+            return rows.take(column.codes)
+        values = np.ascontiguousarray(column.values, dtype=float)
+        codes = np.empty(len(values), dtype=code_type)
+        # Counting the cuts that a value reaches is several times as fast as a binary search.
+        cuts = np.array(self.cuts, dtype=float)[:, None]
+        step = _COMPARISONS_AT_ONCE // self.ordinary
+        for start in range(0, len(values), step):
+            reached = values[start : start + step] >= cuts
+            np.add.reduce(reached.view(np.uint8), axis=0, dtype=code_type, out=codes[start : start + step])
+        for row, code in enumerate(self.special, start=self.ordinary):
+            np.putmask(codes, values == code, row)
+        np.putmask(codes, np.isnan(values), self.missing_row)
+        return codes
+
+    def assign_one(self, value: float | str | None) -> int:
+        """As `assign`, for one value that has been read: a number, a level, or NaN or None for a blank."""
+        if value is None or value != value:
+            return self.missing_row
+        if isinstance(value, str):
+            return self.row_of_level.get(level_key(value), self.ordinary)
+        return self.ordinary + self.special.index(value) if value in self.special else bisect_right(self.cuts, value)
+
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        missing = Slot("missing", "(missing)")
+        if self.type == "category":
+            groups = [Slot("category", "; ".join(group), values=group) for group in self.groups]
+            return (*groups, Slot("other", "(other)"), missing)
+        edges: Iterable[float | None] = (None, *self.cuts, None)
+        ranges = [Slot("range", _range_label(lower, upper), lower, upper) for lower, upper in pairwise(edges)]
+        special = [Slot("special", f"(special {number_text(code)})", values=(code,)) for code in self.special]
+        return (*ranges, *special, missing)
+
+
+def _range_label(lower: float | None, upper: float | None) -> str:
+    if lower is None:
+        return "any number" if upper is None else f"under {number_text(upper)}"
+    # A spreadsheet would take a label that starts with a minus sign for a formula.
+    start = f"from {number_text(lower)}" if lower < 0 else number_text(lower)
+    return f"{start} and over" if upper is None else f"{start} to under {number_text(upper)}"

@@ -1,0 +1,284 @@
+"""The `scorecard` command. Each command imports what it needs, so that `--help` answers at once."""
+
+import atexit
+import gc
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from scorecard.cli.flags import with_file_flags
+from scorecard.config.locations import location
+from scorecard.errors import OUT_OF_MEMORY, ScorecardError
+from scorecard.export.options import ExportOptions, Target
+from scorecard.version import __version__
+
+if TYPE_CHECKING:
+    from scorecard.config.data import FileOptions, SparkConfig
+
+ALARM, BAD_INPUT = 1, 2
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Card = Annotated[Path, typer.Argument(metavar="CARD", help="A scorecard.json, or the folder that holds one.")]
+Data = Annotated[Path, typer.Argument(metavar="DATA", parser=location, help="A file of applicants.")]
+Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
+Until = Annotated[str | None, typer.Option(metavar="DAY", help="Set aside the outcomes of later loans as too young.")]
+Bad = Annotated[list[str] | None, typer.Option(help="An outcome that is bad; repeat it for more.")]
+Good = Annotated[list[str] | None, typer.Option(help="An outcome that is good; repeat it for more.")]
+AcceptDrift = Annotated[bool, typer.Option("--accept-drift", help="Go on where the rows look like a broken feed.")]
+Engine = Annotated[Literal["memory", "spark"], typer.Option(help="Where the rows are held.")]
+Master = Annotated[str | None, typer.Option(help="The Spark master, such as yarn or local[4].")]
+
+
+def _spark(engine: str, master: str | None) -> "SparkConfig | None":
+    from scorecard.config.data import SparkConfig
+
+    return SparkConfig(master=master) if engine == "spark" or master else None
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"scorecard {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _scorecard(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Credit scorecards whose printed points table is the model."""
+
+
+@app.command()
+@with_file_flags
+def init(
+    data: Data,
+    target: Annotated[str | None, typer.Option(help="The outcome's column. Without it, lists likely ones.")] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The config to write.")] = Path("config.yaml"),
+    *,
+    options: "FileOptions",
+) -> None:
+    """Profile a file, and write a first config for it."""
+    from scorecard.api.init import list_targets, write_first_config
+    from scorecard.cli import terminal
+
+    if target is None:
+        with terminal.progress("Looking for the outcome"):
+            targets = list_targets(data, options)
+        terminal.list_targets(targets)
+    else:
+        with terminal.progress("Profiling"):
+            text = write_first_config(data, target, output, options)
+        terminal.summarise_config(text, output)
+
+
+@app.command()
+def build(
+    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The folder for the results.")] = None,
+    audit_data: Annotated[
+        Path | None, typer.Option(help="Also write each row's bins, WoE and score to this file, outside that folder.")
+    ] = None,
+) -> None:
+    """Build a scorecard, with its tables and reports."""
+    from scorecard.cli import terminal
+    from scorecard.reporting.folder import page_drawer
+
+    with page_drawer() as drawer, terminal.progress("Starting") as step:
+        from scorecard.api.build import build_files
+
+        result, paths, warnings = build_files(config, output, audit_data, step, drawer)
+    terminal.summarise_build(result, paths)
+    for warning in warnings:
+        terminal.say(f"\n{warning}")
+
+
+@app.command()
+@with_file_flags
+def score(
+    card: Card,
+    data: Data,
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="OUT", parser=location, help="The scores: .csv, .xlsx or .parquet."),
+    ],
+    points: Annotated[bool, typer.Option("--points", help="Add the points of each characteristic.")] = False,
+    accept_drift: AcceptDrift = False,
+    engine: Engine = "memory",
+    master: Master = None,
+    *,
+    options: "FileOptions",
+) -> None:
+    """Score new applicants with a saved card."""
+    from scorecard.cli import terminal
+
+    with terminal.progress("Scoring"):
+        from scorecard.api.score import score_file
+
+        summary = score_file(
+            card, data, output, options, points=points, accept_drift=accept_drift, spark=_spark(engine, master)
+        )
+    terminal.summarise_scores(summary, output)
+
+
+@app.command()
+@with_file_flags
+def monitor(
+    card: Card,
+    data: Data,
+    output: Folder,
+    fail_on: Annotated[
+        Literal["watch", "shift"] | None, typer.Option(help="End with status 1 if an alarm reaches this level.")
+    ] = None,
+    outcomes_until: Until = None,
+    engine: Engine = "memory",
+    master: Master = None,
+    *,
+    options: "FileOptions",
+) -> None:
+    """Check new rows, with or without outcomes, against a card."""
+    from scorecard.cli import terminal
+
+    with terminal.progress("Monitoring"):
+        from scorecard.api.monitor import monitor
+
+        report = monitor(card, data, outcomes_until=outcomes_until, options=options, spark=_spark(engine, master))
+        paths = report.save(output)
+    terminal.summarise_monitoring(report.run, paths)
+    if fail_on and report.level in (fail_on, "shift"):
+        raise typer.Exit(ALARM)
+
+
+@app.command()
+@with_file_flags
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="The score in use: a card, or a column of DATA.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="Its challenger: a card, or a column of DATA.")],
+    data: Data,
+    output: Folder,
+    approval_rate: Annotated[
+        float | None, typer.Option(metavar="SHARE", help="The rate, such as 0.75, whose swap sets lead the report.")
+    ] = None,
+    target: Annotated[str | None, typer.Option(help="The outcome's column, in place of the card's.")] = None,
+    bad: Bad = None,
+    good: Good = None,
+    weight: Annotated[str | None, typer.Option(help="A column of sampling weights, in place of the card's.")] = None,
+    higher_is_better: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="A score column that falls with risk.")
+    ] = None,
+    higher_is_worse: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="A score column that rises with risk, such as a PD.")
+    ] = None,
+    outcomes_until: Until = None,
+    accept_drift: AcceptDrift = False,
+    *,
+    options: "FileOptions",
+) -> None:
+    """Compare two cards, or score columns, on the same rows."""
+    from scorecard.cli import terminal
+
+    with terminal.progress("Comparing"):
+        from scorecard.api.compare import compare
+
+        report = compare(
+            a,
+            b,
+            data,
+            approval_rate=approval_rate,
+            target=target,
+            bad=bad,
+            good=good,
+            weight=weight,
+            higher_is_better=higher_is_better,
+            higher_is_worse=higher_is_worse,
+            outcomes_until=outcomes_until,
+            accept_drift=accept_drift,
+            options=options,
+        )
+        paths = report.save(output)
+    terminal.summarise_comparison(report, paths)
+
+
+@app.command()
+@with_file_flags
+def recalibrate(
+    card: Card,
+    data: Data,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="NEW_CARD", help="The card to write.")],
+    intercept_only: Annotated[
+        bool, typer.Option("--intercept-only", help="Move the level of the PDs, and keep their slope.")
+    ] = False,
+    bad: Bad = None,
+    good: Good = None,
+    outcomes_until: Until = None,
+    accept_drift: AcceptDrift = False,
+    *,
+    options: "FileOptions",
+) -> None:
+    """Keep a card's points, and refit its mapping from score to PD."""
+    from scorecard.cli import terminal
+
+    with terminal.progress("Recalibrating"):
+        from scorecard.api.recalibrate import recalibrate
+
+        result = recalibrate(
+            card,
+            data,
+            intercept_only=intercept_only,
+            bad=bad or (),
+            good=good or (),
+            outcomes_until=outcomes_until,
+            accept_drift=accept_drift,
+            options=options,
+        )
+        path = result.save(output)
+    terminal.summarise_recalibration(result, path)
+
+
+@app.command()
+def export(
+    card: Card,
+    to: Annotated[Target, typer.Option(case_sensitive=False, help="The language.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write; the test pack goes beside it.")],
+    dialect: Annotated[str, typer.Option(help="The database, for SQL.")] = ExportOptions.dialect,
+    table: Annotated[str, typer.Option(help="The table of applicants, for SQL and SAS.")] = ExportOptions.table,
+    pd: Annotated[bool, typer.Option("--pd", help="SQL: add the PD.")] = False,
+    grade: Annotated[bool, typer.Option("--grade", help="SQL: add the grade.")] = False,
+    points: Annotated[bool, typer.Option("--points", help="SQL: add the points of each characteristic.")] = False,
+    reasons: Annotated[bool, typer.Option("--reasons", help="SQL: add the reasons.")] = False,
+) -> None:
+    """Export a card as SQL, PMML, Python or SAS, with a test pack."""
+    from scorecard.api.export import export_files
+    from scorecard.cli import terminal
+
+    terminal.list_paths(export_files(card, to, ExportOptions(dialect, table, pd, grade, points, reasons), output))
+
+
+def main() -> None:
+    # Imports and reports make many small objects and few cycles. Collecting at the usual rate costs a quarter of a run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    try:
+        app(prog_name="scorecard")
+    except ScorecardError as error:
+        _fail(str(error))
+    except OSError as error:
+        # Uncaught, it would end with status 1, which a scheduled job reads as an alarm.
+        _fail(f"{error.filename or 'The system reports'}: {error.strerror or error}.")
+    except MemoryError:
+        _fail(OUT_OF_MEMORY)
+
+
+def _fail(message: str) -> None:
+    from scorecard.cli.terminal import say
+
+    say(f"Error: {message}", sys.stderr)
+    sys.exit(BAD_INPUT)

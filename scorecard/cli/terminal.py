@@ -1,0 +1,130 @@
+"""Progress and summaries in the terminal."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from scorecard.api.compare_report import CompareReport
+    from scorecard.api.recalibrate import Recalibration
+    from scorecard.api.result import Result
+    from scorecard.api.score import ScoreSummary
+    from scorecard.validation.findings.finding import Finding
+    from scorecard.validation.monitoring import Monitoring
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str = "", stream: TextIO | None = None) -> None:
+    """Print text that may hold users' own: it neither steers the terminal nor fails to encode."""
+    stream = stream or sys.stdout
+    encoding = stream.encoding or "utf-8"
+    print(_CONTROL_CHARACTERS.sub(" ", text).encode(encoding, "replace").decode(encoding), file=stream)
+
+
+@contextmanager
+def progress(first_step: str) -> Iterator[Callable[[str], None]]:
+    """A spinner with the current step. In a pipe or a log it prints nothing, so an error stands alone."""
+    if not sys.stderr.isatty():
+        yield lambda step: None
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status(first_step) as status:
+        yield lambda step: status.update(step)
+
+
+def summarise_build(result: Result, paths: Iterable[Path]) -> None:
+    card, trail = result.card, result.trail.trail
+    say(f"{card.name}: {len(card.characteristics)} of {len(trail)} columns on the card, hash {card.hash[:12]}")
+    _list_lines(result.data.remarks)
+    if dropped := Counter(decision.status for decision in trail if decision.status != "selected"):
+        say("Dropped: " + ", ".join(f"{status} {number}" for status, number in dropped.items()))
+    say(f"\n{'Sample':<12}{'Rows':>12}{'Bads':>10}{'AUC':>8}{'Gini':>8}{'KS':>8}")
+    for name, sample in result.samples.items():
+        counts, power = sample.by_score, sample.discrimination
+        figures = "".join(f"{figure:>8.3f}" for figure in (power.auc, power.gini, power.ks)).replace("nan", "  -")
+        say(f"{name:<12}{counts.rows.sum():>12,.0f}{counts.bad_rows.sum():>10,.0f}{figures}")
+    _list_findings(result.findings)
+    list_paths(paths)
+
+
+def summarise_scores(summary: ScoreSummary, output: Path) -> None:
+    say(f"Scored {summary.rows:,} rows with the card {summary.card_hash[:12]}.")
+    if summary.empty_rows:
+        say(f"{summary.empty_rows:,} empty rows were skipped.")
+    _list_lines([*summary.remarks.values(), *(f"Accepted: {one.column} {one.text}." for one in summary.symptoms)])
+    if summary.flagged:
+        say(f"{summary.flagged:,} have a value that the card has no evidence for, or was not built for: see flags.")
+        for name, rows in summary.flagged_by_column.most_common():
+            say(f"  {name}: {rows:,}")
+    list_paths([output])
+
+
+def summarise_monitoring(run: Monitoring, paths: Iterable[Path]) -> None:
+    rows, score = run.new.by_score.rows.sum(), run.psi[0]
+    say(f"{run.card.name} (hash {run.card.hash[:12]}) on {rows:,.0f} rows: {run.level}")
+    _list_lines(run.data.notes)
+    say(f"PSI of the score {score.psi:.3f} ({score.verdict})")
+    if run.known and run.auc_test:
+        say(f"AUC {run.known.discrimination.auc:.3f}, against the card's {run.card.baseline.auc:.3f}")
+    if not run.known:
+        say(f"No row has an outcome under {run.card.source.target}, so performance was not tested.")
+    _list_findings(run.findings)
+    list_paths(paths)
+
+
+def summarise_comparison(report: CompareReport, paths: Iterable[Path]) -> None:
+    say("\n".join(report.description))
+    if known := report.run.known:
+        say(f"\n{'Side':<6}{'AUC':>7}{'Gini':>8}   95% interval of the Gini")
+        for letter, power in (("A", known.a.power), ("B", known.b.power)):
+            low, high = power.gini_interval
+            say(f"{letter:<6}{power.auc:>7.3f}{power.gini:>8.3f}   {low:.3f} to {high:.3f}".replace("nan", "-"))
+    say("\n".join(["", *report.conclusions]))
+    list_paths(paths)
+
+
+def summarise_recalibration(result: Recalibration, path: Path) -> None:
+    old, new, counts = result.parent, result.card, result.sample.by_score
+    say(f"{old.name} on {counts.rows.sum():,.0f} rows with {counts.bad_rows.sum():,.0f} bads. No score changes.")
+    say(f"\n{'':<5}{'Hash':<14}{'Mean PD':>8}{'Bad rate':>10}{'PDO':>8}   Score")
+    for name, card in (("Old", old), ("New", new)):
+        scale, rates = card.pd_scale, f"{result.mean_pd(card):>8.2%}{result.bad_rate:>10.2%}"
+        formula = f"{scale.offset:.3f} + {scale.factor:.3f} * ln(odds of good)"
+        say(f"{name:<5}{card.hash[:12]:<14}{rates}{scale.pdo:>8.2f}   {formula}")
+    say("\n".join(["", *result.notes]))
+    list_paths([path])
+
+
+def list_targets(targets: Mapping[str, Mapping[str, int]]) -> None:
+    say("These columns could be the outcome, the likeliest first:")
+    for name, counts in targets.items():
+        say(f"  {name}: " + ", ".join(f"{value} ({rows:,})" for value, rows in counts.items()))
+    say(f"\nRun init again with one of them, such as --target {shlex.quote(next(iter(targets)))}")
+
+
+def summarise_config(text: str, output: Path) -> None:
+    say(text.split("\n", 2)[2])
+    say(f"Wrote {output}. Check the guesses, then run: scorecard build {shlex.quote(str(output))}")
+
+
+def _list_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)
+
+
+def _list_findings(findings: Iterable[Finding]) -> None:
+    if lines := [f"  {finding.severity:<8}{finding.message}" for finding in findings]:
+        say("\n".join(["\nFindings", *lines]))
+
+
+def list_paths(paths: Iterable[Path]) -> None:
+    say("\n".join(["\nWritten", *(f"  {path}" for path in paths)]))

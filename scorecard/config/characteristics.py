@@ -1,0 +1,75 @@
+"""The analyst's choices for single columns."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from scorecard.config.fields import Codes, ConfigSection, Keyword, Numbers, SomeTexts, Text
+from scorecard.config.modelling import MAX_BINS, Shape
+from scorecard.values.columns import ColumnType
+
+BLANK_WORDS = ("missing", "blank", "blanks")
+
+
+def _ascending(cuts: tuple[float, ...]) -> tuple[float, ...]:
+    if list(cuts) != sorted(set(cuts)):
+        raise ValueError(f"must rise from left to right with none repeated, but they are {list(cuts)}")
+    return cuts
+
+
+Cuts = Annotated[Numbers, AfterValidator(_ascending)]
+
+
+class CharacteristicConfig(ConfigSection):
+    """The analyst's choices for one column."""
+
+    type: Annotated[ColumnType | None, Keyword] = None
+    """Read the column as numbers or as levels."""
+    shape: Annotated[Shape | None, Keyword] = None
+    """The shape of the bad rate; replaces binning.shape."""
+    cuts: Cuts | None = None
+    """The cuts between the bins. A value on a cut joins the upper bin."""
+    groups: tuple[SomeTexts, ...] | None = None
+    """The levels of each bin. Any other level goes to (other)."""
+    special: Codes | None = None
+    """Codes that each get a bin of their own; replaces data.special."""
+    join: dict[Text, Text] = Field(default_factory=dict)
+    """Joins blanks or a special code to the bin that holds a value, such as {missing: 30}."""
+    blanks: Annotated[Literal["neutral"] | None, Keyword] = None
+    """neutral: blanks get a WoE of 0, whatever their bad rate."""
+    max_bins: Annotated[int, Field(ge=2, le=MAX_BINS)] | None = None
+    """Replaces binning.max_bins."""
+    min_share: Annotated[float, Field(ge=0, le=0.5)] | None = None
+    """Replaces binning.min_share."""
+    min_bads: Annotated[int, Field(ge=0)] | None = None
+    """Replaces binning.min_bads."""
+    label: Text | None = None
+    """A name for people, printed beside the column's."""
+    keep: bool = False
+    """No screen and no elimination drops it."""
+    reason: Text | None = None
+    """Why it was overridden; printed in the report."""
+    expect: Annotated[Literal["increasing", "decreasing", "u", "inverted_u"] | None, Keyword] = None
+    """The shape of the bad rate that the analyst expects. Another is a finding."""
+    age_rule: bool | None = None
+    """true: bin so that nobody aged 62 or over scores less than the young. false: this is nobody's age."""
+    wording: Text | None = None
+    """How it is worded as a reason for refusal."""
+
+    @property
+    def implied_type(self) -> ColumnType | None:
+        if self.groups is not None:
+            return "category"
+        return "number" if self.cuts is not None or self.special or self.age_rule else self.type
+
+    @model_validator(mode="after")
+    def _one_type(self) -> Self:
+        as_number = self.type == "number" or self.cuts is not None or bool(self.special)
+        if as_number and (self.type == "category" or self.groups is not None):
+            raise ValueError("mixes settings for numbers (cuts, special) with settings for levels (groups)")
+        if self.blanks and any(key.strip("() ").lower() in BLANK_WORDS for key in self.join):
+            raise ValueError("both joins blanks to a bin and makes them neutral; choose one")
+        return self
+
+
+Characteristics = dict[Text, Annotated[CharacteristicConfig, BeforeValidator(lambda entry: entry or {})]]

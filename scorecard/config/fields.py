@@ -1,0 +1,48 @@
+"""The kinds of value that settings take, as people write them."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
+
+
+def _as_text(value: Any) -> Any:
+    """Let a Python caller write `bad: 1` or `bad: True` where YAML would give text."""
+    return value if isinstance(value, dict | list | tuple | set) or value is None else str(value)
+
+
+def as_list(value: Any) -> Any:
+    if isinstance(value, str | dict) or not hasattr(value, "__iter__"):
+        return [value]
+    return list(value)
+
+
+def as_keyword(value: Any) -> Any:
+    return value.strip().lower().replace("-", "_").replace(" ", "_") if isinstance(value, str) else value
+
+
+def _not_empty(values: tuple[str, ...]) -> tuple[str, ...]:
+    if not values:
+        raise ValueError("needs at least one value")
+    return values
+
+
+Keyword = BeforeValidator(as_keyword)
+Scalar = str | float | bool
+Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=Scalar)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list, json_schema_input_type=Scalar | list[Scalar])]
+SomeTexts = Annotated[Texts, AfterValidator(_not_empty)]
+Numbers = Annotated[tuple[FiniteFloat, ...], BeforeValidator(as_list, json_schema_input_type=float | list[float])]
+Codes = Annotated[Numbers, AfterValidator(lambda codes: tuple(sorted(set(codes))))]
+Share = Annotated[float, Field(ge=0, lt=1)]
+
+
+class ConfigSection(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_means_default(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        known = {field.alias or name for name, field in cls.model_fields.items()}
+        return {key: value for key, value in given.items() if value is not None or key not in known}

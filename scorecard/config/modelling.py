@@ -1,0 +1,105 @@
+"""From bins to points."""
+
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from scorecard.config.fields import ConfigSection, Keyword, as_keyword
+
+MAX_BINS = 50
+
+
+def _number_or(word: str, *, zero: bool) -> BeforeValidator:
+    def check(value: Any) -> Any:
+        with suppress(TypeError, ValueError, OverflowError):
+            if (0 if zero else 1e-6) <= float(value) <= 1e12:
+                return float(value)
+        if as_keyword(value) == word:
+            return word
+        raise ValueError(f"must be {word} or a number {'from' if zero else 'above'} 0, not '{str(value)[:60]}'")
+
+    return BeforeValidator(check)
+
+
+Shape = Literal["auto", "monotonic", "increasing", "decreasing", "u", "inverted_u", "free"]
+
+
+class BinningConfig(ConfigSection):
+    """The rules that automatic bins obey."""
+
+    shape: Annotated[Shape, Keyword] = "auto"
+    """The shape of the bad rate over a number characteristic."""
+    max_bins: Annotated[int, Field(ge=2, le=MAX_BINS)] = 10
+    """The most range or category bins of a characteristic."""
+    min_share: Annotated[float, Field(ge=0, le=0.5)] = 0.02
+    """The least share of development rows in a bin."""
+    min_bads: Annotated[int, Field(ge=0)] = 5
+    """The fewest bads in a bin, and the fewest goods."""
+    penalty: Annotated[float, Field(ge=0)] = 1
+    """The log-likelihood that a further bin must gain; 1 is AIC."""
+    unknown: Annotated[Literal["worst", "neutral"], Keyword] = "worst"
+    """The WoE of a row with no evidence: the characteristic's worst, or 0."""
+
+
+class SelectionConfig(ConfigSection):
+    """The screens that a candidate must pass."""
+
+    min_iv: Annotated[float, Field(ge=0)] = 0.01
+    """The least information value."""
+    max_correlation: Annotated[float, Field(gt=0, le=1)] = 0.8
+    """The highest correlation between the WoE of two characteristics."""
+    max_vif: Annotated[float, Field(gt=1)] = 5
+    """The highest variance inflation factor."""
+    max_p: Annotated[float, Field(gt=0, le=1)] = 0.05
+    """The highest p-value, in the noise screen and in the Wald test."""
+    max_characteristics: Annotated[int, Field(ge=1)] = 20
+    """The most characteristics on the card."""
+
+
+class ModelConfig(ConfigSection):
+    """The logistic model."""
+
+    method: Annotated[Literal["woe", "bins"], Keyword] = "woe"
+    """One coefficient for each characteristic's WoE, or a value for every bin."""
+    ridge: Annotated[float | Literal["auto"], _number_or("auto", zero=False)] = "auto"
+    """Under method: bins, how strongly the values are smoothed and shrunk."""
+    l1: Annotated[float | Literal["auto"], _number_or("auto", zero=True)] = 0.0
+    """The lasso penalty on the coefficients."""
+    l2: Annotated[float | Literal["auto"], _number_or("auto", zero=True)] = 0.0
+    """The ridge penalty on the coefficients."""
+    class_weight: Annotated[float | Literal["balanced"], _number_or("balanced", zero=False)] = 1.0
+    """The weight of a bad in the fit. The PD stays calibrated."""
+    population_bad_rate: Annotated[float, Field(ge=1e-6, le=1 - 1e-6)] | None = None
+    """The true bad rate, where goods were sampled down."""
+
+    @property
+    def refits(self) -> bool:
+        return self.method == "bins" or bool(self.l1 or self.l2) or self.class_weight != 1
+
+
+class ScalingConfig(ConfigSection):
+    """From log-odds to points."""
+
+    method: Annotated[Literal["odds", "stretch"], Keyword] = "odds"
+    """A fixed odds scale, or one stretched to fill the range exactly."""
+    range: tuple[Annotated[int, Field(ge=-100_000)], Annotated[int, Field(le=100_000)]] = (300, 850)
+    """The lowest and the highest score."""
+    pdo: Annotated[float, Field(ge=0.01, le=10_000)] = 40
+    """The points that double the odds."""
+    base_score: float = 600
+    """The score at the base odds."""
+    base_odds: Annotated[float, Field(gt=0)] = 10
+    """Goods for each bad at the base score."""
+
+    @model_validator(mode="after")
+    def _range_holds_the_base(self) -> Self:
+        low, high = self.range
+        if low >= high:
+            raise ValueError(f"needs a range from a lower score to a higher one, not [{low}, {high}]")
+        if self.method == "odds" and not low <= self.base_score <= high:
+            raise ValueError(
+                f"has base_score {self.base_score:g} outside the range [{low}, {high}]; "
+                "change either, or set method: stretch"
+            )
+        return self

@@ -1,0 +1,76 @@
+"""How the card is judged, graded and described."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from scorecard.config.fields import ConfigSection, Keyword, Text, Texts
+
+
+class StabilityConfig(ConfigSection):
+    """The PSI at which a verdict changes."""
+
+    watch: Annotated[float, Field(gt=0)] = 0.10
+    """Below this PSI the verdict is stable."""
+    shift: Annotated[float, Field(gt=0)] = 0.25
+    """From this PSI the verdict is shift."""
+
+    @model_validator(mode="after")
+    def _watch_comes_first(self) -> Self:
+        if self.watch > self.shift:
+            raise ValueError(f"has watch ({self.watch:g}) above shift ({self.shift:g})")
+        return self
+
+
+class DocumentConfig(ConfigSection):
+    """The analyst's own words, printed in the report."""
+
+    purpose: Text | None = None
+    """What the card is for: the product, the decision and the applicants."""
+    target_definition: Text | None = None
+    """What makes a loan bad, and over what time."""
+    notes: Texts = ()
+    """Anything else that a reviewer should know, one paragraph each."""
+
+
+class GradeConfig(ConfigSection):
+    """One grade of a master scale. The worst may leave its bound off, and takes the rest."""
+
+    name: Text
+    """As it is printed."""
+    max_pd: Annotated[float, Field(gt=0, le=1)] | None = None
+    """The highest PD in the grade."""
+    min_score: int | None = None
+    """Or the lowest score in the grade."""
+    pd: Annotated[float, Field(gt=0, lt=1)] | None = None
+    """The PD that the grade is tested against; by default the mean PD of its rows."""
+
+
+def one_scale(grades: tuple[GradeConfig, ...]) -> tuple[GradeConfig, ...]:
+    if any(grade.max_pd is not None for grade in grades) and any(grade.min_score is not None for grade in grades):
+        raise ValueError("must all have max_pd or all have min_score, not some of each")
+    for what, values in (("name", [g.name for g in grades]), ("bound", [(g.max_pd, g.min_score) for g in grades])):
+        if len(set(values)) < len(values):
+            raise ValueError(f"has two grades with the same {what}")
+    return grades
+
+
+class CutoffConfig(ConfigSection):
+    """The lending decision that the card will serve."""
+
+    gain: Annotated[float, Field(gt=0)] | None = None
+    """The gain on a good loan."""
+    loss: Annotated[float, Field(gt=0)] | None = None
+    """The loss on a bad loan, as a positive amount."""
+    score: int | None = None
+    """The lowest score that is approved, if it has been chosen."""
+    reasons: Annotated[Literal["average", "cutoff"], Keyword] = "average"
+    """Measure reasons for refusal against all applicants, or those at or just above the cut-off."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if (self.gain is None) != (self.loss is None):
+            raise ValueError("needs both gain and loss, or neither")
+        if self.reasons == "cutoff" and self.score is None:
+            raise ValueError("needs a score for reasons: cutoff")
+        return self

@@ -1,0 +1,64 @@
+"""A whole config, made of the sections beside this file."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from scorecard.config.characteristics import Characteristics
+from scorecard.config.data import DataConfig, RejectsConfig, SamplesConfig, SparkConfig
+from scorecard.config.fields import ConfigSection, Keyword, Text
+from scorecard.config.modelling import BinningConfig, ModelConfig, ScalingConfig, SelectionConfig
+from scorecard.config.review import CutoffConfig, DocumentConfig, GradeConfig, StabilityConfig, one_scale
+
+_FINER_BINS = {"penalty": 0, "min_share": 0.01}
+
+
+class Config(ConfigSection):
+    """A scorecard build."""
+
+    name: Text | None = None
+    """The card's name; by default that of the data file."""
+    data: DataConfig
+    samples: SamplesConfig = SamplesConfig()
+    binning: BinningConfig = BinningConfig()
+    selection: SelectionConfig = SelectionConfig()
+    model: ModelConfig = ModelConfig()
+    scaling: ScalingConfig = ScalingConfig()
+    stability: StabilityConfig = StabilityConfig()
+    grades: Annotated[tuple[GradeConfig, ...], Field(max_length=100), AfterValidator(one_scale)] = ()
+    """A master scale. Without one, grades are equal steps in the odds."""
+    cutoff: CutoffConfig = CutoffConfig()
+    document: DocumentConfig = DocumentConfig()
+    characteristics: Characteristics = Field(default_factory=dict)
+    """Choices for single columns, by name."""
+    bins: Path | None = None
+    """A bins.yaml to start from, relative to the config. Entries under characteristics win."""
+    rejects: RejectsConfig | None = None
+    engine: Annotated[Literal["memory", "spark"], Keyword] = "memory"
+    """Where the rows are held while fitting."""
+    spark: SparkConfig = SparkConfig()
+    output: Path | None = None
+    """The folder for the results, relative to the config; by default reports/NAME."""
+
+    @property
+    def card_name(self) -> str:
+        return self.name or (self.data.path and self.data.path.name.split(".")[0]) or "scorecard"
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that a build reads, and so must never write."""
+        return [path for path in (self.data.path, self.bins, self.rejects and self.rejects.path) if path]
+
+    @property
+    def elimination_rules(self) -> SelectionConfig:
+        """`method: bins` shrinks a weak characteristic, which predicts better than dropping it by the Wald test."""
+        return self.selection.model_copy(update={"max_p": 1.0}) if self.model.method == "bins" else self.selection
+
+    @property
+    def bin_rules(self) -> BinningConfig:
+        """`method: bins` starts from finer bins, because its shrinkage smooths them."""
+        finer = _FINER_BINS if self.model.method == "bins" else {}
+        return self.binning.model_copy(
+            update={k: v for k, v in finer.items() if k not in self.binning.model_fields_set}
+        )

@@ -1,0 +1,94 @@
+"""Passes over the rows that turn them into bin codes and count tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Protocol, Self
+
+import numpy as np
+
+from scorecard.arrays import Flags, Integers
+from scorecard.counts.engine import Engine, Partitions
+from scorecard.counts.table import Counts
+from scorecard.data.applicants import DEVELOPMENT, Applicants, Outcomes
+from scorecard.values.columns import Column
+
+SAMPLE_ROWS = 100_000
+
+
+class Binner(Protocol):
+    def __len__(self) -> int: ...
+
+    def assign(self, column: Column) -> Integers: ...
+
+
+@dataclass(frozen=True)
+class Binned:
+    """A partition in which each value has become the number of its bin."""
+
+    positions: Mapping[str, int]
+    codes: Integers
+    """One row for each characteristic, at its position."""
+    outcomes: Outcomes
+
+    def codes_of(self, name: str) -> Integers:
+        return self.codes[self.positions[name], :]
+
+    def sum_of(self, values: Mapping[str, Integers]) -> Integers:
+        """Each row's total of its bins' values."""
+        total = np.zeros(len(self.outcomes), dtype=np.int64)
+        for name, value in values.items():
+            total += value.take(self.codes_of(name))
+        return total
+
+    def where(self, rows: Flags) -> Self:
+        if rows.all():
+            return self
+        index = np.flatnonzero(rows)
+        return type(self)(self.positions, self.codes.take(index, axis=1), self.outcomes.take(index))
+
+    def development(self) -> Self:
+        return self.where(self.outcomes.sample == DEVELOPMENT)
+
+    def with_goods_weighted(self, factor: float) -> Self:
+        outcomes = self.outcomes
+        weight = np.where(outcomes.bad, 1.0, factor) * (1.0 if outcomes.weight is None else outcomes.weight)
+        return replace(self, outcomes=replace(outcomes, weight=weight))
+
+
+def bounded_sample(engine: Engine) -> Applicants:
+    """All development rows, or about SAMPLE_ROWS of them where there are more."""
+    rows = engine.applicants.total(lambda part: int((part.outcomes.sample == DEVELOPMENT).sum()))
+    return engine.development_sample(SAMPLE_ROWS / max(rows, 1))
+
+
+def count(codes: Integers, size: int, outcomes: Outcomes) -> Counts:
+    return Counts.tally(codes, size, outcomes.bad, outcomes.weight, outcomes.rows)
+
+
+def count_bins(rows: Partitions[Binned], sizes: Mapping[str, int]) -> dict[str, Counts]:
+    return rows.total(lambda part: {n: count(part.codes_of(n), size, part.outcomes) for n, size in sizes.items()})
+
+
+def count_development(rows: Partitions[Applicants], binners: Mapping[str, Binner]) -> dict[str, Counts]:
+    def tally(part: Applicants) -> dict[str, Counts]:
+        if not (development := part.outcomes.sample == DEVELOPMENT).all():
+            part = part.take(np.flatnonzero(development))
+        return {
+            name: count(binner.assign(part.columns[name]), len(binner), part.outcomes)
+            for name, binner in binners.items()
+        }
+
+    return rows.total(tally) if binners else {}
+
+
+def encode(rows: Partitions[Applicants], binners: Mapping[str, Binner]) -> Partitions[Binned]:
+    positions = {name: position for position, name in enumerate(binners)}
+    code_type = np.min_scalar_type(max(map(len, binners.values())))
+
+    def binned(part: Applicants) -> Binned:
+        codes = np.empty((len(binners), len(part.outcomes)), dtype=code_type)
+        for name, binner in binners.items():
+            codes[positions[name]] = binner.assign(part.columns[name])
+        return Binned(positions, codes, part.outcomes)
+
+    return rows.map(binned)

@@ -1,0 +1,1 @@
+"""Who is modelled, with which outcome and weight, and in which sample."""

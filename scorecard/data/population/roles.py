@@ -1,0 +1,77 @@
+"""Match the column names in the config to the headers of the data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from scorecard.config.characteristics import CharacteristicConfig
+from scorecard.config.root import Config
+from scorecard.data.description import ColumnProfile, Role
+from scorecard.errors import ConfigError, nearest
+from scorecard.io.table import Table
+from scorecard.values.wording import quoted_list
+
+
+@dataclass(frozen=True)
+class Roles:
+    headers: Mapping[Role, str]
+    """The target, and the id, date, weight and sample columns where there are any."""
+    set_aside: Mapping[str, ColumnProfile]
+    """Those, and the excluded columns: all that is never typed."""
+    settings: Mapping[str, CharacteristicConfig]
+
+
+def assign_roles(table: Table, config: Config) -> Roles:
+    data = config.data
+    named: dict[Role, tuple[str, str | None]] = {
+        "target": ("data.target", data.target),
+        "id": ("data.id", data.id),
+        "date": ("data.date", data.date),
+        "weight": ("data.weight", data.weight),
+        "sample": ("samples.column", config.samples.column),
+    }
+    headers: dict[Role, str] = {}
+    set_aside: dict[str, ColumnProfile] = {}
+    for role, (setting, name) in named.items():
+        if name is None:
+            continue
+        header = headers[role] = header_named(table, name, setting)
+        if header in set_aside:
+            raise ConfigError(
+                f"{named[set_aside[header].role][0]} and {setting} both name '{header}'. Give each a column of its own."
+            )
+        set_aside[header] = ColumnProfile(header, role)
+
+    included = {header_named(table, name, "data.include") for name in data.include}
+    excluded = {header_named(table, name, "data.exclude") for name in data.exclude}
+    for header in table.names:
+        if header in excluded or (included and header not in included):
+            reason = "It is listed in data.exclude." if header in excluded else "It is not in data.include."
+            set_aside.setdefault(header, ColumnProfile(header, "excluded", reason))
+    return Roles(headers, set_aside, _settings(table, config, set_aside))
+
+
+def _settings(table: Table, config: Config, set_aside: Mapping[str, ColumnProfile]) -> dict[str, CharacteristicConfig]:
+    settings: dict[str, CharacteristicConfig] = {}
+    for name, chosen in config.characteristics.items():
+        header = header_named(
+            table, name, f"characteristics or {config.bins.name}" if config.bins else "characteristics"
+        )
+        if header in settings:
+            raise ConfigError(f"characteristics has two entries for the column '{header}'. Merge them.")
+        aside = set_aside.get(header)
+        if aside and aside.role != "excluded":
+            raise ConfigError(
+                f"'{header}' is the {aside.role} column, so it cannot be a characteristic. "
+                "Remove it from characteristics."
+            )
+        if aside and chosen.keep:
+            raise ConfigError(f"'{header}' has keep: true, but is left out. {aside.reason} Change either.")
+        settings[header] = chosen
+    return settings
+
+
+def header_named(table: Table, name: str, setting: str) -> str:
+    if header := table.find(name):
+        return header
+    hint = nearest(name, table.names) or f" Its columns are {quoted_list(table.names)}."
+    raise ConfigError(f"{setting} names '{name}', but {table.source} has no such column.{hint}")

@@ -1,0 +1,103 @@
+"""Which rows are modelled, and in which sample.
+
+What takes all rows to decide (the meaning of each outcome, the date format, the first day out of time) is passed in,
+so the same steps serve a whole table and one batch of many.
+"""
+
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from scorecard.arrays import Flags, Floats, Integers
+from scorecard.config.root import Config
+from scorecard.data.applicants import Outcomes
+from scorecard.data.population.exclusions import excluded_rows
+from scorecard.data.population.hashing import Keys, id_keys, position_keys
+from scorecard.data.population.non_applicants import non_applicants, remark_on_rows
+from scorecard.data.population.outcome import OutcomeRule, apply_outcome, read_labels
+from scorecard.data.population.roles import Roles, header_named
+from scorecard.data.population.samples import assign_samples, read_samples, read_segment, spare_draw, split_counts
+from scorecard.data.population.waterfall import Waterfall
+from scorecard.data.population.weights import read_weights
+from scorecard.data.typed.dates import Days, read_days
+from scorecard.errors import ConfigError
+from scorecard.io.table import Table
+
+ZERO_WEIGHT, BLANK_DATE = "The weight is zero", "The date is blank"
+
+
+def out_of_time_setting(config: Config, roles: Roles) -> float | date:
+    setting = 0 if "sample" in roles.headers else config.samples.out_of_time
+    if "date" not in roles.headers and isinstance(setting, date):
+        raise ConfigError("samples.out_of_time is a day, so data.date must name the column of dates.")
+    return setting if "date" in roles.headers else 0
+
+
+class Sifter:
+    """Applies `data.exclude_rows` to a table at once. Then call `judge`, `read_dates` and `outcomes` in turn."""
+
+    def __init__(self, table: Table, roles: Roles, config: Config) -> None:
+        self._table, self._headers, self._config = table, roles.headers, config
+        self._needs_a_date = bool(out_of_time_setting(config, roles))
+        self.labels = read_labels(table, roles.headers["target"])
+        self.waterfall = Waterfall(len(table))
+        self.weight: Floats | None = None
+        self.frequency: Floats | None = None
+        self.days: Days | None = None
+        self._aside = non_applicants(table, [roles.headers["target"]], roles.headers.get("id"), {})
+        remark_on_rows(table, self._aside)
+        for rule in config.data.exclude_rows:
+            header = header_named(table, rule.column, "data.exclude_rows")
+            applicants = self.included & ~self._aside
+            rows = excluded_rows(table, header, rule, applicants, is_date=header == roles.headers.get("date"))
+            self.waterfall.leave_out(rule.description(), rows & applicants)
+        self.waterfall.leave_out("The row holds totals, units or a note", self._aside)
+
+    @property
+    def included(self) -> Flags:
+        return self.waterfall.included
+
+    @property
+    def rows_read(self) -> Floats | None:
+        """A row of frequency zero is still a row that was read and left out."""
+        return None if self.frequency is None else np.maximum(self.frequency, 1)
+
+    def judge(self, rule: OutcomeRule) -> None:
+        outcome = apply_outcome(self.labels, rule)
+        self.outcome = outcome = replace(outcome, bad=outcome.bad & ~self._aside, good=outcome.good & ~self._aside)
+        self.waterfall.leave_out("The outcome is blank", outcome.blank)
+        self.waterfall.leave_out("The outcome is neither good nor bad", ~outcome.bad & ~outcome.good)
+        if "weight" in self._headers:
+            frequency = self._config.data.weight_kind == "frequency"
+            self.weight = read_weights(self._table, self._headers["weight"], self.included, frequency=frequency)
+            self.frequency = self.weight if frequency else None
+            self.waterfall.leave_out(ZERO_WEIGHT, self.weight == 0)
+
+    def read_dates(self, date_format: str | None) -> None:
+        if "date" in self._headers:
+            self.days = read_days(self._table, self._headers["date"], date_format, self.included)
+            if self._needs_a_date:
+                self.waterfall.leave_out(BLANK_DATE, np.isnat(self.days))
+
+    def outcomes(self, first_day: date | None, first_position: int = 0) -> tuple[Outcomes, Integers | None]:
+        """Also each row's place in the table, where sharing out frequencies has repeated some."""
+        table, samples, keys = self._table, self._config.samples, self._keys(first_position)
+        if "sample" in self._headers:
+            sample = read_samples(table, self._headers["sample"], self.included)
+        else:
+            sample = assign_samples(keys, self.included, samples, self.days, first_day)
+        segment = read_segment(table, self._config.data.segment, self.included)
+        draw = spare_draw(keys, samples.seed)
+        outcomes = Outcomes(self.outcome.bad, sample, draw, self.weight, self.frequency, self.days, segment)
+        if self.frequency is None or not samples.test or self._headers.keys() & {"id", "sample"}:
+            return outcomes, None
+        repeated, outcomes = split_counts(outcomes, keys, samples)
+        return outcomes, repeated
+
+    def _keys(self, first_position: int) -> Keys:
+        # Empty rows, a row of units or a subtotal must not move the others.
+        positions = np.cumsum(self.outcome.bad | self.outcome.good) + (first_position - 1)
+        if "id" not in self._headers:
+            return position_keys(positions)
+        return id_keys(self._table.cells_as_written(self._headers["id"]), positions, self._table.options.missing)

@@ -1,0 +1,32 @@
+"""Row weights."""
+
+import numpy as np
+
+from scorecard.arrays import Flags, Floats
+from scorecard.data.typed.decimals import settle_mark
+from scorecard.data.typed.reading import read_numbers
+from scorecard.io.cells import first_row
+from scorecard.io.table import Table
+from scorecard.io.written import WrittenNumbers
+from scorecard.values.cell import EXACT_INTEGERS
+from scorecard.values.columns import Reading
+
+
+def read_weights(table: Table, header: str, rows: Flags, *, frequency: bool) -> Floats:
+    """Each row's weight. Only `rows` must have a valid one; elsewhere an invalid weight becomes 1."""
+    cells = table.cells(header)
+    written = WrittenNumbers.parse(cells.texts, table.options.missing)
+    mark = settle_mark(table, header, cells, written, cells.text_counts(rows), rows)
+    reading = Reading("number", table.options.missing, mark)
+    way_out = "Every row with an outcome needs a weight of 0 or more: correct it, or remove data.weight."
+    column = read_numbers(table, header, cells, written, reading, rows, way_out)
+    weights = column.values.astype(np.float64, copy=False)
+    valid = np.isfinite(weights) & (weights >= 0)
+    if (position := first_row(~valid, rows)) is not None:
+        raise table.error(header, position, f"cannot be a weight. {way_out}")
+    if frequency:
+        valid &= (weights == np.trunc(weights)) & (weights <= EXACT_INTEGERS)
+        if (position := first_row(~valid, rows)) is not None:
+            problem = "is not a count of rows. Correct it, or set data.weight_kind: sampling."
+            raise table.error(header, position, problem)
+    return weights if valid.all() else np.where(valid, weights, 1.0)

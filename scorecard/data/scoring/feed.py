@@ -1,0 +1,186 @@
+"""Has a feed broken? Tallies of new rows, which add up over batches, against the card's development counts.
+
+One rule judges every column: too many rows lie somewhere, beyond both chance and ordinary drift.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from math import exp, inf, log
+from typing import Self
+
+import numpy as np
+import pyarrow.compute as pc
+
+from scorecard.arrays import Flags, Floats, Integers
+from scorecard.card.extremes import Zones
+from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.errors import DriftError
+from scorecard.io.cells import flags
+from scorecard.io.table import Table
+from scorecard.values.columns import Column, NumberColumn
+
+CHANCE = 1e-9
+FEWEST_ROWS = 10
+# A collapse: this share of the rows that lay elsewhere have moved, and the odds have grown this many times.
+MOVED, COLLAPSE_ODDS, LEAST_RISE = 0.4, 8, 0.05
+# A surge, among values that development hardly held. It needs more rows, since outliers come in twos and threes.
+SURGE_ODDS, SURGE_ROWS, NEVER = 50, 20, 1e-4
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The new rows of one characteristic."""
+
+    by_row: Integers
+    """In each row of the points table."""
+    zones: Integers
+    """Rows, and those that are zero, tiny, huge and outside: of all, and of those whose percent sign came or went."""
+    lowest: float = inf
+    highest: float = -inf
+
+    def __add__(self, other: Self) -> Self:
+        ends = min(self.lowest, other.lowest), max(self.highest, other.highest)
+        return type(self)(self.by_row + other.by_row, self.zones + other.zones, *ends)
+
+
+@dataclass(frozen=True)
+class Symptom:
+    column: str
+    text: str
+    """Carries on from the column's name."""
+    rows: int
+    other_unit: bool = False
+    """Whether the column has collapsed into values of another size."""
+    misread: bool = False
+    """Whether a percent sign that came or went explains it."""
+
+
+def ordinary_values(characteristic: Characteristic, column: NumberColumn, codes: Integers) -> Floats:
+    """With NaN in place of the special codes."""
+    bins = characteristic.bins
+    return np.where(codes < bins.ordinary, column.values, np.nan) if bins.special else column.values
+
+
+def tally(
+    characteristic: Characteristic, table: Table, column: Column, codes: Integers, rows: Flags | None = None
+) -> Tally:
+    kept = slice(None) if rows is None or rows.all() else rows
+    by_row, zones = np.bincount(codes[kept], minlength=len(characteristic.rows)), np.zeros((2, 5), np.int64)
+    if not isinstance(column, NumberColumn) or not by_row[: characteristic.bins.ordinary].any():
+        return Tally(by_row, zones)
+    values, extremes = ordinary_values(characteristic, column, codes)[kept], characteristic.extremes
+    marks = list(Zones.of(characteristic.bins.cuts).marks(values))
+    marks += [extremes.outside(values) & ~marks[0]] if extremes else []
+    zones[0, : len(marks) + 1] = np.array([len(values), *map(np.count_nonzero, marks)])
+    cells = table.cells(table.require([characteristic.name])[0])
+    signed = flags(pc.match_substring_regex(cells.texts, "[%％]"))
+    if characteristic.reading.percent or signed.any():
+        changed = (cells.spread(signed, False)[kept] != characteristic.reading.percent) & (np.abs(values) > 0)
+        zones[1, : len(marks) + 1] = [changed.sum(), *(np.count_nonzero(mark & changed) for mark in marks)]
+    return Tally(by_row, zones, float(np.fmin.reduce(values)), float(np.fmax.reduce(values)))
+
+
+def tally_columns(card: Scorecard, table: Table, columns: Mapping[str, Column], rows: Flags) -> dict[str, Tally]:
+    return {
+        c.name: tally(c, table, columns[c.name], c.bins.assign(columns[c.name]), rows) for c in card.characteristics
+    }
+
+
+def symptoms(card: Scorecard, tallies: Mapping[str, Tally]) -> list[Symptom]:
+    """At most one for each column."""
+    if _walks_through_the_table(card, tallies):
+        return []
+    found = (next(_symptoms(c, tallies[c.name]), None) for c in card.characteristics)
+    return [symptom for symptom in found if symptom]
+
+
+def _walks_through_the_table(card: Scorecard, tallies: Mapping[str, Tally]) -> bool:
+    """A test pack is no sample: it takes one applicant through every bin, a characteristic at a time."""
+    counts = [(c.bins, tallies[c.name].by_row) for c in card.characteristics]
+    rows, departures = counts[0][1].sum(), sum(by_row.sum() - by_row.max() for _, by_row in counts)
+    few_rows = rows <= sum(8 * len(bins) + len(bins.row_of_level) for bins, _ in counts)
+    every_bin = all(by_row[: bins.ordinary].all() and by_row[-1] for bins, by_row in counts)
+    return len(counts) > 1 and few_rows and every_bin and departures <= rows + 3 * len(counts)
+
+
+def refuse(found: Iterable[Symptom], source: str, way_out: str = "") -> None:
+    if clauses := [f"column '{symptom.column}' {symptom.text}" for symptom in found]:
+        way_out = way_out or ", or go on with --accept-drift (accept_drift=True) if these applicants really are so"
+        raise DriftError(f"{source} looks like a broken feed: {'; '.join(clauses)}. Mend the data{way_out}.")
+
+
+def _symptoms(characteristic: Characteristic, new: Tally) -> Iterator[Symptom]:
+    name, bins, shares, rows = characteristic.name, characteristic.bins, characteristic.shares, int(new.by_row.sum())
+    for row, slot in enumerate(bins.slots[bins.ordinary :], start=bins.ordinary):
+        if _collapsed(new.by_row[row], rows, shares[row]):
+            what = {"missing": "blank", "other": "a level that the card does not print"}.get(slot.kind)
+            what = what or f"the code {slot.values[0]:g}"
+            yield _symptom(name, what, new.by_row[row], rows, shares[row])
+    if bins.type == "number":
+        yield from _of_numbers(characteristic, new)
+
+
+def _of_numbers(characteristic: Characteristic, new: Tally) -> Iterator[Symptom]:
+    name, bins, shares, seen = characteristic.name, characteristic.bins, characteristic.shares, characteristic.extremes
+    zones, top = Zones.of(bins.cuts), bins.ordinary - 1
+
+    def share_of(low: float, high: float) -> float:
+        """Of the bins that reach between them, and so no less than development had there."""
+        first, last = np.searchsorted(bins.cuts, [low, high], side="right")
+        return float(shares[first : last + 1].sum())
+
+    small = share_of(-zones.tiny_below, zones.tiny_below)
+    large = share_of(-inf, zones.huge_below) * (zones.huge_below > -inf)
+    large += share_of(zones.huge_above, inf) * (zones.huge_above < inf)
+    places = [
+        (4, f"far outside {seen.low:g} to {seen.high:g}" if seen else "", 0.0, 0.0),
+        (3, "many times larger than usual", large, seen.huge if seen else large),
+        (2, "many times smaller than usual", small, seen.tiny if seen else small),
+    ]
+    for misread in (True, False):
+        # Zeros are the same in any unit, so they are set aside, now and then.
+        counts = new.zones[int(misread)]
+        others = counts[0] - counts[1]
+        scale = counts[0] / max(others, 1)
+        for zone, where, at_most, share in places:
+            collapsed = _collapsed(counts[zone], others, at_most * scale)
+            if collapsed or _surged(counts[zone], others, share * scale):
+                found = _symptom(name, where, counts[zone], new.zones[0, 0], share)
+                hint = _SIGN_HINTS[characteristic.reading.percent] * misread
+                yield replace(found, text=found.text + hint, other_unit=collapsed, misread=misread)
+    rows, zeros, share = new.zones[0, 0], new.zones[0, 1], seen.zero if seen else share_of(0.0, 0.0)
+    if _surged(zeros, rows, share) and zeros / rows - share >= LEAST_RISE * (share > 0):
+        yield _symptom(name, "0", zeros, rows, share)
+    # Applicants who are all young still differ. A feed that is stuck does not.
+    for end in (0, top) if top and new.lowest == new.highest else ():
+        if _collapsed(new.by_row[end], rows, shares[end]):
+            yield _symptom(name, f"stuck in the bin '{bins.slots[end].label}'", new.by_row[end], rows, shares[end])
+
+
+_SIGN_HINTS = {True: " (the card reads 25% as 0.25. Add the sign)", False: " (25% is read as 0.25. Remove the sign)"}
+
+
+def _collapsed(count: int, rows: int, share: float) -> bool:
+    rise = count / max(rows, 1) - share
+    return (
+        count >= FEWEST_ROWS
+        and rise >= max(MOVED * (1 - share), LEAST_RISE)
+        and _beyond(count, rows, share, COLLAPSE_ODDS)
+    )
+
+
+def _surged(count: int, rows: int, share: float) -> bool:
+    return (count >= SURGE_ROWS or count >= max(FEWEST_ROWS, rows / 2)) and _beyond(count, rows, share, SURGE_ODDS)
+
+
+def _beyond(count: int, rows: int, share: float, odds_ratio: float) -> bool:
+    """Whether the odds have grown that much, and chance could not do it, by Chernoff's bound on the binomial."""
+    then, now = min(max(share, NEVER), 1 - NEVER), count / rows
+    if now * (1 - then) < odds_ratio * then * (1 - now):
+        return False
+    divergence = now * log(now / then) + ((1 - now) * log((1 - now) / (1 - then)) if now < 1 else 0)
+    return exp(-rows * divergence) < CHANCE
+
+
+def _symptom(name: str, what: str, count: int, rows: int, share: float) -> Symptom:
+    return Symptom(name, f"is {what} in {count:,} of {rows:,} rows, against {share:.1%} in development", int(count))

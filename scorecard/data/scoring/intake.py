@@ -1,0 +1,36 @@
+"""New rows that a card is checked on: those of its population, read as it reads them."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from scorecard.arrays import Flags
+from scorecard.card.scorecard import Scorecard
+from scorecard.card.source import Source
+from scorecard.data.applicants import LEFT_OUT, Applicants
+from scorecard.data.scoring.feed import Tally, tally_columns
+from scorecard.data.scoring.new_rows import NewData, read_applicants, read_outcomes
+from scorecard.data.scoring.outsiders import within
+from scorecard.errors import DataError
+from scorecard.io.table import Table
+
+
+@dataclass(frozen=True)
+class Intake:
+    applicants: Applicants
+    found: NewData
+    tallies: dict[str, Tally]
+
+
+def take_in(card: Scorecard, table: Table, source: Source, rows: Flags, until: date | None) -> Intake:
+    inside, left_out = within(card, table, rows)
+    if rows.any() and not inside.any():
+        raise nobody_inside(table.source, left_out)
+    outcomes, found = read_outcomes(table, source, inside, until)
+    applicants = read_applicants(table, card.readings, outcomes)
+    tallies = tally_columns(card, table, applicants.columns, outcomes.sample != LEFT_OUT)
+    return Intake(applicants, replace(found, outside=left_out), tallies)
+
+
+def nobody_inside(source: str, left_out: dict[str, int]) -> DataError:
+    rules = "; ".join(rule for rule, rows in left_out.items() if rows)
+    return DataError(f"No row of {source} is in the card's population, by its rules: {rules}.")

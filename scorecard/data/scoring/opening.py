@@ -1,0 +1,68 @@
+"""Reading new data as the card's own data was read."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from scorecard.arrays import Flags
+from scorecard.card.scorecard import Scorecard
+from scorecard.card.storage import card_path, load
+from scorecard.config.data import FileOptions
+from scorecard.data.population.non_applicants import non_applicants, remark_on_rows
+from scorecard.errors import ConfigError
+from scorecard.io.files import read_table
+from scorecard.io.table import Table, is_spark_frame
+from scorecard.io.text.encoding import check_encoding, encoding_in
+
+
+def open_card(card: Scorecard | str | Path) -> tuple[Scorecard, list[Path]]:
+    """The card, and the file that it came from."""
+    return (card, []) if isinstance(card, Scorecard) else (load(card), [card_path(Path(card))])
+
+
+def open_data(
+    cards: Sequence[Scorecard], data: pd.DataFrame | str | Path, flags: FileOptions | None, columns: Sequence[str] = ()
+) -> tuple[Table, list[Path]]:
+    """The data, and the file that it came from. Without a card, `columns` mark its header row and its sheet."""
+    if not isinstance(data, str | Path):
+        if is_spark_frame(data):
+            raise ConfigError("engine: spark does not support compare or recalibrate. Pass a sample as a pandas frame.")
+        table, files = Table.from_frame(data, flags), []
+    else:
+        path, flags = Path(data), flags or FileOptions()
+        table, files = read_new_file(cards[0], path, flags) if cards else read_table(path, flags, columns), [path]
+    return table, files
+
+
+def read_new_file(card: Scorecard, path: Path, flags: FileOptions) -> Table:
+    """The flags say how to read it. What the card remembers settles only what the file leaves open."""
+    source = card.source
+    labels = [name for name in (source.id, source.date) if name]
+    return read_table(path, flags, list(card.readings), remembered=source.file, as_written=labels, keep_empty_rows=True)
+
+
+def real_rows(card: Scorecard, table: Table, *, more_rows: bool = False) -> Flags:
+    """The rows that are applicants. A wholly empty row is spacing, unless it can be one of whom nothing is known."""
+    empty = table.empty_rows()
+    has_more_than_the_card = len(table.names) > len(card.characteristics)
+    rows = ~empty if has_more_than_the_card and (more_rows or not empty.all()) else empty | True
+    headers = {header: bins for name, bins in card.bins.items() if (header := table.find(name))}
+    levels = {header: bins.row_of_level for header, bins in headers.items() if bins.type == "category"}
+    _check_encoding(card, table, levels)
+    aside = non_applicants(table, list(headers), table.find(card.source.id or ""), levels)
+    remark_on_rows(table, aside, more_rows=more_rows)
+    return rows & ~aside
+
+
+def _check_encoding(card: Scorecard, table: Table, levels: Mapping[str, Collection[str]]) -> None:
+    """Under a wrong encoding the card's levels would all score as unseen ones."""
+    if table.separator is None:
+        return
+    source, encoding = card.source, encoding_in(table.remarks)
+    outcomes = {header: source.bad + source.good} if (header := table.find(source.target)) else {}
+    for header, names in {**levels, **outcomes}.items():
+        known = [*names, *source.file.missing, *table.options.missing]
+        if not all(map(str.isascii, known)):
+            texts = table.cells_as_written(header).texts.to_pylist()
+            check_encoding(table.source, encoding, texts, known, named=bool(table.options.encoding))

@@ -1,0 +1,84 @@
+"""The date of each row. One format is decided for the whole column, and then applied."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from scorecard.io.cells import Cells, Rows, first_row, narrow, trimmed
+from scorecard.io.table import Table
+from scorecard.values.dates import (
+    DATE_FORMATS,
+    TIME_OF_DAY,
+    YEAR_FIRST,
+    parse_day,
+    self_evident_day,
+)
+from scorecard.values.levels import level_key, level_text
+from scorecard.values.numbers import BLANK_TOKENS, missing_keys
+
+Days = NDArray[np.datetime64]
+
+
+_WAY_OUT = "Correct it, or say how dates are written in data.date_format, such as %d/%m/%Y."
+
+
+def decide_date_format(table: Table, header: str, rows: Rows = None) -> str | None:
+    """`data.date_format`, or the one format that reads the column. None where no date needs one."""
+    if table.options.date_format:
+        return table.options.date_format
+    cells, texts = day_texts(table, header)
+    present = np.flatnonzero(cells.text_counts(rows)).tolist()
+    open_ = [i for i in present if texts[i] and not self_evident_day(texts[i])]
+    if not open_:
+        return None
+    some = [texts[i] for i in open_[:: max(1, len(open_) // 20)]]
+    hits = {form: sum(parse_day(text, form) is not None for text in some) for form in DATE_FORMATS}
+    likely = [form for form in hits if hits[form] == max(hits.values())] if any(hits.values()) else []
+    readings = {form: [parse_day(texts[i], form) for i in open_] for form in likely}
+    complete = {form: [day for day in days if day] for form, days in readings.items() if all(days)}
+    if not complete:
+        # Applying the nearest format names the first value that it cannot read.
+        return min(readings, key=lambda form: readings[form].count(None), default=DATE_FORMATS[0])
+    (chosen, days), *rivals = complete.items()
+    for rival, others in rivals:
+        # Almost any 31/12/11 is also a day in 2031, but then the dates scatter over decades.
+        if others != days and (rival not in YEAR_FIRST or _span(others) < _span(days)):
+            index = next(i for i in range(len(days)) if days[i] != others[i])
+            raise table.error(
+                header,
+                first_row(np.asarray(cells.codes) == open_[index], rows) or 0,
+                f"could be {days[index]} or {others[index]}, and no other value in the column settles it. "
+                f'Set data.date_format to "{chosen}" for the first, or to "{rival}" for the second.',
+            )
+    return chosen
+
+
+def read_days(table: Table, header: str, date_format: str | None, rows: Rows = None) -> Days:
+    """NaT for a blank, and for anything unreadable outside `rows`."""
+    form = date_format or DATE_FORMATS[0]
+    cells, texts = day_texts(table, header, keep_time=bool(re.search("%[HIXc]", form)))
+    days = np.array([parse_day(text, form) or self_evident_day(text) for text in texts], "datetime64[D]")
+    refused = np.isnat(days) & np.array([bool(text) for text in texts], bool)
+    if (position := first_row(cells.spread(refused, False), rows)) is not None:
+        like = f" like the others ({form})" if date_format and not np.isnat(days).all() else ""
+        like = f" in the format {form}" if table.options.date_format else like
+        raise table.error(header, position, f"is not a date{like}. {_WAY_OUT}")
+    return cells.spread(days, "NaT")
+
+
+def day_texts(table: Table, header: str, keep_time: bool = False) -> tuple[Cells, list[str]]:
+    """The column with its times of day cut off, and its distinct texts with "" for each blank."""
+    cells = table.cells_as_written(header).as_text()
+    texts = trimmed(cells.texts)
+    days = (texts if keep_time else pc.replace_substring_regex(texts, TIME_OF_DAY, "")).dictionary_encode()
+    cells = Cells(None, cells.spread(narrow(days.indices.to_numpy(), len(days.dictionary)), -1), days.dictionary)
+    blank = BLANK_TOKENS | missing_keys(table.options.missing)
+    return cells, ["" if level_key(text) in blank else level_text(text) for text in cells.texts.to_pylist()]
+
+
+def _span(days: Sequence[date]) -> timedelta:
+    return max(days) - min(days)

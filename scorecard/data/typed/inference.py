@@ -1,0 +1,196 @@
+"""Decide what a column is: numbers, levels, or of no use."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from scorecard.arrays import Flags, Integers
+from scorecard.config.characteristics import CharacteristicConfig
+from scorecard.data.description import ColumnProfile
+from scorecard.data.typed import unusable
+from scorecard.data.typed.decimals import settle_mark
+from scorecard.data.typed.reading import read_levels, read_numbers
+from scorecard.errors import ConfigError
+from scorecard.io.cells import Cells, Rows, flags, matching, text_array, trimmed
+from scorecard.io.table import Table
+from scorecard.io.written import WrittenNumbers
+from scorecard.values.cell import number_as_level
+from scorecard.values.columns import Column, NumberColumn, Reading
+from scorecard.values.levels import level_key
+from scorecard.values.numbers import missing_keys, missing_numbers
+
+# Up to this many different numbers beside some text can be codes, such as 0, 1, 2, C, X.
+MOST_CODES = 15
+_FEW_CODES = 5
+_SLICE = 1_000
+# 00029600, 28 years and R 29,600.00; not 021xx or Branch 12.
+_NUMBER_IN_DISGUISE = r"[0-9]+|-?[0-9][0-9.,]* \pL+\.?|\pL{1,3}\.? ?-?[0-9]+[.,][0-9.,]+"
+
+
+@dataclass(frozen=True)
+class TypedColumn:
+    profile: ColumnProfile
+    column: Column | None = None
+    """None where it is unusable."""
+
+
+class ColumnTyper:
+    """Types the columns of one table from the rows of its population alone."""
+
+    def __init__(self, table: Table, rows: Rows = None, thinning: float = 1.0) -> None:
+        """`thinning` is how many rows of the data there are for each in the table, where that is a sample."""
+        self._thinning = thinning
+        self._table = table
+        self._rows = rows
+        self._count = len(table) if rows is None else int(rows.sum())
+        self._missing = table.options.missing
+
+    def type_column(self, header: str, settings: CharacteristicConfig) -> TypedColumn:
+        guess = not (settings.keep or settings.implied_type)
+        typed = None if settings.implied_type == "category" else self._as_numbers(header, settings, guess)
+        typed = typed or self._as_levels(header, guess)
+        if typed.column is None or not (reason := unusable.without_variation(typed.column, self._rows)):
+            return typed
+        if not guess:
+            raise ConfigError(
+                f"Column '{header}' is set under characteristics or in the bins file, but cannot be used. {reason} "
+                "Remove its settings, or add it to data.exclude."
+            )
+        return TypedColumn(ColumnProfile(header, "unusable", reason, blank_share=typed.profile.blank_share))
+
+    def _as_numbers(self, header: str, settings: CharacteristicConfig, guess: bool) -> TypedColumn | None:
+        """None where the column is text."""
+        cells = self._table.cells(header)
+        counts = cells.text_counts(self._rows)
+        declared = settings.implied_type == "number"
+        if not declared and self._plainly_text(cells, counts):
+            return None
+        written = WrittenNumbers.parse(cells.texts, self._missing)
+        if not declared and not self._holds_numbers(header, cells, written, counts, guess):
+            return None
+        mark = settle_mark(self._table, header, cells, written, counts, self._rows)
+        percent, currency = (bool(sign[counts > 0].any()) for sign in (written.percent, written.currency))
+        reading = Reading("number", self._missing, mark, percent or currency, percent)
+        way_out = (
+            "Correct it, or list it under data.missing if it means blank. If the column holds codes, "
+            f"set type: category for '{header}' under characteristics."
+        )
+        column = read_numbers(self._table, header, cells, written, reading, self._rows, way_out)
+        if percent:
+            self._refuse_two_scales(header, cells, written, column)
+        if guess and (reason := unusable.numbers_that_label(header, column, self._rows, self._thinning)):
+            return TypedColumn(ColumnProfile(header, "unusable", reason))
+        tokens = _tokens(cells, counts, written.blank) + self._coded_blanks(cells, written, counts, reading)
+        return self._candidate(header, column, reading, _number_style(written, counts, reading), tokens)
+
+    def _refuse_two_scales(self, header: str, cells: Cells, written: WrittenNumbers, column: NumberColumn) -> None:
+        """23% beside 0.41 is one scale, and so is 23% beside a code such as 999. 23% beside 41, 57, 8 is not."""
+        sizes, signed = np.abs(column.values), cells.spread(written.percent, False)
+        usable = np.isfinite(sizes) & (sizes > 0) & (True if self._rows is None else self._rows > 0)
+        if not (usable & signed).any():
+            return
+        too_large = usable & ~signed & (sizes > 10 * np.median(sizes[usable & signed]))
+        distinct = len(np.unique(sizes[too_large]))
+        if distinct > max(MOST_CODES, len(np.unique(sizes[usable & ~signed])) / 2):
+            problem = "has no percent sign, where other values have one and 25% is 0.25. Write the column in one way."
+            raise self._table.error(header, int(too_large.argmax()), problem)
+
+    def _plainly_text(self, cells: Cells, counts: Integers) -> bool:
+        """Spares a million names the number grammar."""
+        present = np.flatnonzero(counts)
+        if cells.numbers is not None or len(present) <= _SLICE:
+            return False
+        some = cells.texts.take(present[:: len(present) // _SLICE])
+        return bool(WrittenNumbers.parse(some, self._missing).is_number.mean() < 0.1)
+
+    def _holds_numbers(self, header: str, cells: Cells, written: WrittenNumbers, counts: Integers, guess: bool) -> bool:
+        """Whether the column is meant as numbers, so that any other text in it is a fault."""
+        present = counts > 0
+        if not present.any():
+            return True
+        numbers = trimmed(cells.texts.filter(written.is_number & present))
+        if matching(numbers, "0[0-9]+").any() and matching(numbers, "-?[0-9]+").all():
+            return False
+        others = int((written.is_other_text & present).sum())
+        distinct = len(numbers)
+        if cells.numbers is not None:
+            stored = cells.numbers if self._rows is None else cells.numbers[self._rows > 0]
+            stored = stored[~np.isnan(stored)]
+            distinct += len(pd.unique(stored if others else stored[:1]))
+        if not others:
+            return distinct > 0
+        if guess and unusable.named_like_an_id(header, distinct + others, self._count):
+            return False
+        if distinct > max(MOST_CODES, others):
+            return True
+        return distinct > others and self._text_is_stray(cells, written, counts, distinct)
+
+    def _text_is_stray(self, cells: Cells, written: WrittenNumbers, counts: Integers, distinct: int) -> bool:
+        """Whether the text beside a few different numbers is too rare to be a code like them."""
+        text_rows = counts[written.is_other_text].sum()
+        filled = text_rows + counts[written.is_number].sum()
+        if cells.numbers is not None:
+            filled += self._rows_with(~np.isnan(cells.numbers))
+        if distinct > _FEW_CODES:
+            return bool(text_rows <= 0.05 * filled)
+        letters = matching(trimmed(cells.texts.filter(written.is_other_text & (counts > 0))), r"\pL")
+        return bool(text_rows <= 0.01 * filled and not letters.all())
+
+    def _as_levels(self, header: str, guess: bool) -> TypedColumn:
+        cells = self._table.cells_as_written(header).as_text()
+        counts = cells.text_counts(self._rows)
+        keys = pc.utf8_lower(trimmed(cells.texts))
+        blank = flags(pc.is_in(keys, text_array(sorted(missing_keys(self._missing)))))
+        filled = (counts > 0) & ~blank
+        if guess and (reason := unusable.text_that_labels(header, keys.filter(filled), counts[filled])):
+            return TypedColumn(ColumnProfile(header, "unusable", reason))
+        column = read_levels(cells, counts, self._missing)
+        read_as = f"text, {len(column.levels):,} level{'s' * (len(column.levels) != 1)}"
+        reading = Reading("category", self._missing)
+        typed = self._candidate(header, column, reading, read_as, _tokens(cells, counts, blank))
+        if guess and len(column.levels) > MOST_CODES and matching(keys.filter(filled), _NUMBER_IN_DISGUISE).all():
+            return replace(typed, profile=replace(typed.profile, numbers_in_disguise=True))
+        return typed
+
+    def _coded_blanks(self, cells: Cells, written: WrittenNumbers, counts: Integers, reading: Reading) -> Counter[str]:
+        found: Counter[str] = Counter()
+        for code in missing_numbers(reading.missing, reading.decimal):
+            found[number_as_level(code)] += int(counts[written.under(reading.decimal) == code].sum())
+            if cells.numbers is not None:
+                found[number_as_level(code)] += self._rows_with(cells.numbers == code)
+        return found
+
+    def _candidate(
+        self, header: str, column: Column, reading: Reading, read_as: str, tokens: Counter[str]
+    ) -> TypedColumn:
+        never_blank = isinstance(column, NumberColumn) and column.values.dtype.kind != "f"
+        share = 0.0 if never_blank else self._rows_with(column.blanks()) / max(self._count, 1)
+        listed = dict(sorted(tokens.items(), key=lambda item: (-item[1], item[0])))
+        return TypedColumn(ColumnProfile(header, "candidate", "", reading, read_as, share, listed), column)
+
+    def _rows_with(self, found: Flags) -> int:
+        return int(np.count_nonzero(found) if self._rows is None else self._rows[found].sum())
+
+
+def _tokens(cells: Cells, counts: Integers, blank: Flags) -> Counter[str]:
+    found: Counter[str] = Counter()
+    for position in np.flatnonzero(blank & (counts > 0)).tolist():
+        text = cells.texts[position].as_py()
+        if level_key(text):
+            found[text.strip()] += int(counts[position])
+    return found
+
+
+def _number_style(written: WrittenNumbers, counts: Integers, reading: Reading) -> str:
+    present = counts > 0
+    with_comma = reading.decimal == "," and (written.proves(",") | written.is_ambiguous)[present].any()
+    signs = {
+        "a percent sign": written.percent[present].any(),
+        "a currency sign": written.currency[present].any(),
+        "a decimal comma": with_comma,
+    }
+    found = " and ".join(sign for sign, seen in signs.items() if seen)
+    return f"numbers with {found}" if found else "numbers"

@@ -1,0 +1,1 @@
+"""The development of a card, and the record of it."""

@@ -1,0 +1,102 @@
+"""Put the bins, the model and the scaling together into a Scorecard."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from scorecard.arrays import Floats, Integers
+from scorecard.binning.woe import BinTable
+from scorecard.card.scale import Scale
+from scorecard.card.scorecard import Characteristic, Row, Scorecard
+from scorecard.card.source import Source
+from scorecard.config.characteristics import CharacteristicConfig
+from scorecard.config.data import FileOptions
+from scorecard.config.root import Config
+from scorecard.counts.table import steady
+from scorecard.data.description import DataDescription
+from scorecard.errors import ConfigError
+from scorecard.model.card_model import CardModel
+from scorecard.model.points import to_points
+from scorecard.values.levels import level_key
+
+# Later digits depend on the order of the rows, and would change the card's hash.
+_STEADY_DIGITS = 9
+
+
+def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTable], model: CardModel) -> Scorecard:
+    model = replace(
+        model,
+        intercept=round(model.intercept, _STEADY_DIGITS),
+        coefficients={name: round(value, _STEADY_DIGITS) for name, value in model.coefficients.items()},
+        bin_values={name: np.round(values, _STEADY_DIGITS) + 0.0 for name, values in model.bin_values.items()},
+    )
+    log_odds = model.log_odds(tables)
+    scale, points = to_points(model.intercept, list(log_odds.values()), config.scaling)
+    if config.scaling.method == "stretch":
+        scale = Scale(round(float(scale.factor), _STEADY_DIGITS), round(float(scale.offset), _STEADY_DIGITS - 1))
+    readings, characteristics = data.readings, []
+    for (name, table), whole in zip(tables.items(), points, strict=True):
+        apart = name in model.bin_values or model.coefficients[name] < 0
+        own = data.settings.get(name, CharacteristicConfig())
+        rows = _rows(table, whole, np.round(log_odds[name], _STEADY_DIGITS + 1) if apart else None)
+        characteristics.append(
+            Characteristic(name, readings[name], table.bins, rows, model.coefficients[name], own.label, own.wording)
+        )
+    _refuse_shared_wording(characteristics)
+    return Scorecard(
+        name=config.card_name,
+        characteristics=tuple(characteristics),
+        intercept=model.intercept,
+        scale=scale,
+        score_min=config.scaling.range[0],
+        score_max=config.scaling.range[1],
+        source=source_of(config, data),
+        exclusions=data.exclusions,
+    )
+
+
+def _refuse_shared_wording(characteristics: Sequence[Characteristic]) -> None:
+    first: dict[str, str] = {}
+    for one in characteristics:
+        if (other := first.setdefault(level_key(one.reason), one.name)) != one.name:
+            raise ConfigError(
+                f"{other} and {one.name} are both worded '{one.reason}', so an applicant could be given one reason "
+                "twice. Give each a wording of its own."
+            )
+
+
+def _rows(table: BinTable, points: Integers, log_odds: Floats | None) -> tuple[Row, ...]:
+    counts = table.counts
+    woe = np.round(table.woe, 11) + 0.0 if (counts.cells % 1).any() else table.woe
+    return tuple(
+        Row(
+            rows=round(float(counts.rows[row]), 6),
+            count=steady(counts.count[row]),
+            bads=steady(counts.bads[row]),
+            woe=float(woe[row]),
+            points=int(points[row]),
+            evidence=bool(table.evidence[row]),
+            joined_to=table.joins.get(row),
+            neutral=table.neutral_blanks and bool(table.hosts[row] == table.bins.missing_row),
+            log_odds=None if log_odds is None else float(log_odds[row]),
+        )
+        for row in range(len(points))
+    )
+
+
+def source_of(config: Config, data: DataDescription) -> Source:
+    given = config.data
+    file = {option: getattr(given, option) for option in FileOptions.model_fields}
+    outcomes = sorted(data.outcome_values, key=lambda outcome: outcome.value)
+    return Source(
+        target=data.column_with_role("target") or given.target,
+        bad=given.bad,
+        good=given.good or tuple(outcome.value for outcome in outcomes if outcome.meaning == "good"),
+        file=FileOptions.model_validate(file | {"date_format": given.date_format or data.date_format}),
+        id=data.column_with_role("id"),
+        date=data.column_with_role("date"),
+        weight=data.column_with_role("weight"),
+        frequency_weights=given.weight is not None and given.weight_kind == "frequency",
+        other_outcomes_left_out=bool(given.good),
+    )

@@ -1,0 +1,40 @@
+"""Everything that a build computed. Reports only show it, so they cannot disagree."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from scorecard.card.scorecard import Scorecard
+from scorecard.config.root import Config
+from scorecard.data.description import DataDescription
+from scorecard.develop.lineage import Lineage
+from scorecard.develop.overrides import Override
+from scorecard.develop.rejects.augmented import Inference
+from scorecard.model.card_model import CardModel
+from scorecard.model.woe_model import WoeModel
+from scorecard.selection.trail import Selection
+from scorecard.validation.cross_validation import CrossValidation
+from scorecard.validation.findings.finding import Finding
+from scorecard.validation.groups import Group
+from scorecard.validation.samples import Sample
+from scorecard.validation.stability import Stability
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Build:
+    card: Scorecard
+    config: Config
+    data: DataDescription
+    trail: Selection
+    model: WoeModel
+    """The plain WoE model on known outcomes, which the Wald table describes."""
+    fitted: CardModel
+    """The model that the points come from."""
+    samples: Mapping[str, Sample]
+    psi: Sequence[Stability]
+    periods: Sequence[Group]
+    segments: Sequence[Group]
+    overrides: Sequence[Override]
+    folds: CrossValidation | None
+    inference: Inference | None
+    findings: Sequence[Finding]
+    lineage: Lineage

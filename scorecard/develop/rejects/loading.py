@@ -1,0 +1,134 @@
+"""The file of rejects, and the columns that it rules out."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from scorecard.card.scorecard import Scorecard
+from scorecard.config.data import FileOptions, RejectsConfig
+from scorecard.config.root import Config
+from scorecard.counts.memory import MemoryEngine
+from scorecard.data.applicants import LEFT_OUT, Applicants
+from scorecard.data.description import LACKING, ColumnProfile
+from scorecard.data.population.exclusions import excluded_rows
+from scorecard.data.population.loading import Population
+from scorecard.data.scoring.feed import refuse, symptoms, tally_columns
+from scorecard.data.scoring.new_rows import read_applicants, read_outcomes
+from scorecard.develop.assembly import source_of
+from scorecard.errors import ConfigError, DataError
+from scorecard.io.files import read_table
+from scorecard.io.table import Table
+from scorecard.values.columns import NumberColumn
+from scorecard.values.levels import level_key
+
+BLANK_GAP = 0.5
+ScaleCheck = Callable[[Scorecard], None]
+"""Refuses rejects whose numbers are in another unit than the card's. It needs cuts, so it waits for a card."""
+
+
+@dataclass(frozen=True)
+class Rejects:
+    applicants: Applicants
+    check_scales: ScaleCheck
+    accepts_alone: MemoryEngine
+    """For the card that scores them."""
+
+    @classmethod
+    def of(cls, applicants: Applicants, check_scales: ScaleCheck, population: Population, config: Config) -> Self:
+        """A bins file describes the card after inference, so the card before has only the bins of `config` itself."""
+        own = {level_key(name): settings for name, settings in config.characteristics.items()}
+        settings = {
+            name: merged.model_copy(
+                update={key: getattr(own.get(level_key(name)), key, None) for key in ("cuts", "groups")}
+            )
+            for name, merged in population.description.settings.items()
+        }
+        accepts = MemoryEngine(population.applicants, replace(population.description, settings=settings))
+        return cls(applicants, check_scales, accepts)
+
+
+def read_rejects(config: Config, population: Population, frame: pd.DataFrame | None) -> tuple[Applicants, ScaleCheck]:
+    """Those in the population and before the out-of-time sample, with the candidate columns that they have."""
+    if config.model.population_bad_rate:
+        raise ConfigError(
+            "rejects and model.population_bad_rate do not go together, since rejects change the population. "
+            "Give the sampled-down goods a weight with data.weight instead."
+        )
+    data, source = population.description, source_of(config, population.description)
+    table = _open(config, frame, list(data.readings), source.file)
+    readings = {name: reading for name, reading in data.readings.items() if table.find(name)}
+    if not readings:
+        raise DataError(
+            f"{table.source} has none of the candidate columns of {data.source}. "
+            "Check rejects.path and rejects.separator."
+        )
+    wanted = ~table.empty_rows()
+    for rule in config.data.exclude_rows:
+        if (header := table.find(rule.column)) and header != table.find(source.target):
+            wanted &= ~excluded_rows(table, header, rule, wanted, is_date=header == table.find(source.date or ""))
+    if len(table) and not wanted.any():
+        raise DataError(f"No reject in {table.source} is left after data.exclude_rows.")
+    if (header := table.find(source.weight or "")) and table.cells(header).blanks().all():
+        source = replace(source, weight=None)
+    rejects = read_applicants(table, readings, read_outcomes(table, source, wanted)[0])
+    wanted = rejects.outcomes.sample != LEFT_OUT
+    if data.out_of_time_from and rejects.outcomes.day is not None:
+        wanted &= ~(rejects.outcomes.day >= np.datetime64(data.out_of_time_from))
+    if not wanted.any():
+        raise DataError(f"No row of {table.source} is from before {data.out_of_time_from}, where development ends.")
+    # In the order of their values, so that the seeded draws do not depend on the order of the file.
+    columns = [rejects.columns[name] for name in sorted(readings)]
+    keys = [column.values if isinstance(column, NumberColumn) else column.codes for column in columns]
+    order = np.lexsort([*keys, *([] if rejects.outcomes.weight is None else [rejects.outcomes.weight])])
+
+    def check_scales(card: Scorecard) -> None:
+        # Rejects are meant to differ from accepts, so only another unit is a fault.
+        found = symptoms(card, tally_columns(card, table, rejects.columns, wanted))
+        refuse([one for one in found if one.other_unit or one.misread], table.source, ", or add it to data.exclude")
+
+    return rejects.take(order[wanted[order]]), check_scales
+
+
+def _open(config: Config, frame: pd.DataFrame | None, columns: Sequence[str], remembered: FileOptions) -> Table:
+    own, accepts = config.rejects or RejectsConfig(), config.data
+    if frame is not None:
+        return Table.from_frame(frame, own)
+    if not own.path:
+        raise ConfigError("rejects.path is required. Name the file of refused applicants.")
+    same_sheet = own.sheet is None or level_key(own.sheet) == level_key(accepts.sheet or "")
+    if accepts.path and own.path.resolve() == accepts.path.resolve() and same_sheet:
+        raise ConfigError(
+            f"rejects.path and data.path both name {own.path.name}, so the accepts would be the rejects. "
+            "Name the rejects' sheet in rejects.sheet, or give them a file of their own."
+        )
+    try:
+        return read_table(own.path, own, columns, remembered=remembered)
+    except DataError as error:
+        raise DataError(
+            re.sub(rf"\bdata\.({'|'.join(FileOptions.model_fields)})\b", r"rejects.\1", str(error))
+        ) from None
+
+
+def without_lacking_columns(population: Population, rejects: Applicants) -> Population:
+    """A column that is far more often blank among rejects would come to mean "was rejected"."""
+    data, applicants = population.description, population.applicants
+
+    def judged(column: ColumnProfile) -> ColumnProfile:
+        if column.role != "candidate":
+            return column
+        blank = rejects.columns[column.name].blanks().mean() if column.name in rejects.columns else None
+        if blank is not None and blank - (column.blank_share or 0) <= BLANK_GAP:
+            return column
+        figure = "is not in their file" if blank is None else f"is blank for {blank:.0%} of them"
+        reason = f"{LACKING}: it {figure}, against {column.blank_share or 0:.0%} blank among accepts."
+        if (own := data.settings.get(column.name)) and own.keep:
+            raise ConfigError(f"'{column.name}' has keep: true, but cannot be used. {reason}")
+        return replace(column, role="excluded", reason=reason)
+
+    data = replace(data, columns=tuple(map(judged, data.columns)))
+    columns = {name: applicants.columns[name] for name in data.readings}
+    return replace(population, applicants=replace(applicants, columns=columns), description=data)

@@ -1,0 +1,1 @@
+"""Guesses about a file, written down as a first config."""

@@ -1,0 +1,1 @@
+"""Files in, as tables of cells; files out, whole or not at all."""

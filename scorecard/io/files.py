@@ -1,0 +1,137 @@
+"""The one reader of data files, for every command."""
+
+import hashlib
+import zipfile
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from scorecard.config.data import FileOptions, is_url
+from scorecard.errors import DataError, ScorecardError, nearest
+from scorecard.io.statistical import sas_tables, spss_tables, stata_tables
+from scorecard.io.table import Table
+from scorecard.io.text.layout import detect_layout
+from scorecard.io.text.tables import read_text_file
+
+Format = Literal["text", "a workbook", "Parquet", "SAS data", "Stata data", "SPSS data"]
+
+_FORMAT_OF_SUFFIX: dict[str, Format] = {
+    ".parquet": "Parquet",
+    ".pq": "Parquet",
+    ".sas7bdat": "SAS data",
+    ".dta": "Stata data",
+    ".sav": "SPSS data",
+    ".zsav": "SPSS data",
+}
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_PARTS_OF_A_WORKBOOK = {"[Content_Types].xml", "content.xml"}
+
+
+def read_table(
+    path: Path,
+    options: FileOptions,
+    wanted: Sequence[str],
+    *,
+    bad: Sequence[str] | None = None,
+    remembered: FileOptions | None = None,
+    as_written: Collection[str] = (),
+    keep_empty_rows: bool = False,
+) -> Table:
+    """Read any supported file.
+
+    `wanted` are names that mark the header row and the sheet. With `bad`, even an empty one, the first of them
+    is the target, and a sheet must hold an outcome under it. `remembered` settles what the file leaves open.
+    `as_written` names columns, such as the id, whose spelling will be asked for; it only saves reading a large
+    text file twice. `keep_empty_rows` keeps rows of empty cells, for applicants of whom nothing is known.
+    """
+    remembered = remembered or FileOptions()
+    with opened(path) as kind:
+        if kind == "text":
+            return read_text_file(
+                detect_layout(path, options, wanted, remembered), options, as_written, keep_empty_rows
+            )
+        if kind == "a workbook":
+            from scorecard.io.workbooks.sheets import read_workbook
+
+            return read_workbook(path, options, wanted, bad, remembered.sheet, keep_empty_rows)
+        (table,) = typed_tables(path, kind, options, wanted, None)
+        return table
+
+
+def typed_tables(
+    path: Path, kind: Format, options: FileOptions, wanted: Sequence[str], cells: int | None
+) -> Iterator[Table]:
+    """A file that stores its columns' names and types, in tables of about `cells` cells, or with None in one."""
+    if kind == "Parquet":
+        from scorecard.io.parquet import parquet_tables
+
+        return parquet_tables(path, options, wanted, cells)
+    read = {"SAS data": sas_tables, "Stata data": stata_tables, "SPSS data": spss_tables}[kind]
+    return read(path, options, cells)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Format]:
+    """Gives the file's format, and turns whatever a library raises while it is read into our error."""
+    _check_exists(path)
+    kind: Format = "text"
+    try:
+        kind = _format(path)
+        yield kind
+    except (ScorecardError, MemoryError):
+        raise
+    except PermissionError:
+        raise DataError(f"{path} cannot be opened. Check its permissions, and close it elsewhere.") from None
+    except Exception as error:
+        if "can't start new thread" in str(error) or "Failed to launch worker thread" in str(error):
+            raise MemoryError from error  # There was no room for its stack.
+        # Each library has errors of its own for a damaged file, down to IndexError and struct.error.
+        detail = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        raise DataError(
+            f"{path.name} cannot be read{'' if kind == 'text' else f' as {kind}'}: {detail}. "
+            "It may be truncated, damaged or protected by a password: save or copy it again."
+        ) from error
+
+
+def file_hash(path: Path) -> str:
+    """SHA-256, as `sha256sum` gives it. For a folder, of its Parquet files one after another."""
+    from scorecard.io.parquet import parquet_files
+
+    digest = hashlib.sha256()
+    for part in parquet_files(path) if path.is_dir() else [path]:
+        with part.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
+
+
+def _check_exists(path: Path) -> None:
+    try:
+        if path.is_file() or (
+            path.is_dir() and any(_FORMAT_OF_SUFFIX.get(file.suffix) == "Parquet" for file in path.rglob("*"))
+        ):
+            return
+        if path.exists():
+            raise DataError(f"{path} is not a file. Name the data file itself.")
+        if is_url(path):
+            raise DataError(f"{path} is a URL, and only the Spark engine reads those. Name a file on this computer.")
+        beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
+    except OSError as error:
+        raise DataError(f"{path} cannot be opened: {error.strerror}.") from None
+    raise DataError(f"The data file {path} does not exist.{nearest(path.name, beside)}")
+
+
+def _format(path: Path) -> Format:
+    """By content where that tells, since exports often call a text file .xls."""
+    if path.is_dir():
+        return "Parquet"
+    with path.open("rb") as file:
+        start = file.read(8)
+    if start.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(path) as archive:
+            return "a workbook" if _PARTS_OF_A_WORKBOOK & set(archive.namelist()) else "text"
+    if start.startswith(_OLD_EXCEL):
+        return "a workbook"
+    if start.startswith((b"$FL2", b"$FL3")):
+        return "SPSS data"
+    return "Parquet" if start.startswith(b"PAR1\x15") else _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "text")

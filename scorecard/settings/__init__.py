@@ -1,1 +1,0 @@
-"""The sections of a config, and its YAML and JSON Schema forms."""

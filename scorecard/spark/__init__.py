@@ -1,0 +1,1 @@
+"""Building, scoring and monitoring on Spark."""

@@ -1,1 +1,0 @@
-"""`scorecard init`: guesses about a file, written down as a first config."""

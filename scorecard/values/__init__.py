@@ -1,0 +1,1 @@
+"""What one cell means: a number, a level or a date."""

@@ -1,0 +1,58 @@
+"""Typed columns, and what makes two spellings one level."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scorecard.arrays import Integers
+
+ColumnType = Literal["number", "category"]
+RowIndex = Integers | slice
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a column's cells become values. The card keeps it, so scoring reads as building did."""
+
+    type: ColumnType
+    missing: tuple[str, ...] = ()
+    """The tokens of `data.missing`."""
+    decimal: Literal[".", ","] = "."
+    """Settles a number with two readings, such as 1,200."""
+    formatted: bool = False
+    """Whether the numbers came as text with percent or currency signs, so that an export has to expect those."""
+    percent: bool = False
+    """Whether those were percent signs."""
+
+
+@dataclass(frozen=True)
+class NumberColumn:
+    values: NDArray[Any]
+    """float64 with NaN for blanks, or integers. May be a view of the caller's frame: never write to it."""
+
+    def take(self, index: RowIndex) -> Self:
+        return type(self)(self.values[index])
+
+    def blanks(self) -> NDArray[np.bool_]:
+        return np.isnan(self.values)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class TextColumn:
+    codes: Integers
+    """Positions in `levels`; -1 is blank."""
+    levels: tuple[str, ...]
+    """The commonest spelling of each level. No two have the same `level_key`."""
+
+    def take(self, index: RowIndex) -> Self:
+        return type(self)(self.codes[index], self.levels)
+
+    __getitem__ = take
+
+    def blanks(self) -> NDArray[np.bool_]:
+        return self.codes < 0
+
+
+Column = NumberColumn | TextColumn

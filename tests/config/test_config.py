@@ -1,0 +1,91 @@
+from datetime import date
+
+import pytest
+
+from scorecard.config.loading import load_config
+from scorecard.errors import ConfigError
+
+START = "data:\n  path: book.csv\n  target: outcome\n  bad: yes\n"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def from_text(text, encoding="utf-8"):
+        (tmp_path / "config.yaml").write_text(text, encoding=encoding)
+        return load_config(tmp_path / "config.yaml")
+
+    return from_text
+
+
+def test_values_stay_as_typed_and_paths_are_beside_the_config(load, tmp_path):
+    config = load(START + "  good: [01, no, null]\n  id:\noutput: out\n")
+    assert (config.data.bad, config.data.good, config.data.id) == (("yes",), ("01", "no", "null"), None)
+    assert (config.data.path, config.output) == (tmp_path / "book.csv", tmp_path / "out")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
+def test_a_config_saved_by_notepad_is_read(load, encoding):
+    assert load(START + "name: Müller\n", encoding).name == "Müller"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_config_in_another_encoding_is_refused(load, encoding):
+    with pytest.raises(ConfigError, match=r"line \d: this is not UTF-8 text\. Save the file as UTF-8"):
+        load(START + "name: Müller\n", encoding)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("0.25", 0.25), ("0", 0), ("2011-03-05", date(2011, 3, 5)), ("2011-03", date(2011, 3, 1))],
+)
+def test_out_of_time_is_a_share_or_a_first_day(load, text, value):
+    assert load(START + f"samples: {{out_of_time: {text}}}").samples.out_of_time == value
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("binning:\n  max_bin: 4", "line 6: unknown key 'binning.max_bin'. Did you mean 'max_bins'?"),
+        (
+            "characteristics:\n  age:\n    cut: [1]",
+            "line 7: unknown key 'characteristics.age.cut'. Did you mean 'cuts'?",
+        ),
+        ("max_bins: 4", "line 5: unknown key 'max_bins'. It belongs under 'binning'."),
+        (
+            "binning: {max_bins: 51}",
+            "line 5: binning.max_bins: '51' is not allowed; it should be less than or equal to 50",
+        ),
+        ("samples: {test: lots}", "samples.test: 'lots' is not allowed"),
+        ("samples: {out_of_time: 20}", "must be a share below 1 or a first day"),
+        ("scaling: {range: [850, 300]}", "from a lower score to a higher one"),
+        ("selection: 5", "selection must hold `key: value` lines"),
+        ("  target: other", "line 5: 'target' is already set on line 3"),
+        ("\tid: key", "line 5: this is not valid YAML (it has a tab: use spaces)"),
+        ('output: "C:\\Users\\me"', "put a Windows path in single quotes"),
+        ('output: "D:\\data"', "put a Windows path in single quotes"),
+        ("name: a\0", "is not plain text"),
+        ("name: [a", "not valid YAML"),
+        ("name: &a [*a]", "an alias refers to itself"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line(load, more, message):
+    with pytest.raises(ConfigError) as error:
+        load(START + more)
+    assert message in str(error.value)
+
+
+def test_no_break_spaces_from_a_web_page_are_spaces(load):
+    assert load(START.replace(" ", "\u00a0")) == load(START)
+
+
+def test_a_required_key_is_named(load):
+    with pytest.raises(ConfigError, match=r"data\.target is required"):
+        load("data: {path: a.csv, bad: 1}")
+
+
+def test_a_config_over_the_limit_is_refused_also_through_aliases(load):
+    with pytest.raises(ConfigError, match="limit of 1 MB"):
+        load(START + "#" * 1_000_000)
+    nested = "".join(f"k{n}: &k{n} [{', '.join([f'*k{n - 1}'] * 10)}]\n" for n in range(1, 12))
+    with pytest.raises(ConfigError, match="aliases are expanded"):
+        load(f"k0: &k0 {'x' * 50}\n" + nested)

@@ -1,0 +1,1 @@
+from tests.readers import book, content, load, typed, values  # noqa: F401

@@ -1,0 +1,186 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+import yaml
+
+import scorecard
+from examples.make_loan_book import loan_book
+from scorecard.api.score import score_file
+from scorecard.config.data import FileOptions, SparkConfig
+from scorecard.counts import tallies
+from scorecard.spark.session import spark_errors
+from scorecard.spark.sources import _runs
+from tests.books import book, outcomes, settings
+from tests.export.cards import PUBLIC_SETS, public_card, random_card
+from tests.export.databases import Spark, assert_equals_python
+
+LOANS = {"target": "outcome", "bad": "default", "good": "repaid", "date": "applied_on", "special": [-9, 999]}
+
+
+def assert_alike(on_spark, in_memory):
+    assert on_spark.card.characteristics == in_memory.card.characteristics
+    for name in ("selection", "performance", "stability", "waterfall", "outcomes", "periods", "segments", "folds"):
+        ours, expected = (
+            result.table(name).drop(columns="reason", errors="ignore") for result in (on_spark, in_memory)
+        )
+        pd.testing.assert_frame_equal(ours, expected, obj=name)
+    assert on_spark.model.check.method == "score and Hessian"
+
+
+def messy_loans():
+    frame = loan_book(6000).drop(columns="application_id").astype({"income": object})
+    frame["applied_on"] = frame.applied_on.dt.strftime("%d/%m/%Y")
+    frame["utilisation"] = (frame.utilisation * 100).round().astype(int).astype(str) + "%"
+    frame.loc[::50, "outcome"], frame.loc[::70, "income"], frame.loc[::9, "housing"] = "current", "NA", " RENT"
+    return frame.assign(**{"": range(6000), "a.b `c`": frame.pop("age")})
+
+
+@pytest.fixture
+def small_splits(spark):
+    spark.conf.set("spark.sql.files.maxPartitionBytes", 200_000)
+    yield
+    spark.conf.unset("spark.sql.files.maxPartitionBytes")
+
+
+def test_a_messy_csv_without_ids_gives_the_card_of_the_memory_engine(spark, small_splits, tmp_path):
+    messy_loans().to_csv(tmp_path / "loans.csv", index=False, sep=";")
+    rules = [{"column": "amount", "from": 30_000}]
+    config = {"data": {"path": "loans.csv", **LOANS, "segment": "channel", "exclude_rows": rules}}
+    results = []
+    for engine in ("spark", "memory"):
+        (tmp_path / "config.yaml").write_text(yaml.safe_dump(config | {"engine": engine}))
+        results.append(scorecard.build(tmp_path / "config.yaml", tmp_path / engine))
+    assert_alike(*results)
+    assert (tmp_path / "spark/scorecard.json").read_bytes() == (tmp_path / "memory/scorecard.json").read_bytes()
+    pd.testing.assert_frame_equal(*(result.table("columns") for result in results))
+    assert not spark.sparkContext._jsc.getPersistentRDDs()
+
+
+def test_a_folder_of_parquet_gives_the_same_card_when_cuts_come_from_a_sample(spark, tmp_path, monkeypatch):
+    monkeypatch.setattr(tallies, "SAMPLE_ROWS", 1500)
+    frame = loan_book(8000).assign(row=np.arange(8000) + 500, w=np.random.default_rng(0).lognormal(0, 0.3, 8000))
+    for number, rows in enumerate((frame[:1000], frame[1000:5000], frame[5000:])):
+        rows.assign(applied_on=rows.applied_on.dt.date).to_parquet(tmp_path / f"part{number}.parquet", index=False)
+    config = {"data": {"path": tmp_path, **LOANS, "weight": "w"}, "model": {"method": "bins"}}
+    assert_alike(scorecard.fit(None, config | {"engine": "spark"}), scorecard.fit(None, config))
+
+
+def test_a_spark_frame_with_ids_gives_the_same_card_in_any_order(spark):
+    frame = book().assign(id=lambda rows: "A" + rows.index.astype(str), n=np.resize([1, 2, 3], 3000))
+    data = {"id": "id", "weight": "n", "weight_kind": "frequency"}
+    config = settings(data, samples={"cross_validate": 2}, characteristics={"ratio": {"cuts": [0.5]}})
+    assert_alike(scorecard.fit(spark.createDataFrame(frame).repartition(2), config), scorecard.fit(frame, config))
+
+
+def test_the_number_of_jobs_does_not_grow_with_the_columns(spark):
+    def jobs(columns):
+        values = np.random.default_rng(0).normal(size=(4000, columns))
+        frame = pd.DataFrame(values).add_prefix("x").assign(bad=outcomes(values.sum(axis=1) * 1.5 / columns**0.5 - 1))
+        spark.sparkContext.setJobGroup(f"{columns}", "")
+        scorecard.fit(spark.createDataFrame(frame), settings())
+        return len(spark.sparkContext.statusTracker().getJobIdsForGroup(f"{columns}"))
+
+    # Forty columns need elimination down to twenty, which refits twice however many there are.
+    assert jobs(120) <= jobs(40) + 2 < 40
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_scores_equal_those_in_memory(spark, tmp_path, seed):
+    card, rows = random_card(seed, awkward=True)
+    rows = rows.rename(columns={"row": "key"}).rename(columns={"score": "Score "})
+    expected = card.score(rows, points=True)
+    scored = card.score(spark.createDataFrame(rows), points=True).toArrow()
+    found = scored.select(range(scored.num_columns - expected.shape[1] + 1, scored.num_columns)).to_pandas()
+    pd.testing.assert_frame_equal(found, expected.iloc[:, 1:])
+
+    card.save(tmp_path / "scorecard.json")
+    rows.to_parquet(tmp_path / "new.parquet")
+    score_file(
+        tmp_path, tmp_path / "new.parquet", tmp_path / "s.parquet", FileOptions(), points=True, spark=SparkConfig()
+    )
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "s.parquet"), expected)
+
+
+def test_monitoring_gives_the_tables_of_the_memory_engine(spark, small_splits, tmp_path):
+    card = scorecard.fit(loan_book(6000), {"data": LOANS}).card
+    loan_book(5000, 1).to_csv(tmp_path / "new.csv", index=False)
+    on_spark = scorecard.monitor(card, tmp_path / "new.csv", outcomes_until="2024-06-30", spark=SparkConfig())
+    in_memory = scorecard.monitor(card, tmp_path / "new.csv", outcomes_until="2024-06-30")
+    for name, table in in_memory.tables.items():
+        pd.testing.assert_frame_equal(on_spark.tables[name], table, obj=name)
+    assert on_spark.run.data == in_memory.run.data
+
+
+def test_monitoring_refuses_a_lost_percent_sign(spark):
+    frame = book().assign(ratio=(book().ratio * 100).round())
+    card = scorecard.fit(frame.assign(ratio=frame.ratio.astype(str) + "%"), settings()).card
+    with pytest.raises(scorecard.ScorecardError, match=r"column 'ratio'.*Add the sign"):
+        scorecard.monitor(card, spark.createDataFrame(frame))
+
+
+def test_lending_club_gives_the_card_of_the_memory_engine(spark, shared):
+    config = json.loads((shared / "data/datasets.json").read_text())["lending_club"]
+    config["data"]["path"] = shared / "data" / config["data"]["path"]
+    assert_alike(scorecard.fit(None, config | {"engine": "spark"}), scorecard.fit(None, config))
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda lines: [*lines[:2000], "0.5,100,own,maybe", *lines[2000:]], "'maybe' \\(1 row\\)"),
+        (lambda lines: [*lines[:2000], "0.5,lots,own,1", *lines[2000:]], "'lots' is not a number"),
+        (lambda lines: [*lines[:2000], "0.5,100", *lines[2000:]], "Spark failed on book.csv.*0.5,100"),
+        (lambda lines: lines[:1], "no rows"),
+        (lambda lines: ["A title", *lines], "does not support rows above the header"),
+    ],
+)
+def test_bad_input_is_our_error(spark, tmp_path, damage, cause):
+    (tmp_path / "book.csv").write_text("\n".join(damage(book().to_csv(index=False).splitlines())))
+    with pytest.raises(scorecard.ScorecardError, match=cause):
+        scorecard.fit(None, settings({"path": tmp_path / "book.csv"}, engine="spark"))
+
+
+@pytest.mark.parametrize(
+    ("failing", "cause"),
+    [
+        (lambda _: __import__("no_such_package"), "executors has no module 'no_such_package'.*PYSPARK_PYTHON"),
+        (lambda _: 1 / 0, "Spark failed on book: ZeroDivisionError: division by zero"),
+    ],
+)
+def test_a_failure_on_an_executor_names_its_cause(spark, failing, cause):
+    with pytest.raises(scorecard.ScorecardError, match=cause), spark_errors("book"):
+        spark.sparkContext.parallelize([1], 1).map(failing).collect()
+    with pytest.raises(scorecard.ScorecardError, match=cause), spark_errors("book"):
+        spark.range(1).mapInArrow(lambda rows: map(failing, rows), "id long").collect()
+
+
+def test_a_jvm_out_of_memory_names_the_setting(spark):
+    with pytest.raises(scorecard.ScorecardError, match=r"Raise spark\.driver\.memory"), spark_errors("book"):
+        spark._jvm.java.nio.ByteBuffer.allocate(2**31 - 1)
+
+
+def test_a_wide_table_is_cut_into_small_batches():
+    split = {"file": ["a"] * 2500, "start": [0] * 2500}
+    runs = _runs(iter([pa.record_batch({"x": range(2500)} | split)]), 1000)
+    assert [sum(map(len, pieces)) for _, pieces in runs] == [1000, 1000, 500]
+
+
+def test_what_the_engine_does_not_support_is_refused_by_name(spark, tmp_path):
+    book(50).to_excel(tmp_path / "book.xlsx")
+    with pytest.raises(scorecard.ScorecardError, match=r"does not support book\.xlsx"):
+        scorecard.fit(None, settings({"path": tmp_path / "book.xlsx"}, engine="spark"))
+    with pytest.raises(scorecard.ScorecardError, match="does not support rejects"):
+        scorecard.fit(spark.createDataFrame(book(50)), settings(), rejects=book(50))
+
+
+@pytest.mark.parametrize(("seed", "awkward"), [(1, False), (0, True)])
+def test_the_spark_sql_export_equals_python(spark, seed, awkward):
+    assert_equals_python(Spark(spark), *random_card(seed, awkward))
+
+
+@pytest.mark.parametrize("name", PUBLIC_SETS)
+def test_the_spark_sql_export_equals_python_on_every_row_of_the_public_sets(spark, shared, name):
+    assert_equals_python(Spark(spark), *public_card(shared, name))
