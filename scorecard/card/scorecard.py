@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from scorecard.arrays import Floats, Integers
 from scorecard.card.bins import Bins
 from scorecard.card.extremes import Extremes
+from scorecard.card.inputs import Input
 from scorecard.card.scale import Scale
 from scorecard.card.source import Source
 from scorecard.config.data import Exclusion
@@ -163,6 +164,13 @@ class Scorecard:
 
     def __repr__(self) -> str:
         return f"<Scorecard {self.name!r}: {len(self.characteristics)} characteristics, hash {self.hash[:12]}>"
+
+    @cached_property
+    def inputs(self) -> tuple[Input, ...]:
+        return tuple(Input(c.name, c.reading, c.extremes) for c in self.characteristics)
+
+    def input_of(self, characteristic: Characteristic) -> Input:
+        return next(one for one in self.inputs if one.name == characteristic.name)
 
     @property
     def readings(self) -> dict[str, Reading]:
