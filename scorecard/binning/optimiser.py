@@ -6,12 +6,11 @@ to a rising one, and may turn at either end, so it includes both monotonic shape
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from scorecard.arrays import Flags, Floats
+from scorecard.arrays import Flags, Floats, Integers
 from scorecard.config.modelling import Shape
 
 # A margin of 2 finds a U in up to 42% of simulated monotonic columns; 5 in at most 4%.
@@ -66,16 +65,32 @@ class Optimiser:
         self._gain = np.where(allowed, likelihood - penalty, -np.inf)
         self._max_bins = min(max_bins, len(goods))
         self._tables: dict[tuple[int, ...], list[Floats]] = {}
+        self._orders: dict[int, tuple[Integers, Integers]] = {}
 
     def best(self, shape: Shape) -> Partition:
-        if shape == "monotonic":
-            return _better(self.best("increasing"), self.best("decreasing"))
-        if shape == "auto":
-            return _better(self.best("monotonic"), _better(self.best("u"), self.best("inverted_u")), U_MARGIN)
-        return self._trace_back(_PHASES[shape]) if self._max_bins else Partition((), -np.inf)
+        return self._trace_back(self._phases(shape)) if self._max_bins else Partition((), -np.inf)
 
     def objective(self, starts: tuple[int, ...]) -> float:
         return float(self._gain[[0, *starts], [*starts, -1]].sum())
+
+    def _phases(self, shape: Shape) -> tuple[int, ...]:
+        """Those of the shape, or of the best of the shapes that it stands for."""
+        if shape == "monotonic":
+            return self._better((_RISE,), (_FALL,))
+        if shape != "auto":
+            return _PHASES[shape]
+        monotonic = self._phases("monotonic")
+        # No U beats the best bins of any shape, which are much quicker to find.
+        if self._better(monotonic, (_ANY,), U_MARGIN) == monotonic:
+            return monotonic
+        return self._better(monotonic, self._better(_PHASES["u"], _PHASES["inverted_u"]), U_MARGIN)
+
+    def _better(self, first: tuple[int, ...], second: tuple[int, ...], margin: float = _TOLERANCE) -> tuple[int, ...]:
+        return second if self._finals(second).max() > self._finals(first).max() + margin else first
+
+    def _finals(self, phases: tuple[int, ...]) -> Floats:
+        """At [k, start]: the best objective of k + 1 bins that cover everything, the last from `start`."""
+        return np.array([table[:, -1] for table in self._solve(phases)])
 
     def _solve(self, phases: tuple[int, ...]) -> list[Floats]:
         """tables[k][start, end]: the best objective of k + 1 bins of which the last is [start, end)."""
@@ -94,27 +109,14 @@ class Optimiser:
         """At [start, end]: the best state that ends at `start` and may precede that bin."""
         if direction == _ANY:
             return np.asarray(table.max(axis=0))[:, None]
+        if direction not in self._orders:
+            self._orders[direction] = _order(direction * self._rate)
         in_order, picks = self._orders[direction]
-        running = np.full((len(table) + 1, len(table)), -np.inf)
-        np.maximum.accumulate(table.take(in_order), axis=0, out=running[1:])
-        return running.take(picks)
-
-    @cached_property
-    def _orders(self) -> dict[int, tuple[np.typing.NDArray[np.intp], np.typing.NDArray[np.intp]]]:
-        """Bins that end at each edge, sorted by rate, and how many of them each next bin may follow."""
-        edges = np.arange(len(self._rate))
-        orders = {}
-        for direction in (_RISE, _FALL):
-            rate = direction * self._rate
-            order = np.argsort(rate, axis=0)
-            # Rates lie within ±1, so this spacing lets one search serve every edge.
-            ending = (np.take_along_axis(rate, order, axis=0).T + 4 * edges[:, None]).ravel()
-            followed = np.searchsorted(ending, rate + 4 * edges[:, None]) - len(edges) * edges[:, None]
-            orders[direction] = (order * len(edges) + edges, followed * len(edges) + edges[:, None])
-        return orders
+        running = table.take(in_order)
+        return np.fmax.accumulate(running, axis=1, out=running).take(picks)
 
     def _trace_back(self, phases: tuple[int, ...]) -> Partition:
-        finals = np.array([table[:, -1] for table in self._solve(phases)])
+        finals = self._finals(phases)
         if not np.isfinite(finals.max()):
             return Partition((), -np.inf)
         k, start = divmod(_first_best(finals.ravel()), finals.shape[1])
@@ -131,8 +133,17 @@ class Optimiser:
         return Partition(tuple(reversed(starts)), objective)
 
 
-def _better(first: Partition, second: Partition, margin: float = _TOLERANCE) -> Partition:
-    return second if second.objective > first.objective + margin else first
+def _order(rate: Floats) -> tuple[Integers, Integers]:
+    """Flat positions: of the bins that end at each edge, by rate, and of the last of those that each bin may follow.
+
+    Each edge's list opens with position 0, an empty bin, for the bins that may follow none.
+    """
+    edges = np.arange(len(rate))[:, None]
+    in_order = np.zeros((len(rate), len(rate) + 1), dtype=np.intp)
+    in_order[:, 1:] = np.argsort(rate.T) * len(rate) + edges
+    # Rates lie within ±1, so this spacing lets one search serve every edge.
+    ending = rate.take(in_order[:, 1:]) + 4 * edges
+    return in_order, np.searchsorted(ending.ravel(), rate + 4 * edges) + edges
 
 
 def _first_best(objectives: Floats) -> int:

@@ -14,6 +14,7 @@ from scorecard.counts.tallies import Binned
 
 INTERCEPT = "(intercept)"
 _BLOCK_CELLS = 1 << 18
+_THINNING, _ROWS_WORTH_THINNING = 23, 250_000
 
 Total = TypeVar("Total")
 
@@ -68,6 +69,12 @@ class WoeDesign:
         woe = {name: self.woe[name] for name in names if name in self.woe}
         return replace(self, woe=woe, fixed={name: self.fixed[name] for name in names if name in self.fixed})
 
+    def thinned(self) -> Self | None:
+        """The same design on a small share of its rows, or None where passes over all of them cost little more."""
+        if not self.rows.on_driver or self.rows.total(lambda part: len(part.outcomes)) < _ROWS_WORTH_THINNING:
+            return None
+        return replace(self, rows=self.rows.map(lambda part: part.take(np.arange(0, len(part.outcomes), _THINNING))))
+
     def total(self, tally: Callable[[Block], Total]) -> Total:
         # The function sent to the partitions must not carry the partitions themselves.
         blocks = _Blocks(self.woe, self.fixed, self.weight_scales, self.sources)
@@ -84,22 +91,21 @@ class _Blocks:
 
     def __call__(self, part: Binned) -> Iterator[Block]:
         outcomes = part.outcomes
-        weight = np.where(outcomes.bad, *self.weight_scales[::-1]) * (
-            1.0 if outcomes.weight is None else outcomes.weight
-        )
-        squares = squared_weights(weight, outcomes.rows)
-        good = np.where(outcomes.bad, 0.0, 1.0)
-        offset = sum((woe.take(part.codes_of(name)) for name, woe in self.fixed.items()), np.zeros(len(good)))
-        positions = np.array([part.positions[self.sources.get(term, term)] for term in self.woe], dtype=np.intp)
-        values = np.concatenate([[1.0], *self.woe.values()])
-        starts = np.cumsum([1, *map(len, self.woe.values())])[:-1, None]
-        step = max(_BLOCK_CELLS // (len(positions) + 1), 2048)
-        for first in range(0, len(good), step):
+        step = max(_BLOCK_CELLS // (len(self.woe) + 1), 4096)
+        for first in range(0, len(outcomes), step):
             rows = slice(first, first + step)
-            x = np.empty((len(positions) + 1, len(good[rows])))
+            bad = outcomes.bad[rows]
+            weight = np.array(self.weight_scales, dtype=float).take(bad)
+            if outcomes.weight is not None:
+                weight *= outcomes.weight[rows]
+            squares = squared_weights(weight, None if outcomes.rows is None else outcomes.rows[rows])
+            offset = sum((woe.take(part.codes_of(name)[rows]) for name, woe in self.fixed.items()), 0.0)
+            x = np.empty((len(self.woe) + 1, len(bad)))
             x[0] = 1.0
-            values.take(part.codes[positions, rows] + starts, out=x[1:], mode="clip")
-            yield Block(x.T, good[rows], weight[rows], squares[rows], offset[rows])
+            for line, (term, woe) in zip(x[1:], self.woe.items(), strict=True):
+                # No code wraps. It is the quickest mode, and the default one would copy `out`.
+                woe.take(part.codes_of(self.sources.get(term, term))[rows], out=line, mode="wrap")
+            yield Block(x.T, 1.0 - bad, weight, squares, offset)
 
 
 def correlations(design: Design) -> Floats:

@@ -46,4 +46,5 @@ class MemoryEngine:
 
     def development_sample(self, share: float) -> Applicants:
         outcomes = self.everyone.outcomes
-        return self.everyone.take(np.flatnonzero((outcomes.sample == DEVELOPMENT) & (outcomes.draw < share)))
+        chosen = (outcomes.sample == DEVELOPMENT) & (outcomes.draw < share)
+        return self.everyone if chosen.all() else self.everyone.take(np.flatnonzero(chosen))

@@ -27,7 +27,7 @@ class Counts:
         cls, codes: Integers, size: int, bad: Flags, weight: Floats | None = None, rows: Floats | None = None
     ) -> Self:
         """Count rows into bins 0 to size - 1. `weight` and `rows` are as in `Outcomes`."""
-        cell = bad * size + codes
+        cell = bad * np.min_scalar_type(2 * size).type(size) + codes
         real = np.bincount(cell, rows, 2 * size)
         if weight is None:
             measures = [real] * 3

@@ -41,9 +41,9 @@ class Binned:
         return total
 
     def where(self, rows: Flags) -> Self:
-        if rows.all():
-            return self
-        index = np.flatnonzero(rows)
+        return self if rows.all() else self.take(np.flatnonzero(rows))
+
+    def take(self, index: Integers) -> Self:
         return type(self)(self.positions, self.codes.take(index, axis=1), self.outcomes.take(index))
 
     def development(self) -> Self:

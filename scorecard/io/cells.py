@@ -81,6 +81,8 @@ def flags(array: pa.Array) -> Flags:
 
 def matching(texts: pa.Array, pattern: str) -> Flags:
     """Which texts match the pattern from end to end."""
+    if not len(texts):
+        return np.zeros(0, bool)  # Arrow compiles the pattern on every call, which can take a millisecond.
     return flags(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
 
 

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
 import numpy as np
@@ -45,23 +46,43 @@ def cross_check(design: Design, ours: Estimate, *, refit: bool) -> CrossCheck:
     return CrossCheck(method, coefficients, errors, float(estimate_gaps.max()), float(error_gaps.max()))
 
 
+@cache
+def _full_rank_glm() -> Any:
+    from statsmodels.genmod.generalized_linear_model import GLM
+
+    class FullRankGLM(GLM):  # type: ignore[misc]
+        def initialize(self) -> None:
+            """Spares an SVD of the rows, which only counts degrees of freedom. Neither compared figure uses those."""
+            self.wnobs, self.df_model = len(self.exog), self.exog.shape[1] - 1
+            self.df_resid = self.wnobs - self.df_model - 1
+
+    return FullRankGLM
+
+
 def _glm(block: Block, *, sandwich: bool) -> Any:
     from statsmodels.genmod.families import Binomial
-    from statsmodels.genmod.generalized_linear_model import GLM
 
     # GLM, because Logit silently ignores weights.
     weights = {"var_weights" if sandwich else "freq_weights": block.weight}
     offset = np.broadcast_to(block.offset, block.y.shape)
-    return GLM(block.y, block.x, family=Binomial(), offset=offset, hasconst=True, **weights)
+    return _full_rank_glm()(block.y, block.x, family=Binomial(), offset=offset, hasconst=True, **weights)
 
 
 def _refit(design: Design, ours: Estimate) -> tuple[Floats, Floats]:
     blocks = design.total(lambda b: [(b.x, b.y, b.weight, b.squares, np.broadcast_to(b.offset, b.y.shape))])
     whole = Block(*(np.concatenate(parts) for parts in zip(*blocks, strict=True)))
     sandwich = ours.score_products is not None
-    # Its default tolerance is too loose, and a change in a large deviance never gets below this one.
     fitted = _glm(whole, sandwich=sandwich).fit(
-        tol=1e-12, tol_criterion="params", maxiter=30, cov_type="HC0" if sandwich else "nonrobust"
+        # Its Newton takes whole steps, which are safe from even odds. Beside an offset its IRLS finds a start.
+        start_params=None if np.any(whole.offset) else np.zeros(len(ours.terms)),
+        method="newton",
+        optim_hessian="eim",
+        ridge_factor=0,
+        tol=1e-6,  # Of the last step, which leaves an error near its square.
+        maxiter=30,
+        full_output=False,
+        skip_hessian=True,
+        cov_type="HC0" if sandwich else "eim",
     )
     return fitted.params, fitted.bse
 

@@ -1,13 +1,14 @@
 """Newton's method (iteratively reweighted least squares) with step halving."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.counts.design import INTERCEPT, Design
+from scorecard.counts.design import INTERCEPT, Design, WoeDesign
 from scorecard.errors import FitError
 from scorecard.model.objective import Evaluation, evaluate
 from scorecard.model.penalty import Penalty
@@ -15,6 +16,7 @@ from scorecard.model.penalty import Penalty
 # Under separation each step stays near 1 in log-odds, and after about 35 rounding hides that.
 MAX_ITERATIONS = 30
 TOLERANCE = 1e-9
+_ROUGH_TOLERANCE = 1e-2
 _MAX_HALVINGS = 30
 _SEPARATES = "goods from bads perfectly for some applicants. Leave it out, or give it coarser bins."
 
@@ -45,6 +47,11 @@ def newton(
 ) -> Solution:
     """Maximise the log-likelihood less any penalty, until no step would move the log-odds by more than `tolerance`."""
     coefficients = np.zeros(len(design.terms)) if start is None else start
+    cold = penalty is None and not coefficients[1:].any()
+    if cold and isinstance(design, WoeDesign) and (few := design.thinned()):
+        # The first steps are long and need few rows. Those few may have no optimum, where all the rows do.
+        with suppress(FitError):
+            coefficients = maximise(partial(evaluate, few), design.terms, coefficients, _ROUGH_TOLERANCE).coefficients
     return maximise(partial(evaluate, design), design.terms, coefficients, tolerance, penalty)
 
 
@@ -78,7 +85,8 @@ def maximise(
         except np.linalg.LinAlgError:
             break
         if np.abs(step * size).max() <= tolerance or (lasso is not None and step @ lasso @ step <= tolerance**2):
-            return Solution(coefficients, point, tuple(trace), tuple(losses))
+            # The last step is free, and leaves an answer that does not depend on the start.
+            return Solution(coefficients if penalty else coefficients + step, point, tuple(trace), tuple(losses))
         step, point, halvings = _uphill(objective, cost, coefficients, step, point)
         coefficients = coefficients + step
         losses.append(cost(coefficients) - point.log_likelihood)

@@ -41,5 +41,5 @@ def _by_row(block: Block, coefficients: Floats) -> tuple[Floats, Floats, Floats]
     margin = sign * (block.x @ coefficients + block.offset)
     tail = np.exp(-np.abs(margin))
     larger = 1 / (1 + tail)
-    miss = np.where(margin > 0, tail * larger, larger)
+    miss = np.maximum(tail, margin <= 0) * larger
     return np.minimum(margin, 0) - np.log1p(tail), sign * miss, tail * larger**2

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scorecard.arrays import Integers
-from scorecard.io.cells import Rows, matching
+from scorecard.io.cells import Rows, flags, matching
 from scorecard.values.columns import Column, NumberColumn
 from scorecard.values.dates import LOOKS_LIKE_A_DATE
 
@@ -75,7 +75,8 @@ def text_that_labels(header: str, texts: pa.Array, counts: Integers) -> str | No
         return None
     if counts[matching(texts, LOOKS_LIKE_A_DATE)].sum() > count / 2:
         return DATES
-    addresses = counts[matching(texts, _EMAIL)]
+    with_at = flags(pc.match_substring(texts, "@"))
+    addresses = counts[with_at][matching(texts.filter(with_at), _EMAIL)]
     # A rare address is pooled with the other rare levels, but a common one would be printed.
     if addresses.sum() > count / 2 or addresses.max(initial=0) >= _FEW:
         return "It holds e-mail addresses."
