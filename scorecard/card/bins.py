@@ -1,4 +1,4 @@
-"""The rows of a characteristic's table, and the one routine that puts a value in one of them."""
+"""The rows of a characteristic's table, and the rules that put a value in one of them."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from scorecard.arrays import Integers
+from scorecard.card.rules import Lookup, Rule
 from scorecard.values.columns import Column, ColumnType, NumberColumn
 from scorecard.values.levels import level_key
 from scorecard.values.wording import number_text
@@ -78,36 +79,54 @@ class Bins:
 
     def keys_of(self, row: int) -> list[str]:
         """Every `level_key` that takes this row."""
-        return [key for key, taken in self.row_of_level.items() if taken == row]
+        keys = dict.fromkeys([*map(level_key, self.groups[row]), *TRUTHS])
+        return [key for key in keys if self.row_of_level.get(key) == row]
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """A value on a cut joins the upper bin."""
+        starts = (None, *self.cuts)
+        return (
+            Rule("blank", self.missing_row),
+            *(Rule("in", row, keys=tuple(self.keys_of(row))) for row, group in enumerate(self.groups) if group),
+            *(Rule("equals", row, code) for row, code in enumerate(self.special, start=self.ordinary)),
+            *(Rule("below", row, cut, start=starts[row]) for row, cut in enumerate(self.cuts)),
+            Rule("otherwise", len(self.cuts or self.groups), start=starts[-1]),
+        )
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return Lookup(self.rules)
 
     def assign(self, column: Column) -> Integers:
-        """The row of the table for each value. A value on a cut joins the upper bin."""
-        code_type = np.min_scalar_type(len(self))
+        """The row of the table for each value."""
+        lookup, code_type = self._lookup, np.min_scalar_type(len(self))
         if not isinstance(column, NumberColumn):
-            rows = np.full(len(column.levels) + 1, self.missing_row, dtype=code_type)
+            rows = np.full(len(column.levels) + 1, lookup.blank, dtype=code_type)
             present = np.flatnonzero(np.bincount(column.codes.astype(np.intp) + 1)[1:])
-            rows[present] = [self.row_of_level.get(level_key(column.levels[n]), self.ordinary) for n in present]
+            rows[present] = [lookup.keys.get(level_key(column.levels[n]), lookup.rows[-1]) for n in present]
             return rows.take(column.codes)
         values = np.ascontiguousarray(column.values, dtype=float)
         codes = np.empty(len(values), dtype=code_type)
-        # Counting the cuts that a value reaches is several times as fast as a binary search.
-        cuts = np.array(self.cuts, dtype=float)[:, None]
-        step = _COMPARISONS_AT_ONCE // self.ordinary
+        # The ranges are the first rows, and counting the limits reached is several times as fast as a binary search.
+        limits = np.array(lookup.limits, dtype=float)[:, None]
+        step = _COMPARISONS_AT_ONCE // len(lookup.rows)
         for start in range(0, len(values), step):
-            reached = values[start : start + step] >= cuts
+            reached = values[start : start + step] >= limits
             np.add.reduce(reached.view(np.uint8), axis=0, dtype=code_type, out=codes[start : start + step])
-        for row, code in enumerate(self.special, start=self.ordinary):
+        for code, row in lookup.codes.items():
             np.putmask(codes, values == code, row)
-        np.putmask(codes, np.isnan(values), self.missing_row)
+        np.putmask(codes, np.isnan(values), lookup.blank)
         return codes
 
     def assign_one(self, value: float | str | None) -> int:
         """As `assign`, for one value that has been read: a number, a level, or NaN or None for a blank."""
+        lookup = self._lookup
         if value is None or value != value:
-            return self.missing_row
+            return lookup.blank
         if isinstance(value, str):
-            return self.row_of_level.get(level_key(value), self.ordinary)
-        return self.ordinary + self.special.index(value) if value in self.special else bisect_right(self.cuts, value)
+            return lookup.keys.get(level_key(value), lookup.rows[-1])
+        return lookup.codes[value] if value in lookup.codes else lookup.rows[bisect_right(lookup.limits, value)]
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:

@@ -1,17 +1,23 @@
-"""Formulas that read an input cell as `read_cell` reads a value.
+"""Spreadsheet formulas that read an input cell as `read_cell` reads a value, and then apply the rules to it.
 
 Each step is one cell, and `{name}` is the cell of an earlier step. None depends on the spreadsheet's language or
 decimal mark, and none looks text up with MATCH, which has wildcards and stops at 255 characters.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import isfinite
 
+from scorecard.card.inputs import Input
+from scorecard.card.rules import Lookup
+from scorecard.card.scorecard import Characteristic
+from scorecard.export.grammar import blank_keys, blank_numbers, stored_numbers
 from scorecard.values.levels import SPACES
-from scorecard.values.numbers import Mark
+from scorecard.values.numbers import CURRENCY_SIGNS, INFINITY, LOOK_ALIKES, Mark
 
 _ERRORS = '"#NULL!","#DIV/0!","#VALUE!","#REF!","#NAME?","#NUM!","#N/A"'
-_TO_ASCII = list(zip("−–’\u202f\u2009０１２３４５６７８９．，％－", "--'  0123456789.,%-", strict=True))
-_CURRENCIES = "$€£¥￥₹₩₽₺元"
+_CURRENCIES = "".join(sign for sign in CURRENCY_SIGNS if len(sign) == 1)
+Lister = Callable[[str, Sequence[float | str]], str]
+"""Stores a list under a title, and gives its range."""
 
 
 def _literal(text: str) -> str:
@@ -77,8 +83,9 @@ def number_steps(decimal: Mark) -> dict[str, str]:
     """
     first, second = ("point", "comma") if decimal == "." else ("comma", "point")
     currency_or_percent = _among("RIGHT({unsigned})", _CURRENCIES + "%")
+    infinite = ",".join(f'EXACT({{unsigned}},"{word}")' for word in INFINITY)
     return {
-        "ascii": _replaced("LOWER({trimmed})", _TO_ASCII),
+        "ascii": _replaced("LOWER({trimmed})", LOOK_ALIKES.items()),
         "sign": 'IF(EXACT(LEFT({ascii}),"-"),-1,1)',
         "unsigned": f"MID({{ascii}},1+{_among('LEFT({ascii})', '+-')},LEN({{ascii}}))",
         "prefix": f'IF({_among("LEFT({unsigned})", _CURRENCIES)},1+EXACT(MID({{unsigned}},2,1)," "),0)',
@@ -95,8 +102,8 @@ def number_steps(decimal: Mark) -> dict[str, str]:
         **_under("point", ".", ","),
         **_under("comma", ",", "."),
         "number": (
-            'IF({is_number},{input},IF(OR(EXACT({unsigned},"inf"),EXACT({unsigned},"infinity"),'
-            f'EXACT({{unsigned}},"∞")),{{sign}}*9.9E+307,IF(ISNUMBER({{by_{first}}}),{{by_{first}}},{{by_{second}}})))'
+            f"IF({{is_number}},{{input}},IF(OR({infinite}),{{sign}}*9.9E+307,"
+            f"IF(ISNUMBER({{by_{first}}}),{{by_{first}}},{{by_{second}}})))"
         ),
     }
 
@@ -120,3 +127,35 @@ def _under(name: str, mark: str, grouping: str) -> dict[str, str]:
         # Moving the exponent keeps 83.7% on a cut at 0.837, which dividing by 100 would miss.
         f"by_{name}": f'IF({valid},IFERROR({{sign}}*VALUE({digits}&"E"&({{power}}-LEN({fraction}))),""),"")',
     }
+
+
+def rule_steps(c: Characteristic, source: Input, listed: Lister, starts: Callable[[range], str]) -> dict[str, str]:
+    """From `{key}` and `{number}` to `row`, which counts from 1 and is 0 for text that is no number, and `flagged`.
+
+    `named` is the row of a blank, a code or a listed level, or 0. `starts` gives the printed cuts of some rows.
+    """
+
+    def columns(title: str, rows: Mapping[str, int] | Mapping[float, int]) -> tuple[str, str]:
+        return listed(title, list(rows)), listed("Row", [row + 1 for row in rows.values()])
+
+    def by_number(number: str, rows: Mapping[float, int]) -> str:
+        return "IFERROR(INDEX({2},MATCH({0},{1},0)),0)".format(number, *columns("Number", rows)) if rows else "0"
+
+    lookup, reading = Lookup(c.bins.rules), source.reading
+    keys = lookup.keys | dict.fromkeys(blank_keys(reading), lookup.blank)
+    by_key, rest = "SUMPRODUCT(--EXACT({1},{0}),{2})".format("{key}", *columns("Text", keys)), f"{lookup.rows[0] + 1}"
+    if lookup.limits:
+        rest += f"+SUMPRODUCT(--({{number}}>={starts(range(lookup.rows[1], lookup.rows[-1] + 1))}))"
+    if reading.type == "number":
+        codes = lookup.codes | dict.fromkeys(filter(isfinite, blank_numbers(reading)), lookup.blank)
+        named = f"IF({by_key}>0,{by_key},IF(ISNUMBER({{number}}),{by_number('{number}', codes)},0))"
+        rest = f"IF(ISNUMBER({{number}}),{rest},0)"
+    else:
+        # A stored number is looked up as a number, because its spelling depends on the spreadsheet's language.
+        stored = {number: keys[key] for number, key in stored_numbers(keys).items()}
+        named = f"IF({{is_number}},{by_number('{input}', stored)},{by_key})"
+    flagged = f"INDEX({listed('Flagged', [int(flag) for flag in c.flagged])},{{row}})"
+    if source.extremes:
+        bounds = listed("Far outside", [source.extremes.low, source.extremes.high])
+        flagged = f"IF(AND({{named}}=0,OR({{number}}<MIN({bounds}),{{number}}>MAX({bounds}))),1,{flagged})"
+    return {"named": named, "row": f"IF({{named}}>0,{{named}},{rest})", "flagged": f"IF({{row}}=0,0,{flagged})"}

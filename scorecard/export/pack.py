@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from scorecard.arrays import Integers
-from scorecard.card.bins import TRUTHS
-from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.bins import Bins
+from scorecard.card.scorecard import Scorecard
+from scorecard.export.grammar import blank_keys, blank_numbers, unlike
+from scorecard.values.columns import Reading
 from scorecard.values.levels import level_key
-from scorecard.values.numbers import missing_keys, missing_numbers
 
 Value = float | str | None
 EXPECTED = "expected_"
@@ -19,7 +20,8 @@ EXPECTED = "expected_"
 
 def applicants(card: Scorecard) -> pd.DataFrame:
     """One value at a time departs from an applicant in the middle of the range, so the cap hides no fault."""
-    values = {c.name: list(dict.fromkeys(_values(c))) for c in card.characteristics}
+    inputs = [(card.input_of(c), c.bins) for c in card.characteristics]
+    values = {source.name: list(dict.fromkeys(_values(bins, source.reading))) for source, bins in inputs}
     points = {name: _points(card, name, own) for name, own in values.items()}
     base, shortfall = {}, (card.score_min + card.score_max) / 2 - sum(p.mean() for p in points.values())
     for name, earned in points.items():
@@ -29,9 +31,7 @@ def applicants(card: Scorecard) -> pd.DataFrame:
     rows += [{name: own[int(end(points[name]))] for name, own in values.items()} for end in (np.argmin, np.argmax)]
     frame = pd.DataFrame([*rows, dict.fromkeys(values)])
     text = pd.StringDtype(na_value=nan)  # Before pandas 3, "str" would spell a blank as None.
-    frame = frame.astype(
-        {c.name: text if c.bins.type == "category" or c.reading.formatted else float for c in card.characteristics}
-    )
+    frame = frame.astype({n: text if r.type == "category" or r.formatted else float for n, r in card.readings.items()})
     frame.insert(0, id_column(card), np.arange(1, len(frame) + 1))
     return frame
 
@@ -42,8 +42,7 @@ def _points(card: Scorecard, name: str, values: list[Value]) -> Integers:
 
 
 def id_column(card: Scorecard) -> str:
-    taken = {level_key(name) for name in card.readings}
-    return card.source.id or next(name for n in range(len(taken) + 1) if (name := "row" + "_" * n) not in taken)
+    return card.source.id or unlike({level_key(name) for name in card.readings}, "row")
 
 
 def with_expected(card: Scorecard) -> pd.DataFrame:
@@ -53,25 +52,22 @@ def with_expected(card: Scorecard) -> pd.DataFrame:
     return frame.join(expected, rsuffix="_")
 
 
-def _values(characteristic: Characteristic) -> Iterator[Value]:
-    if characteristic.bins.type == "category":
-        return _levels(characteristic)
-    return _written_numbers(characteristic) if characteristic.reading.formatted else _numbers(characteristic)
+def _values(bins: Bins, reading: Reading) -> Iterator[Value]:
+    numbers = _written_numbers if reading.formatted else _numbers
+    return (_levels if reading.type == "category" else numbers)(bins, reading)
 
 
-def _written_numbers(characteristic: Characteristic) -> Iterator[Value]:
+def _written_numbers(bins: Bins, reading: Reading) -> Iterator[Value]:
     """Each number plain, and with the sign that the column came with, so that the export's reader is tested too."""
-    reading = characteristic.reading
     marks = str.maketrans(".,", ",." if reading.decimal == "," else ".,")
-    for number in (Decimal(repr(n)).normalize() for n in _numbers(characteristic) if not isnan(n)):
+    for number in (Decimal(repr(n)).normalize() for n in _numbers(bins, reading) if not isnan(n)):
         signed = f"{number.scaleb(2):f}%" if reading.percent else f"{'-' * (number < 0)}${abs(number):,f}"
         yield from (text.translate(marks) for text in (f"{number:f}", signed))
     yield from (None, "NA")
 
 
-def _numbers(characteristic: Characteristic) -> Iterator[float]:
-    bins, reading = characteristic.bins, characteristic.reading
-    edges = sorted({*bins.cuts, *bins.special, *missing_numbers(reading.missing, reading.decimal)}) or [0.0]
+def _numbers(bins: Bins, reading: Reading) -> Iterator[float]:
+    edges = sorted({*(rule.number for rule in bins.rules if not isnan(rule.number)), *blank_numbers(reading)}) or [0.0]
     for edge in (edge for edge in edges if not isinf(edge)):
         # A step in the next decimal place, and smaller where edges lie closer than that.
         exact = Decimal(repr(edge)).normalize()
@@ -82,16 +78,11 @@ def _numbers(characteristic: Characteristic) -> Iterator[float]:
     yield nan
 
 
-def _levels(characteristic: Characteristic) -> Iterator[Value]:
-    bins = characteristic.bins
-    for group in bins.groups:
-        yield from group
-        yield from (
-            spelling
-            for spelling in (f" {group[0]} ", group[0].swapcase())
-            if level_key(spelling) == level_key(group[0])
-        )
-    yield from (digit for digit in TRUTHS if digit in bins.row_of_level)
-    taken = bins.row_of_level.keys() | missing_keys(characteristic.reading.missing)
-    yield next(level for n in range(len(taken) + 1) if (level := "unseen" + "x" * n) not in taken)
-    yield from (None, *characteristic.reading.missing)
+def _levels(bins: Bins, reading: Reading) -> Iterator[Value]:
+    for rule in bins.rules:
+        if rule.keys:
+            first, *others = bins.groups[rule.row]
+            yield from (first, *others)
+            yield from (spelling for spelling in (f" {first} ", first.swapcase()) if level_key(spelling) in rule.keys)
+            yield from sorted(set(rule.keys) - set(map(level_key, (first, *others))))
+    yield from (unlike({*bins.row_of_level, *blank_keys(reading)}, "unseen"), None, *reading.missing)

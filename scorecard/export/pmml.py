@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from xml.etree.ElementTree import Element, indent, tostring
 from xml.sax.saxutils import unescape
 
 from scorecard.card.reasons import MOST_REASONS
+from scorecard.card.rules import Rule
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.errors import ConfigError
 from scorecard.export import pmml_fields as fields
+from scorecard.export.grammar import unlike
 from scorecard.export.options import ExportOptions
-from scorecard.export.pmml_fields import DOUBLE, TEXT, apply, field, tag
-from scorecard.export.text_rules import blank_keys
-from scorecard.values.numbers import missing_numbers
+from scorecard.export.pmml_fields import DOUBLE, TEXT, Read, apply, compare, field, joined, tag
 from scorecard.version import __version__
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -20,19 +21,22 @@ _CONSTANT = re.compile("(<Constant [^>]*>)([^<]*)")
 
 
 def export(card: Scorecard, options: ExportOptions) -> str:
-    columns = card.characteristics
-    target = _free(card, "capped_points")
-    table = (_characteristic(card, c, _baseline(card, n)) for n, c in enumerate(columns))
+    columns, inputs = card.characteristics, card.readings
+    # Inputs and outputs share one set of names, and the inputs keep theirs.
+    target, labels = unlike(inputs, "capped_points"), {c.name: c.label for c in columns}
+    values = {name: fields.read(name, reading, inputs) for name, reading in inputs.items()}
+    table = (_characteristic(c, values[card.input_of(c).name], _baseline(card, n)) for n, c in enumerate(columns))
+    declared = (fields.data_field(name, reading, labels.get(name)) for name, reading in inputs.items())
     model = tag(
         "Scorecard",
         tag(
             "MiningSchema",
-            *(tag("MiningField", name=c.name) for c in columns),
+            *(tag("MiningField", name=name) for name in inputs),
             tag("MiningField", name=target, usageType="target"),
         ),
         tag("Output", *_outputs(card)),
         tag("Targets", tag("Target", field=target, min=card.score_min, max=card.score_max)),
-        tag("LocalTransformations", *_derived(card)),
+        tag("LocalTransformations", *(derived for value in values.values() for derived in value.derived)),
         tag("Characteristics", *table),
         modelName=card.name,
         functionName="regression",
@@ -49,8 +53,8 @@ def export(card: Scorecard, options: ExportOptions) -> str:
             description=card.name,
             modelVersion=card.hash,
         ),
-        tag("DataDictionary", *map(fields.data_field, columns), tag("DataField", name=target, **DOUBLE)),
-        tag("TransformationDictionary", *fields.functions([c.reading for c in columns]), _wording(card)),
+        tag("DataDictionary", *declared, tag("DataField", name=target, **DOUBLE)),
+        tag("TransformationDictionary", *fields.functions([*inputs.values()]), _wording(card)),
         model,
         xmlns="http://www.dmg.org/PMML-4_4",
         version="4.4",
@@ -68,32 +72,6 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
 
 
-def _free(card: Scorecard, name: str) -> str:
-    """Inputs and outputs share one set of names, and the inputs keep theirs."""
-    while any(c.name == name for c in card.characteristics):
-        name += "_"
-    return name
-
-
-def _key(card: Scorecard, characteristic: Characteristic) -> str:
-    return _free(card, f"{characteristic.name} (as text)")
-
-
-def _value(card: Scorecard, characteristic: Characteristic) -> str:
-    """The field that the rows of the table test."""
-    if characteristic.reading.type == "category":
-        return _key(card, characteristic)
-    return _free(card, f"{characteristic.name} (as read)") if characteristic.reading.formatted else characteristic.name
-
-
-def _derived(card: Scorecard) -> Iterator[Element]:
-    for characteristic in card.characteristics:
-        if fields.comes_as_text(characteristic.reading):
-            yield fields.key_field(characteristic, _key(card, characteristic))
-            if characteristic.reading.type == "number":
-                yield fields.number_field(characteristic, _value(card, characteristic))
-
-
 def _baseline(card: Scorecard, position: int) -> float:
     """Par, less under a billionth of a point.
 
@@ -104,46 +82,27 @@ def _baseline(card: Scorecard, position: int) -> float:
     return round(card.characteristics[position].par_points, 9) - nudge
 
 
-def _characteristic(card: Scorecard, characteristic: Characteristic, baseline: float) -> Element:
-    attributes = (
-        tag("Attribute", predicate, partialScore=characteristic.rows[row].points)
-        for row, predicate in _predicates(card, characteristic)
-    )
+def _characteristic(characteristic: Characteristic, value: Read, baseline: float) -> Element:
+    rows, rules = characteristic.rows, characteristic.bins.rules
+    attributes = (tag("Attribute", _predicate(rule, value), partialScore=rows[rule.row].points) for rule in rules)
     # The code is the name, since engines add up the shortfalls of characteristics that share a code.
     name = characteristic.name
     return tag("Characteristic", *attributes, name=name, reasonCode=name, baselineScore=baseline)
 
 
-def _predicates(card: Scorecard, characteristic: Characteristic) -> Iterator[tuple[int, Element]]:
-    """Each row of the table with its test. The first to match counts, and text that is no number matches none."""
-    bins, reading, source = characteristic.bins, characteristic.reading, _value(card, characteristic)
-
-    def test(operator: str, value: str | float, name: str = source) -> Element:
-        return tag("SimplePredicate", field=name, operator=operator, value=value)
-
-    text = _key(card, characteristic) if fields.comes_as_text(reading) else None
-    blanks = [tag("SimplePredicate", field=text or source, operator="isMissing")]
-    if text:
-        blanks += [test("equal", key, text) for key in blank_keys(reading)]
-        if bins.type == "number":
-            blanks += [test("equal", code) for code in sorted(missing_numbers(reading.missing, reading.decimal))]
-    yield bins.missing_row, _joined("or", blanks)
-    for row, code in enumerate(bins.special, start=bins.ordinary):
-        yield row, test("equal", code)
-    for row, slot in enumerate(bins.slots):
-        if slot.kind == "range":
-            ends = {"greaterOrEqual": slot.lower, "lessThan": slot.upper}
-            tests = [test(operator, end) for operator, end in ends.items() if end is not None]
-            yield row, _joined("and", tests or [tag("SimplePredicate", field=source, operator="isNotMissing")])
-        elif slot.kind == "category" and slot.values:
-            # Not an Array, whose quoting cannot hold every level.
-            yield row, _joined("or", [test("equal", key) for key in bins.keys_of(row)])
-        elif slot.kind == "other":
-            yield row, tag("True")
-
-
-def _joined(operator: str, tests: list[Element]) -> Element:
-    return tag("CompoundPredicate", *tests, booleanOperator=operator) if len(tests) > 1 else tests[0]
+def _predicate(rule: Rule, value: Read) -> Element:
+    start = [] if rule.start is None else [compare(value.number, "greaterOrEqual", rule.start)]
+    match rule.test:
+        case "blank":
+            return value.blank
+        case "equals":
+            return compare(value.number, "equal", rule.number)
+        case "in":  # Not an Array, whose quoting cannot hold every level.
+            return joined("or", [compare(value.key, "equal", key) for key in rule.keys])
+        case "below":
+            return joined("and", [*start, compare(value.number, "lessThan", rule.number)])
+        case "otherwise":  # Text that is no number meets no rule.
+            return joined("and", start or [compare(value.number, "isNotMissing") if value.number else tag("True")])
 
 
 def _wording(card: Scorecard) -> Element:
@@ -154,15 +113,17 @@ def _wording(card: Scorecard) -> Element:
 
 
 def _outputs(card: Scorecard) -> Iterator[Element]:
-    def computed(name: str, expression: Element, kind: dict[str, str]) -> Element:
-        return tag("OutputField", expression, text=None, name=_free(card, name), feature="transformedValue", **kind)
+    free = partial(unlike, card.readings)
 
-    score, scale = _free(card, "score"), card.pd_scale
+    def computed(name: str, expression: Element, kind: dict[str, str]) -> Element:
+        return tag("OutputField", expression, text=None, name=free(name), feature="transformedValue", **kind)
+
+    score, scale = free("score"), card.pd_scale
     yield tag("OutputField", name=score, feature="predictedValue", **DOUBLE)
     log_odds = apply("min", apply("/", apply("-", field(score), scale.offset), scale.factor), 700)
     yield computed("pd", apply("/", 1, apply("+", 1, apply("exp", log_odds))), DOUBLE)
     yield computed("grade", tag("Discretize", *_grades(card), field=score, dataType="string"), TEXT)
-    ranked = [_free(card, f"ranked_{place}") for place in range(1, MOST_REASONS + 1)]
+    ranked = [free(f"ranked_{place}") for place in range(1, MOST_REASONS + 1)]
     for place, name in enumerate(ranked, start=1):
         yield tag("OutputField", name=name, feature="reasonCode", rank=place, isFinalResult="false", **TEXT)
         code = field(name)
@@ -170,7 +131,7 @@ def _outputs(card: Scorecard) -> Iterator[Element]:
             unless_repeated = apply("if", apply("notEqual", code, field(ranked[place - 2])), code)
             code = apply("if", apply("isNotMissing", code), unless_repeated)
         yield computed(f"reason_code_{place}", code, TEXT)
-        yield computed(f"reason_{place}", apply("wording", field(_free(card, f"reason_code_{place}"))), TEXT)
+        yield computed(f"reason_{place}", apply("wording", field(free(f"reason_code_{place}"))), TEXT)
 
 
 def _grades(card: Scorecard) -> Iterator[Element]:

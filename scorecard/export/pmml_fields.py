@@ -1,12 +1,12 @@
 """The PMML fields that bring an applicant's values to the form in which the points table compares them."""
 
 import re
+from collections.abc import Container
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from scorecard.card.scorecard import Characteristic
-from scorecard.export.text_rules import LEVEL, NUMBER, Rewrite, number_rules
+from scorecard.export.grammar import LEVEL, NUMBER, Rewrite, blank_keys, blank_numbers, number_rules, unlike
 from scorecard.values.columns import Reading
-from scorecard.values.numbers import missing_numbers
 from scorecard.values.wording import number_text
 
 TEXT = {"optype": "categorical", "dataType": "string"}
@@ -38,20 +38,50 @@ def comes_as_text(reading: Reading) -> bool:
     return reading.type == "category" or reading.formatted
 
 
-def data_field(characteristic: Characteristic) -> Element:
-    reading = characteristic.reading
-    names = {"name": characteristic.name} | ({"displayName": characteristic.label} if characteristic.label else {})
+def compare(name: str, operator: str, value: str | float | None = None) -> Element:
+    return tag("SimplePredicate", text=None, field=name, operator=operator, **{} if value is None else {"value": value})
+
+
+def joined(operator: str, tests: list[Element]) -> Element:
+    return tag("CompoundPredicate", *tests, booleanOperator=operator) if len(tests) > 1 else tests[0]
+
+
+class Read(NamedTuple):
+    derived: list[Element]
+    blank: Element
+    number: str = ""
+    key: str = ""
+    """The fields that hold the input's number, and its `level_key`."""
+
+
+def read(name: str, reading: Reading, taken: Container[str]) -> Read:
+    if not comes_as_text(reading):
+        return Read([], compare(name, "isMissing"), name)
+    key, number = unlike(taken, f"{name} (as text)"), ""
+    text = tag("FieldRef", field=name, mapMissingTo="")
+    derived = [tag("DerivedField", apply("level key", text), name=key, **TEXT)]
+    if reading.type == "number":
+        # The key of 1.000 is 1, so the number is read from the text with only its padding gone.
+        digits = apply(f"digits {reading.decimal}", _rewritten(apply("lowercase", text), LEVEL[:2]))
+        number = unlike(taken, f"{name} (as read)")
+        derived.append(tag("DerivedField", apply("checked", digits), name=number, **DOUBLE))
+    blanks = [compare(key, "isMissing"), *(compare(key, "equal", token) for token in blank_keys(reading))]
+    blanks += [compare(number, "equal", code) for code in blank_numbers(reading)]
+    return Read(derived, joined("or", blanks), number, key)
+
+
+def data_field(name: str, reading: Reading, label: str | None) -> Element:
+    names = {"name": name} | ({"displayName": label} if label else {})
     if comes_as_text(reading):
         return tag("DataField", text=None, **names, **TEXT)
     # Not every word for blank: JPMML tries each as a number on each row, which takes milliseconds in all.
-    codes = map(number_text, missing_numbers(reading.missing, reading.decimal))
-    blanks = sorted({"", "NaN", *codes, *reading.missing})
+    blanks = sorted({"", "NaN", *map(number_text, blank_numbers(reading)), *reading.missing})
     values = (tag("Value", value=blank, property="missing") for blank in blanks)
     return tag("DataField", *values, text=None, **names, **DOUBLE)
 
 
 def functions(readings: list[Reading]) -> list[Element]:
-    """Those that `key_field` and `number_field` call for these readings."""
+    """Those that `read` calls for these readings."""
     defined = []
     if any(map(comes_as_text, readings)):
         defined.append(define("level key", _rewritten(apply("lowercase", field("text")), LEVEL)))
@@ -70,23 +100,6 @@ def functions(readings: list[Reading]) -> list[Element]:
         # Java would read 12d and 0x1p3 as numbers.
         defined.append(define("checked", apply("if", apply("matches", field("text"), NUMBER), field("text"))))
     return defined
-
-
-def key_field(characteristic: Characteristic, name: str) -> Element:
-    """The text's `level_key`, which is empty for a blank."""
-    return tag("DerivedField", apply("level key", _text_of(characteristic)), name=name, **TEXT)
-
-
-def number_field(characteristic: Characteristic, name: str) -> Element:
-    """The number that a text stands for, or a missing value."""
-    # The key of 1.000 is 1, so the number is read from the text with only its padding gone.
-    trimmed = _rewritten(apply("lowercase", _text_of(characteristic)), LEVEL[:2])
-    digits = apply(f"digits {characteristic.reading.decimal}", trimmed)
-    return tag("DerivedField", apply("checked", digits), name=name, **DOUBLE)
-
-
-def _text_of(characteristic: Characteristic) -> Element:
-    return tag("FieldRef", field=characteristic.name, mapMissingTo="")
 
 
 def _rewritten(text: Element, rules: tuple[Rewrite, ...]) -> Element:

@@ -1,13 +1,15 @@
 """The card as one SAS DATA step."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import isfinite
 
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
+from scorecard.card.rules import Rule
 from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.export.grammar import LEVEL, NUMBER, Rewrite, blank_keys, blank_numbers, number_rules
 from scorecard.export.options import ExportOptions
 from scorecard.export.sas_text import Names, comment, data_set, literal, quoted
-from scorecard.export.text_rules import LEVEL, NUMBER, Rewrite, blank_keys, number_rules
-from scorecard.values.numbers import missing_numbers
+from scorecard.values.columns import Reading
 from scorecard.values.wording import number_text
 from scorecard.version import __version__
 
@@ -20,7 +22,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     for name in (*_OUTPUTS, *_WORKING, "_ranks", "_wordings", "_reasons"):
         names.take(name)
     inputs = names.take_all(card.readings)
-    points = {name: literal(names.take(f"points_{name}")) for name in card.readings}
+    points = {c.name: literal(names.take(f"points_{c.name}")) for c in card.characteristics}
     body = [
         comment("Stops here if a column is absent, which SAS would otherwise take for blank."),
         f"if 0 then set {table}(keep=",
@@ -30,8 +32,9 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         *_declarations(card),
     ]
     for position, c in enumerate(card.characteristics, start=1):
-        source = literal(inputs[c.name])
-        body += ["", comment(c.name), *_read(c, source), *_select(c, points[c.name], reasons)]
+        source = card.input_of(c)
+        body += ["", comment(c.name), *_read(source.name, source.reading, literal(inputs[source.name]))]
+        body += _select(c, _blank(source.reading), points[c.name], reasons)
         body += [f"_ranks[{position}] = _rank;", f"_wordings[{position}] = {quoted(c.reason)};"]
     lines = [
         comment(f"Scorecard: {card.name}"),
@@ -81,9 +84,8 @@ def _refuse(condition: str, message: str) -> str:
     return f"if {condition} then do; _text = {quoted(message)}; put 'ERROR: ' _text _n_=; abort; end;"
 
 
-def _read(characteristic: Characteristic, source: str) -> Iterator[str]:
+def _read(name: str, reading: Reading, source: str) -> Iterator[str]:
     """Leave a level in _key, or a number in _value."""
-    reading, name = characteristic.reading, characteristic.name
     if reading.type == "number" and not reading.formatted:
         yield _refuse(f"vtype({source}) ne 'N'", f"{name} must be a numeric column.")
         yield f"_value = {source};"
@@ -97,8 +99,7 @@ def _read(characteristic: Characteristic, source: str) -> Iterator[str]:
     yield from _rewrites("_key", LEVEL[2:])
     if reading.type == "number":
         yield f"if vtype({source}) = 'N' then _value = {source};"
-        blanks = "\n    or ".join(f"_key = {quoted(key)}" for key in blank_keys(reading))
-        yield f"else if {blanks} then _value = .;"
+        yield f"else if {_among(blank_keys(reading))} then _value = .;"
         yield "else do;"
         yield from _indented(_rewrites("_text", number_rules(reading.decimal)))
         yield "  _value = input(_text, ?? best32.);"
@@ -107,27 +108,36 @@ def _read(characteristic: Characteristic, source: str) -> Iterator[str]:
         yield "end;"
 
 
-def _select(characteristic: Characteristic, points: str, reasons: ReasonOrder) -> Iterator[str]:
-    bins, reading = characteristic.bins, characteristic.reading
+def _among(keys: Iterable[str]) -> str:
+    return "\n    or ".join(f"_key = {quoted(key)}" for key in keys)
 
-    def give(row: int) -> str:
-        rank = int(reasons.ranks[characteristic.name][row])
+
+def _blank(reading: Reading) -> str:
+    codes = "".join(f" or _value = {number_text(code)}" for code in blank_numbers(reading) if isfinite(code))
+    return f"missing(_value){codes}" if reading.type == "number" else _among(blank_keys(reading))
+
+
+def _condition(rule: Rule, blank: str) -> str:
+    match rule.test:
+        case "blank":
+            return blank
+        case "equals":
+            return f"_value = {number_text(rule.number)}"
+        case "in":
+            return _among(rule.keys)
+        case "below":  # So is a missing value, to SAS, but the rule for blanks comes first.
+            return f"_value < {number_text(rule.number)}"
+        case "otherwise":
+            return ""
+
+
+def _select(characteristic: Characteristic, blank: str, points: str, reasons: ReasonOrder) -> Iterator[str]:
+    yield "select;"
+    for rule in characteristic.bins.rules:
+        rank = int(reasons.ranks[characteristic.name][rule.row])
         place = rank + 1 if rank < len(reasons.texts) else 0
-        return f"do; {points} = {characteristic.rows[row].points}; _rank = {place}; end;"
-
-    if bins.type == "number":
-        # Blanks come first: SAS holds every missing value to be less than any number.
-        codes = (f" or _value = {number_text(n)}" for n in sorted(missing_numbers(reading.missing, reading.decimal)))
-        tests = {bins.missing_row: ["missing(_value)" + "".join(code for code in codes if "inf" not in code)]}
-        tests |= {row: [f"_value = {number_text(code)}"] for row, code in enumerate(bins.special, start=bins.ordinary)}
-        tests |= {row: [f"_value < {number_text(cut)}"] for row, cut in enumerate(bins.cuts)}
-    else:
-        tests = {bins.missing_row: [quoted(key) for key in blank_keys(reading)]}
-        tests |= {row: [*map(quoted, bins.keys_of(row))] for row, group in enumerate(bins.groups) if group}
-    yield "select;" if bins.type == "number" else "select (_key);"
-    for row, values in tests.items():
-        yield "  when (" + ",\n          ".join(values) + f") {give(row)}"
-    yield f"  otherwise {give(len(bins.cuts) if bins.type == 'number' else bins.ordinary)}"
+        when = f"when ({condition})" if (condition := _condition(rule, blank)) else "otherwise"
+        yield f"  {when} do; {points} = {characteristic.points[rule.row]}; _rank = {place}; end;"
     yield "end;"
 
 

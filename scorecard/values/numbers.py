@@ -34,10 +34,10 @@ _AFFIXES = re.compile(
 )
 _ACCOUNTING_ZERO = re.compile(rf"(?:{_CURRENCY}) *-|- *(?:{_CURRENCY})")
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
-_TO_ASCII = str.maketrans("−–’\u00a0\u202f\u2009０１２３４５６７８９．，％－", "--'   0123456789.,%-")
-_INFINITIES = {
-    sign + word: -inf if sign == "-" else inf for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")
-}
+LOOK_ALIKES = dict(zip("−–’\u00a0\u202f\u2009０１２３４５６７８９．，％－", "--'   0123456789.,%-", strict=True))
+_TO_ASCII = str.maketrans(LOOK_ALIKES)
+INFINITY = ("inf", "infinity", "∞")
+_INFINITIES = {sign + word: -inf if sign == "-" else inf for sign in ("", "+", "-") for word in INFINITY}
 
 
 def _digits(mark: str, grouping: str) -> re.Pattern[str]:

@@ -199,17 +199,8 @@ _ALL = (
     ),
 )
 DIALECTS = {dialect.name: dialect for dialect in _ALL}
-_ALIASES = {
-    "postgres": "postgresql",
-    "pg": "postgresql",
-    "sqlite3": "sqlite",
-    "tsql": "sqlserver",
-    "mssql": "sqlserver",
-    "googlesql": "bigquery",
-    "sparksql": "spark",
-    "pyspark": "spark",
-    "databricks": "spark",
-}
+_ALIASES = {"postgres": "postgresql", "pg": "postgresql", "sqlite3": "sqlite", "googlesql": "bigquery"}
+_ALIASES |= {"tsql": "sqlserver", "mssql": "sqlserver"} | dict.fromkeys(("sparksql", "pyspark", "databricks"), "spark")
 
 
 def find_dialect(name: str) -> Dialect:

@@ -1,26 +1,23 @@
-"""A category in SQL: `level_key`, as far as this characteristic's levels need it, and then the points."""
+"""A category in SQL: `level_key`, as far as the keys that the rules name need it."""
 
 import re
 from functools import cache
-from math import isfinite
 
-from scorecard.card.scorecard import Characteristic
+from scorecard.export.grammar import NUMERAL, blank_keys, stored_numbers, unlike
 from scorecard.export.sql.dialects import Dialect
-from scorecard.export.sql.steps import Read
-from scorecard.export.sql.syntax import among, case, comment, numbers, replaced, string, strings
-from scorecard.values.cell import EXACT_INTEGERS, number_as_level
+from scorecard.export.sql.rules import Read
+from scorecard.export.sql.syntax import among, case, numbers, replaced, string, strings
+from scorecard.values.cell import EXACT_INTEGERS
+from scorecard.values.columns import Reading
 from scorecard.values.levels import SPACES, level_key
-from scorecard.values.numbers import missing_keys
 
 # SQLite's parser has a shallow stack.
 _MOST_NESTED = 12
-_NUMERAL = re.compile(r"-?[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?")
 
 
-def read_levels(dialect: Dialect, characteristic: Characteristic, cell: str, stem: str) -> Read:
-    bins, points, level = characteristic.bins, characteristic.points.tolist(), f"{stem}_level"
-    blanks = sorted(missing_keys(characteristic.reading.missing))
-    keys = [*bins.row_of_level, *blanks]
+def read_level(dialect: Dialect, reading: Reading, cell: str, stem: str, named: list[str]) -> Read:
+    level, blanks = f"{stem}_level", blank_keys(reading)
+    keys = [*named, *blanks]
     changes = list(_changes(dialect, keys).items())
     size = len(changes) + 1 if dialect.translates else _MOST_NESTED
     steps = [replaced(dialect, level, dict(changes[start : start + size])) for start in range(0, len(changes), size)]
@@ -30,40 +27,23 @@ def read_levels(dialect: Dialect, characteristic: Characteristic, cell: str, ste
         no_zeros = dialect.trim_end.format(level, "'0'")
         is_whole = f"{level} LIKE '%0' AND {among(no_zeros, strings(dialect, whole))}"
         steps.append(case([(is_whole, dialect.trim_end.format(no_zeros, "'.'"))], level))
-    branches: list[tuple[str, object]] = [
-        (f"{level} IS NULL OR {among(level, strings(dialect, blanks))}", points[bins.missing_row])
-    ]
-    for row, group in enumerate(bins.groups):
-        if group:
-            own = bins.keys_of(row)
-            unreadable = dialect.ascii_literals and not "".join(own).isascii()
-            result = f"{points[row]} {comment(', '.join(own))}" if unreadable else points[row]
-            branches.append((among(level, strings(dialect, own)), result))
-    return Read([{level: step} for step in (_as_text(dialect, cell, keys), *steps)], case(branches, points[-2]))
+    blank = f"{level} IS NULL OR {among(level, strings(dialect, blanks))}"
+    return Read([{level: step} for step in (_as_text(dialect, cell, keys), *steps)], blank, key=level)
 
 
 def _as_text(dialect: Dialect, cell: str, keys: list[str]) -> str:
     """Text as it is; a stored number as Python spells it."""
     text, fractional = dialect.text.format(cell), dialect.fractional.format(cell)
-    numerals = [key for key in keys if _NUMERAL.fullmatch(key) and isfinite(float(key))]
     # Each database has its own spelling of 2.50 and 1e7, so a number is known by its value.
-    known = [
-        (way, string(dialect, key))
-        for key in numerals
-        if number_as_level(float(key)) == key and abs(float(key)) < EXACT_INTEGERS
-        for way in numbers(dialect, float(key))
-    ]
+    exact = {number: key for number, key in stored_numbers(keys).items() if abs(number) < EXACT_INTEGERS}
+    known = [(way, string(dialect, key)) for number, key in exact.items() for way in numbers(dialect, number)]
     others = [(f"LOWER({text}) LIKE '%nan'", "NULL")] if dialect.has_nan else []
     # A longer whole number is exact only as text. Any other spelling, such as 2.50, is not a number's.
-    if spelled := sorted({key for key in numerals if not key.lstrip("-").isdigit()}):
-        others.append((among(text, strings(dialect, spelled)), _unseen(keys)))
+    if spelled := sorted({key for key in keys if NUMERAL.fullmatch(key) and not key.lstrip("-").isdigit()}):
+        others.append((among(text, strings(dialect, spelled)), string(dialect, unlike(keys, "other"))))
     # Only a CASE keeps the cast away from text: the sides of an AND are worked out in any order.
     stored = case(known, case(others, text), of=dialect.number.format(cell))
     return case([(fractional, stored)] if known or others else [], text)
-
-
-def _unseen(keys: list[str]) -> str:
-    return next(f"'{level}'" for n in range(len(keys) + 1) if (level := "other" + "_" * n) not in keys)
 
 
 def _changes(dialect: Dialect, keys: list[str]) -> dict[str, str]:

@@ -1,25 +1,19 @@
-"""A number in SQL: from a numeric or a text cell to a double, and then the points.
-
-Text that is not read has no value and is not blank, so it matches no row of the table and the score is NULL.
-"""
+"""A number in SQL: from a numeric or a text cell to a double. Text that is not read has no value and is not blank."""
 
 from math import isinf
 
-from scorecard.card.scorecard import Characteristic
+from scorecard.export.grammar import blank_keys, blank_numbers
 from scorecard.export.sql.dialects import Dialect
-from scorecard.export.sql.steps import Read, Step
-from scorecard.export.sql.syntax import among, case, concat, cut, numbers, replaced, string, strings
+from scorecard.export.sql.rules import Read
+from scorecard.export.sql.syntax import Step, among, case, concat, cut, numbers, replaced, string, strings
 from scorecard.values.columns import Reading
 from scorecard.values.levels import SPACES, level_text
-from scorecard.values.numbers import BLANK_TOKENS, missing_keys, missing_numbers
+from scorecard.values.numbers import CURRENCY_SIGNS
 
 # SQL has no literal for infinity; this is beyond any cut.
 _HUGE = 1e308
-_CURRENCIES = [
-    *"$€£¥￥₹₩₽₺元",
-    *("US$", "R$", "A$", "C$", "HK$", "NZ$", "kr", "zł", "Kč"),
-    *("USD", "EUR", "GBP", "CHF", "JPY", "CNY", "RMB", "INR", "CAD", "AUD"),
-]
+# The dot of kr. is not a decimal point, so it is taken off first.
+_CURRENCIES = [sign for sign in CURRENCY_SIGNS if sign != "kr."]
 _ACCOUNTING_ZEROS = [zero for unit in _CURRENCIES for zero in (f"{unit}-", f"-{unit}")]
 # What may stand around the digits, which are #. $ is any currency.
 _BARE = ["#", "-#", "+#", "(#)", "#-", "#%", "-#%", "+#%", "(#%)", "# %", "-# %", "+# %"]
@@ -28,8 +22,7 @@ _MONEY = ["$#", "-$#", "$-#", "($#)", "$(#)", "$ #", "-$ #", "$ -#", "($ #)", "#
 _AFFIXES = "-+() %" + "".join(sorted(set("".join(_CURRENCIES))))
 
 
-def read_numbers(dialect: Dialect, characteristic: Characteristic, cell: str, stem: str) -> Read:
-    bins, reading, points = characteristic.bins, characteristic.reading, characteristic.points.tolist()
+def read_number(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Read:
     value, text = f"{stem}_value", f"{stem}_text"
     # Under a decimal comma a cast would misread the text 1.200.
     if reading.formatted or reading.decimal == ",":
@@ -40,27 +33,18 @@ def read_numbers(dialect: Dialect, characteristic: Characteristic, cell: str, st
         steps = [_cell(dialect, reading, cell, stem), {text: text, value: case(stored + plain)}]
     else:
         steps = [{value: dialect.number.format(cell)}]
-
-    def equals(code: float) -> str:
-        return among(value, numbers(dialect, code))
-
-    blank = f"{value} IS NULL" + (f" AND {text} IS NULL" if text in steps[-1] else "")
-    branches = [(blank, points[bins.missing_row])]
-    for code in sorted(missing_numbers(reading.missing, reading.decimal)):
+    blanks = [f"{value} IS NULL" + (f" AND {text} IS NULL" if text in steps[-1] else "")]
+    for code in blank_numbers(reading):
         infinite = f"{value} >= {cut(dialect, _HUGE)}" if code > 0 else f"{value} <= {cut(dialect, -_HUGE)}"
-        branches.append((infinite if isinf(code) else equals(code), points[bins.missing_row]))
-    branches += [(equals(code), points[row]) for row, code in enumerate(bins.special, start=bins.ordinary)]
-    branches += [(f"{value} < {cut(dialect, upper)}", points[row]) for row, upper in enumerate(bins.cuts)]
-    top = f"{value} >= {cut(dialect, bins.cuts[-1])}" if bins.cuts else f"{value} IS NOT NULL"
-    return Read(steps, case([*branches, (top, points[len(bins.cuts)])]))
+        blanks.append(infinite if isinf(code) else among(value, numbers(dialect, code)))
+    return Read(steps, "\n  OR ".join(blanks), number=value)
 
 
 def _cell(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Step:
     """A stored float or decimal as the value; anything else as text, unless it means blank."""
     fractional = dialect.fractional.format(cell)
     text = dialect.trim.format(dialect.text.format(cell), string(dialect, SPACES))
-    tokens = BLANK_TOKENS | missing_keys(reading.missing)
-    tokens |= {level_text(token) for token in reading.missing if not token.isascii()}
+    tokens = {*blank_keys(reading), *(level_text(token) for token in reading.missing if not token.isascii())}
     # Where LOWER leaves letters beyond ASCII alone, it leaves them alone in the token too.
     lowered = {"".join(c.lower() if c.isascii() else c for c in token) for token in tokens}
     blank = among(f"LOWER({text})", strings(dialect, sorted(lowered)))
@@ -81,7 +65,6 @@ def _formatted(dialect: Dialect, reading: Reading, cell: str, stem: str) -> list
     """The usual forms of `parse_number`, without the regular expressions that SQLite and SQL Server lack."""
     value, text, digits, around, mask = (f"{stem}_{part}" for part in ("value", "text", "digits", "around", "mask"))
     mark, group = (".", ",") if reading.decimal == "." else (",", ".")
-    # The dot of kr. is not a decimal point.
     spaced = replaced(dialect, f"REPLACE({text}, 'kr.', 'kr')", {"\u00a0": " ", "\u202f": " ", "−": "-"})
     split = {value: value, text: spaced, digits: dialect.trim.format(spaced, string(dialect, _AFFIXES))}
     shapes = {value: value, text: text, digits: digits, around: f"REPLACE({text}, {digits}, '#')"}

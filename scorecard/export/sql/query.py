@@ -6,11 +6,11 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.export.options import ExportOptions
 from scorecard.export.sql import names
 from scorecard.export.sql.dialects import Dialect, find_dialect
-from scorecard.export.sql.levels import read_levels
-from scorecard.export.sql.numbers import read_numbers
+from scorecard.export.sql.levels import read_level
+from scorecard.export.sql.numbers import read_number
 from scorecard.export.sql.reasons import rank_reasons
-from scorecard.export.sql.steps import Read, Step
-from scorecard.export.sql.syntax import case, comment, cut, listed, string
+from scorecard.export.sql.rules import Read, points_of
+from scorecard.export.sql.syntax import Step, case, comment, cut, listed, string
 
 # Past this EXP overflows, or underflows, which is an error in PostgreSQL.
 _MOST_LOG_ODDS = 700
@@ -20,11 +20,14 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     dialect = find_dialect(options.dialect)
     table = names.table(dialect, options.table)
     names.check_inputs(dialect, [*filter(None, [card.source.id]), *card.readings])
-    stems = [names.stem(name, position) for position, name in enumerate(card.readings, start=1)]
-    steps = _points(dialect, card, stems)
-
-    points = [f"{stem}_points" for stem in stems]
-    shown = points if options.points else []
+    stems = [names.stem(c.name, position) for position, c in enumerate(card.characteristics, start=1)]
+    steps, values = _read(dialect, card)
+    points = {
+        f"{stem}_points": points_of(dialect, c, values[card.input_of(c).name])
+        for c, stem in zip(card.characteristics, stems, strict=True)
+    }
+    steps["points"] = _kept("id") | points
+    shown = points if options.points else {}
     ranking, reasons = rank_reasons(dialect, card, stems) if options.reasons else ([{}], {})
     steps["total"] = _kept("id", *shown) | {"total": listed(points, " +")} | ranking[0]
     cap = [(f"total < {card.score_min}", card.score_min), (f"total > {card.score_max}", card.score_max)]
@@ -39,32 +42,35 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     if options.grade:
         results["grade"] = _grade(dialect, card)
     if options.points:
-        for position, (name, own) in enumerate(zip(card.readings, points, strict=True), start=1):
-            results[names.output(dialect, f"points_{name}", position)] = own
+        for position, (c, own) in enumerate(zip(card.characteristics, points, strict=True), start=1):
+            results[names.output(dialect, f"points_{c.name}", position)] = own
     label = card.source.id or "row"
     results = {f"{label} (id)" if label.lower() in map(str.lower, results) else label: "id"} | results
 
     query = _chain(dialect, table, steps, {names.column(dialect, name): value for name, value in results.items()})
-    return f"{_heading(dialect, card)}\n{query.sql(dialect.sqlglot, pretty=True)}\n"
+    heading = comment(f"Scorecard: {card.name} (for {dialect.name})")
+    return f"{heading}\n-- Hash: {card.hash}\n{query.sql(dialect.sqlglot, pretty=True)}\n"
 
 
-def _points(dialect: Dialect, card: Scorecard, stems: list[str]) -> dict[str, Step]:
+def _read(dialect: Dialect, card: Scorecard) -> tuple[dict[str, Step], dict[str, Read]]:
+    """The steps that read all inputs side by side, and the value of each."""
+
     def cell(name: str) -> str:
         # SQLite would take an unknown name for a string, were it not qualified.
         return f"t.{names.column(dialect, name)}"
 
-    reads: list[Read] = [
-        (read_numbers if c.bins.type == "number" else read_levels)(dialect, c, cell(c.name), stem)
-        for c, stem in zip(card.characteristics, stems, strict=True)
-    ]
+    reads = {}
+    for position, (name, reading) in enumerate(card.readings.items(), start=1):
+        keys = [key for c in card.characteristics if card.input_of(c).name == name for key in c.bins.row_of_level]
+        source = dialect, reading, cell(name), names.stem(name, position)
+        reads[name] = read_number(*source) if reading.type == "number" else read_level(*source, keys)
     steps = {}
-    for depth in range(max(len(read.steps) for read in reads)):
+    for depth in range(max(len(read.steps) for read in reads.values())):
         step = _kept("id") if depth else {"id": cell(card.source.id) if card.source.id else dialect.row_number}
-        for read in reads:
+        for read in reads.values():
             step |= read.steps[depth] if depth < len(read.steps) else _kept(*read.steps[-1])
         steps[f"read_{depth + 1}"] = step
-    steps["points"] = _kept("id") | {f"{stem}_points": read.points for stem, read in zip(stems, reads, strict=True)}
-    return steps
+    return steps, reads
 
 
 def _kept(*columns: str) -> Step:
@@ -108,7 +114,3 @@ def _select(step: Step, source: str) -> exp.Select:
         for name, value in step.items()
     ]
     return exp.Select(expressions=columns).from_(exp.Table(this=exp.Var(this=source)), copy=False)
-
-
-def _heading(dialect: Dialect, card: Scorecard) -> str:
-    return f"{comment(f'Scorecard: {card.name} (for {dialect.name})')}\n-- Hash: {card.hash}"

@@ -3,8 +3,7 @@
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Scorecard
 from scorecard.export.sql.dialects import Dialect
-from scorecard.export.sql.steps import Step
-from scorecard.export.sql.syntax import among, case, listed, string
+from scorecard.export.sql.syntax import Step, among, case, listed, string
 
 # SQLite takes 127 arguments.
 _MOST_ARGUMENTS = 100

@@ -13,6 +13,8 @@ from sqlglot import exp
 from scorecard.export.sql.dialects import Dialect
 from scorecard.values.wording import number_text
 
+Step = dict[str, str]
+"""The columns that one SELECT works out, by name. Each may use those of the step before."""
 _WIDTH = 100
 # Clients fill in variables that start with these, even inside a literal.
 _SUBSTITUTED = {"oracle": "&", "snowflake": "&", "spark": "{", "sqlserver": "("}
@@ -132,7 +134,8 @@ def listed(items: Iterable[str], separator: str = ",") -> str:
 
 
 def case(branches: Iterable[tuple[str, object]], otherwise: object = None, of: str = "") -> str:
-    lines = [f"WHEN {condition} THEN {result}" for condition, result in branches]
+    """An empty condition always holds."""
+    lines = [f"WHEN {condition} THEN {result}" if condition else f"ELSE {result}" for condition, result in branches]
     if not lines:
         return "NULL" if otherwise is None else str(otherwise)
     lines += [] if otherwise is None else [f"ELSE {otherwise}"]

@@ -52,7 +52,7 @@ def write_calculator(writer: Writer, workings: Workings, card: Scorecard, docume
     example = {c.name: _typical(c) for c in card.characteristics}
     inputs = Grid(_INPUTS, writer.row)
     inputs.write_header(writer)
-    flags = [_write_input(writer, workings, inputs, c, example[c.name]) for c in card.characteristics][-1]
+    flags = [_write_input(writer, workings, inputs, card, c, example[c.name]) for c in card.characteristics][-1]
     everyone = range(len(names))
     alarm(writer, inputs.cells("bin", everyone), f"NOT(ISNUMBER({inputs.cell('points', 0).replace('$', '')}))")
     writer.skip(2 * GAP)
@@ -68,11 +68,13 @@ def write_calculator(writer: Writer, workings: Workings, card: Scorecard, docume
     writer.finish(document)
 
 
-def _write_input(writer: Writer, workings: Workings, grid: Grid, c: Characteristic, example: Value) -> str:
+def _write_input(
+    writer: Writer, workings: Workings, grid: Grid, card: Scorecard, c: Characteristic, example: Value
+) -> str:
     """Returns the cell that lists the flagged inputs so far."""
     row, printed = writer.row, workings.printed
     cell = grid.cell("input", row - grid.header_row - 1)
-    answers = workings.read(c, f"{writer.sheet.title}!{cell}")
+    answers = workings.read(c, card.input_of(c), f"{writer.sheet.title}!{cell}")
     found = answers["row"]
     values: dict[str, Content] = {
         "name": c.name,

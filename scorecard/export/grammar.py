@@ -1,14 +1,18 @@
-"""How text becomes a level or a number, as regular expressions that read alike in Java and in SAS.
+"""What the exports' readers share: the blanks of an input, and patterns that read alike in Java and in SAS.
 
 SAS matches bytes, so a character outside ASCII is an alternative and never stands in a class. The numbers are a
-subset of `data.numbers`: what these rules do not turn into `NUMBER` is refused, not guessed.
+subset of `values.numbers`: what these rewrites do not turn into `NUMBER` is refused, not guessed.
 """
 
+import re
+from collections.abc import Container, Iterable
+from math import isfinite
 from typing import NamedTuple
 
+from scorecard.values.cell import number_as_level
 from scorecard.values.columns import Reading
 from scorecard.values.levels import SPACES
-from scorecard.values.numbers import BLANK_TOKENS, missing_keys
+from scorecard.values.numbers import BLANK_TOKENS, CURRENCY_SIGNS, INFINITY, missing_keys, missing_numbers
 
 
 class Rewrite(NamedTuple):
@@ -18,7 +22,9 @@ class Rewrite(NamedTuple):
 
 
 _SPACE = "(?:" + "|".join(repr(c)[1:-1] if c.isascii() else c for c in SPACES) + ")"
-_CURRENCY = r"(?:(?:us|r|a|c|hk|nz)?\$|€|£|¥|￥|₹|₩|₽|₺|元|usd|eur|gbp|chf|jpy|cny|rmb|inr|cad|aud|kr\.?|zł|kč)"
+_CURRENCY = "(?:" + "|".join(re.escape(sign.lower()) for sign in CURRENCY_SIGNS) + ")"
+_INFINITY = "(?:" + "|".join(INFINITY) + ")"
+NUMERAL = re.compile(r"-?[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?")
 
 LEVEL = (
     Rewrite(f"^{_SPACE}+|{_SPACE}+$", ""),
@@ -52,10 +58,26 @@ def number_rules(mark: str) -> tuple[Rewrite, ...]:
         # Moving the exponent is exact; dividing 83.7 by 100 would miss 0.837 in the last digit.
         Rewrite("%$", "e-2"),
         # SAS has no infinity, and this is past any cut.
-        Rewrite(r"^\+?(?:infinity|inf|∞)$", "1.7e308"),
-        Rewrite("^-(?:infinity|inf|∞)$", "-1.7e308"),
+        Rewrite(rf"^\+?{_INFINITY}$", "1.7e308"),
+        Rewrite(f"^-{_INFINITY}$", "-1.7e308"),
     )
 
 
 def blank_keys(reading: Reading) -> list[str]:
     return sorted(missing_keys(reading.missing) | (BLANK_TOKENS if reading.type == "number" else frozenset()))
+
+
+def blank_numbers(reading: Reading) -> list[float]:
+    return sorted(missing_numbers(reading.missing, reading.decimal)) if reading.type == "number" else []
+
+
+def stored_numbers(keys: Iterable[str]) -> dict[float, str]:
+    """The keys that a stored number is spelled as: 1, but not 01."""
+    numerals = ((float(key), key) for key in keys if NUMERAL.fullmatch(key))
+    return {number: key for number, key in numerals if isfinite(number) and number_as_level(number) == key}
+
+
+def unlike(taken: Container[str], name: str) -> str:
+    while name in taken:
+        name += "_"
+    return name
