@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
@@ -19,8 +21,17 @@ def in_threads(step: Callable[[Item], Answer], items: Sequence[Item], rows_each:
     if len(items) == 1 or rows_each < _ROWS_WORTH_A_THREAD:
         yield from map(step, items)
         return
+    _reuse_freed_memory()
     with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
         yield from pool.map(step, items)
+
+
+def _reuse_freed_memory() -> None:
+    """glibc returns freed arrays to the system, and pays for each page again, until it has freed a larger one.
+
+    See M_MMAP_THRESHOLD in mallopt(3). This one is never touched, so it costs nothing on any system.
+    """
+    np.empty(16 << 20, np.uint8)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -85,8 +85,11 @@ def maximise(
         except np.linalg.LinAlgError:
             break
         if np.abs(step * size).max() <= tolerance or (lasso is not None and step @ lasso @ step <= tolerance**2):
-            # The last step is free, and leaves an answer that does not depend on the start.
-            return Solution(coefficients if penalty else coefficients + step, point, tuple(trace), tuple(losses))
+            if penalty is None:
+                # The last step is free, and leaves an answer that does not depend on the start.
+                coefficients = coefficients + step
+                point = replace(point, gradient=point.gradient - point.information @ step)
+            return Solution(coefficients, point, tuple(trace), tuple(losses))
         step, point, halvings = _uphill(objective, cost, coefficients, step, point)
         coefficients = coefficients + step
         losses.append(cost(coefficients) - point.log_likelihood)
