@@ -2,7 +2,9 @@ import re
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 
+import grimp
 import pytest
 
 import scorecard.config.root  # noqa: F401  (defines every section)
@@ -14,6 +16,16 @@ def test_every_package_goes_into_the_wheel():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
     found = {".".join(path.parent.relative_to(ROOT).parts) for path in (ROOT / "scorecard").rglob("__init__.py")}
     assert found <= set(listed)
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Late imports and those for type checking count, all but the declared ones."""
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["importlinter"]
+    graph = grimp.build_graph("scorecard", cache_dir=None)
+    for declared in settings["contracts"][0]["ignored_imports"]:
+        importer, imported = declared.split(" -> ")
+        graph.remove_import(importer=importer, imported=imported)
+    TopologicalSorter({module: graph.find_modules_directly_imported_by(module) for module in graph.modules}).prepare()
 
 
 def test_every_config_key_is_in_the_manual():

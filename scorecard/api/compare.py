@@ -15,8 +15,8 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
 from scorecard.config.data import FileOptions
 from scorecard.data.applicants import LEFT_OUT, Outcomes
-from scorecard.data.scoring.feed import refuse, symptoms, tally_columns
-from scorecard.data.scoring.new_rows import last_day, read_applicants, read_outcomes, read_scores, with_outcome
+from scorecard.data.scoring.feed import place, refuse, symptoms
+from scorecard.data.scoring.new_rows import last_day, read_inputs, read_outcomes, read_scores, with_outcome
 from scorecard.data.scoring.opening import open_card, open_data, real_rows
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.table import Table
@@ -104,14 +104,15 @@ def _score_column(table: Table, name: str) -> str:
 
 def _source(cards: Sequence[Scorecard], table: Table) -> Source:
     """One outcome and one weight serve both sides: those of the first card whose outcome is in the data."""
-    sources = [card.source for card in cards] or [Source("", (), (), FileOptions())]
+    sources = [card.source for card in cards] or [Source()]
     return next((source for source in sources if table.find(source.target)), sources[0])
 
 
 def _scores(side: Side, table: Table, source: Source, outcomes: Outcomes, accept_drift: bool) -> Floats:
+    rows = outcomes.sample != LEFT_OUT
     if (card := side.card) is None:
-        return read_scores(table, side.name, source, outcomes.sample != LEFT_OUT)
-    columns = read_applicants(table, card.readings, outcomes).columns
+        return read_scores(table, side.name, source, rows)
+    placed = place(card, table, read_inputs(table, card.readings, rows), rows)
     if not accept_drift:
-        refuse(symptoms(card, tally_columns(card, table, columns, outcomes.sample != LEFT_OUT)), table.source)
-    return card.add_up(card.codes_of(columns)).astype(float)
+        refuse(symptoms(card, placed.tallies), table.source)
+    return card.add_up(placed.codes).astype(float)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from scorecard.api.monitor_report import MonitorReport
+from scorecard.card.evidence import needed
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import FileOptions, SparkConfig
 from scorecard.counts.engine import Partitions
@@ -31,6 +32,9 @@ def monitor(
 ) -> MonitorReport:
     """Compare new rows with the card's development sample. Outcomes of loans after `outcomes_until` are set aside."""
     card, card_files = open_card(card)
+    needed(card.baseline, "a baseline to compare new rows with")
+    needed(card.pd_scale, "a scale from score to PD")
+    needed(card.grades or None, "grades")
     until = last_day(outcomes_until)
     if spark or is_spark_frame(data):
         run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig())

@@ -100,7 +100,7 @@ def recalibrate(
 ) -> Recalibration:
     """Refit the mapping from score to PD on new outcomes. Every bin, point and score stays as it is."""
     parent, card_files = open_card(card)
-    until = last_day(outcomes_until)
+    old, until = parent.known_pd_scale, last_day(outcomes_until)
     table, data_files = open_data([parent], data, options)
     table.require([parent.source.target])
     source = with_outcome(table, parent.source, None, bad, good)
@@ -117,7 +117,6 @@ def recalibrate(
     rows = encode(partitioned(intake.applicants), parent.bins)
     groups = count_groups(rows, parent, everyone)
     known = _enough(groups.get((None, WITH_OUTCOME)), parent, found, intercept_only)
-    old = parent.pd_scale
     intercept, slope, std_error = _fit(known, old, intercept_only)
     scale = Scale(round(old.factor / slope, 10), round(old.offset + intercept * old.factor / slope, 10))
     new = replace(parent, recalibrated=scale, parent_hash=parent.hash)

@@ -61,7 +61,7 @@ def _scored(
     card: Scorecard, data: Path, flags: FileOptions, points: bool, accept_drift: bool, so_far: ScoreSummary
 ) -> Iterator[pd.DataFrame]:
     tallies: dict[str, Tally] = {}
-    names = dict.fromkeys([*card.readings, *(rule.column for rule in card.exclusions)])
+    names = card.flag_names
     for table in as_one_file(lambda: read_in_batches(data, flags, list(card.readings), card.source.file)):
         rows = real_rows(card, table, more_rows=so_far.rows > 0)
         scored = score_table(card, table, points=points, rows=rows, first_row=so_far.rows + 1)

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from scorecard.arrays import Floats
 from scorecard.card.extremes import Extremes
-from scorecard.values.columns import Reading
+from scorecard.values.columns import NumberColumn, Reading
 
 
 @dataclass(frozen=True)
@@ -11,3 +14,9 @@ class Input:
     name: str
     reading: Reading
     extremes: Extremes | None = None
+    special: tuple[float, ...] = ()
+    """Codes, which are no amounts and so are never out of range."""
+
+    def amounts(self, column: NumberColumn) -> Floats:
+        """With NaN in place of the special codes."""
+        return np.where(np.isin(column.values, self.special), np.nan, column.values) if self.special else column.values

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from scorecard.arrays import Integers
-from scorecard.card.scorecard import Scorecard
+from scorecard.card.content import CardContent
 
 MOST_REASONS = 4
 
@@ -26,7 +26,7 @@ class ReasonOrder:
     """For each characteristic, the rank of each row; `len(texts)` where it is no reason."""
 
     @classmethod
-    def of(cls, card: Scorecard) -> Self:
+    def of(cls, card: CardContent) -> Self:
         below_par = sorted(
             (surplus, position, row)
             for position, characteristic in enumerate(card.characteristics)

@@ -1,4 +1,4 @@
-"""The scale that ties a score to the odds."""
+"""What a score means: its odds, and its grade."""
 
 from dataclasses import dataclass
 from math import exp, log
@@ -36,3 +36,23 @@ class Scale:
     def pd(self, scores: ArrayLike) -> Floats:
         log_odds = (np.asarray(scores, dtype=float) - self.offset) / self.factor
         return np.asarray(1 / (1 + np.exp(np.minimum(log_odds, 700))))
+
+
+@dataclass(frozen=True)
+class Grade:
+    name: str
+    score_from: int
+    pd: float | None = None
+    """The master scale's, if it states one."""
+    count: float = 0.0
+    """In development, or in the rows of the recalibration that moved the grades."""
+
+
+@dataclass(frozen=True)
+class MasterGrade:
+    """One grade of a master scale. With neither bound, it takes the rest."""
+
+    name: str
+    max_pd: float | None
+    min_score: int | None
+    pd: float | None

@@ -5,9 +5,8 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from scorecard.card.population import excludes
+from scorecard.card.content import CardContent
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
-from scorecard.card.scorecard import Scorecard
 from scorecard.errors import DataError
 from scorecard.values.cell import read_cell
 from scorecard.values.levels import level_key
@@ -17,7 +16,7 @@ class ScoredApplicant(TypedDict):
     """The columns of a batch result, and the reasons once more as a list."""
 
     score: int
-    pd: float
+    pd: float | None
     flags: str
     reason_1: str
     reason_2: str
@@ -30,22 +29,26 @@ class ScoredApplicant(TypedDict):
 class SingleScorer:
     """The card as plain lists, which are far quicker than arrays for one value."""
 
-    def __init__(self, card: Scorecard) -> None:
+    def __init__(self, card: CardContent) -> None:
         order, scores = ReasonOrder.of(card), np.arange(card.score_min, card.score_max + 1)
         self._card, self._reasons, self._names = card, order.texts, frozenset(card.readings)
-        self._pds = card.pd(scores).tolist()
-        self._grades = [card.grades[n].name for n in np.searchsorted(card.grade_starts, scores, side="right")]
+        self._pds = card.pd(scores).tolist() if card.pd_scale else [None] * len(scores)
+        grades = card.grade_names
+        self._grades = [grades[n] for n in np.searchsorted(card.grade_starts, scores, side="right")]
+        self._inputs = [
+            (one.name, one.reading, one.extremes and one.extremes.low, one.extremes and one.extremes.high, one.special)
+            for one in card.inputs
+        ]
         self._tables = [
             (
                 c.name,
-                c,
+                c.expression.for_one(),
+                c.bins.assign_one,
                 list(zip(c.points.tolist(), c.flagged, order.ranks[c.name].tolist(), strict=True)),
-                c.extremes and c.extremes.low,
-                c.extremes and c.extremes.high,
             )
             for c in card.characteristics
         ]
-        self._flag_order = list(dict.fromkeys([*card.readings, *(rule.column for rule in card.exclusions)]))
+        self._flag_places = {name: place for place, name in enumerate(card.flag_names)}
 
     def __call__(self, applicant: Mapping[str, Any]) -> ScoredApplicant:
         if not hasattr(applicant, "keys"):
@@ -53,17 +56,20 @@ class SingleScorer:
         given = applicant
         if not self._names.issubset(applicant.keys()):
             applicant = self._under_the_cards_names(applicant)
+        values: dict[str, Any] = {}
         total, flags, ranks = 0, [], []
-        for name, characteristic, rows, low, high in self._tables:
-            value: Any = read_cell(applicant[name], characteristic.reading, name)
-            row = characteristic.bins.assign_one(value)
-            points, flagged, rank = rows[row]
+        for name, reading, low, high, special in self._inputs:
+            values[name] = value = read_cell(applicant[name], reading, name)
+            if low is not None and (value < low or value > high) and value not in special:  # type: ignore[operator]
+                flags.append(name)
+        for name, evaluate, assign, rows in self._tables:
+            points, flagged, rank = rows[assign(evaluate(values))]
             total += points
             ranks.append(rank)
-            if flagged or (low is not None and (value < low or value > high) and row < characteristic.bins.ordinary):
+            if flagged:
                 flags.append(name)
         if self._card.exclusions and (stranger := self._outside_the_population(given)):
-            flags = [name for name in self._flag_order if name in flags or name == stranger]
+            flags.append(stranger)
         score = min(max(total, self._card.score_min), self._card.score_max)
         reasons = [self._reasons[rank] for rank in sorted(ranks)[:MOST_REASONS] if rank < len(self._reasons)]
         first, second, third, fourth = reasons + [""] * (MOST_REASONS - len(reasons))
@@ -71,7 +77,7 @@ class SingleScorer:
         return {
             "score": score,
             "pd": self._pds[place],
-            "flags": ";".join(flags),
+            "flags": ";".join(sorted(set(flags), key=self._flag_places.__getitem__)) if flags else "",
             "reason_1": first,
             "reason_2": second,
             "reason_3": third,
@@ -85,7 +91,7 @@ class SingleScorer:
         values = {level_key(str(key)): value for key, value in applicant.items()}
         for rule in self._card.exclusions:
             key = level_key(rule.column)
-            if key in values and excludes(rule, values[key], self._card.source.file.missing):
+            if key in values and rule.excludes(values[key], self._card.source.file.missing):
                 return rule.column
         return None
 

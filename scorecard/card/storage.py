@@ -1,36 +1,20 @@
-"""The card's JSON form."""
+"""Opening a saved card, and its text."""
 
-import hashlib
 import json
 import os
-from functools import cache
 from pathlib import Path
-from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
+from scorecard.card.formats import FORMAT_VERSION, adapter, fields_of, hash_of, migrated
 from scorecard.card.scorecard import Scorecard
-from scorecard.errors import CardError, OutputError
-from scorecard.io.output import exists, write_files
+from scorecard.errors import CardError
 
-FORMAT_VERSION = 1
 MAX_CARD_BYTES = 50_000_000
 
 
 def to_json(card: Scorecard) -> str:
-    document = {"format_version": FORMAT_VERSION, "hash": card.hash, **_content(card)}
-    return json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
-
-
-def card_hash(card: Scorecard) -> str:
-    return hashlib.sha256(json.dumps(_content(card), sort_keys=True).encode()).hexdigest()
-
-
-def save(card: Scorecard, path: str | Path) -> None:
-    path = Path(path)
-    if path.name == "scorecard.json" and exists(path.with_name("report.html")):
-        raise OutputError(f"{path} belongs to the reports beside it, which describe that card. Choose another path.")
-    write_files({path: to_json(card).encode()})
+    return json.dumps(card.saved_form, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 def card_path(path: Path) -> Path:
@@ -62,26 +46,26 @@ def from_json(content: str | bytes, source: str = "The text") -> Scorecard:
         raise CardError(
             f"{source} has format version {version}, and this release reads up to {FORMAT_VERSION}. Upgrade scorecard."
         )
+
+    def damaged(cause: str, place: str = "") -> CardError:
+        return CardError(f"{source} is damaged{place and f' at {place}'}: {cause}. Restore it or build again.")
+
+    saved = {key: value for key, value in document.items() if key not in ("format_version", "hash")}
     try:
-        card = _adapter().validate_python(document)
+        fields = migrated(saved, version)
+        card, true_hash = adapter().validate_python(fields), hash_of(saved, version)
     except ValidationError as error:
         first = error.errors()[0]
-        place, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-        raise CardError(f"{source} is damaged{place and f' at {place}'}: {cause}. Restore it or build again.") from None
-    if card.hash != document.get("hash"):
+        raise damaged(first["msg"].removeprefix("Value error, "), ".".join(map(str, first["loc"]))) from None
+    except KeyError as error:
+        raise damaged("Field required", error.args[0]) from None
+    except (TypeError, AttributeError, OverflowError, RecursionError):
+        raise damaged("a field holds the wrong kind of value") from None
+    if true_hash != document.get("hash"):
         raise CardError(
             f"{source} was changed after it was built: its content does not match its hash. "
             "Restore it, or make the change in the config and build again."
         )
-    return card
-
-
-def _content(card: Scorecard) -> dict[str, Any]:
-    # Leaving defaults out lets a later release add a field without changing an old card's hash.
-    content: dict[str, Any] = _adapter().dump_python(card, mode="json", exclude_defaults=True, by_alias=True)
-    return content
-
-
-@cache
-def _adapter() -> TypeAdapter[Scorecard]:
-    return TypeAdapter(Scorecard)
+    if fields_of(card) != fields:
+        raise damaged(f"its fields are not those of format {version}")
+    return Scorecard.opened(card, document)

@@ -1,23 +1,26 @@
 """Put the bins, the model and the scaling together into a Scorecard."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
 from scorecard.arrays import Floats, Integers
 from scorecard.binning.woe import BinTable
+from scorecard.card.evidence import Observed
+from scorecard.card.inputs import Input
+from scorecard.card.population import PopulationRule
 from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Characteristic, Row, Scorecard
-from scorecard.card.source import Source
+from scorecard.card.source import FileHabits, Source
 from scorecard.config.characteristics import CharacteristicConfig
-from scorecard.config.data import FileOptions
 from scorecard.config.root import Config
 from scorecard.counts.table import steady
 from scorecard.data.description import DataDescription
 from scorecard.errors import ConfigError
 from scorecard.model.card_model import CardModel
 from scorecard.model.points import to_points
+from scorecard.values.expressions import Name
 from scorecard.values.levels import level_key
 
 # Later digits depend on the order of the rows, and would change the card's hash.
@@ -41,18 +44,19 @@ def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTabl
         own = data.settings.get(name, CharacteristicConfig())
         rows = _rows(table, whole, np.round(log_odds[name], _STEADY_DIGITS + 1) if apart else None)
         characteristics.append(
-            Characteristic(name, readings[name], table.bins, rows, model.coefficients[name], own.label, own.wording)
+            Characteristic(name, Name(name), table.bins, rows, model.coefficients[name], own.label, own.wording)
         )
     _refuse_shared_wording(characteristics)
     return Scorecard(
         name=config.card_name,
+        inputs=tuple(Input(c.name, readings[c.name], special=c.bins.special) for c in characteristics),
         characteristics=tuple(characteristics),
         intercept=model.intercept,
         scale=scale,
         score_min=config.scaling.range[0],
         score_max=config.scaling.range[1],
         source=source_of(config, data),
-        exclusions=data.exclusions,
+        exclusions=tuple(PopulationRule(**dict(rule)) for rule in data.exclusions),
     )
 
 
@@ -69,13 +73,12 @@ def _refuse_shared_wording(characteristics: Sequence[Characteristic]) -> None:
 def _rows(table: BinTable, points: Integers, log_odds: Floats | None) -> tuple[Row, ...]:
     counts = table.counts
     woe = np.round(table.woe, 11) + 0.0 if (counts.cells % 1).any() else table.woe
-    return tuple(
-        Row(
+    observed = (
+        Observed(
             rows=round(float(counts.rows[row]), 6),
             count=steady(counts.count[row]),
             bads=steady(counts.bads[row]),
             woe=float(woe[row]),
-            points=int(points[row]),
             evidence=bool(table.evidence[row]),
             joined_to=table.joins.get(row),
             neutral=table.neutral_blanks and bool(table.hosts[row] == table.bins.missing_row),
@@ -83,17 +86,18 @@ def _rows(table: BinTable, points: Integers, log_odds: Floats | None) -> tuple[R
         )
         for row in range(len(points))
     )
+    return tuple(map(Row, map(int, points), observed))
 
 
 def source_of(config: Config, data: DataDescription) -> Source:
     given = config.data
-    file = {option: getattr(given, option) for option in FileOptions.model_fields}
+    file = {habit.name: getattr(given, habit.name) for habit in fields(FileHabits)}
     outcomes = sorted(data.outcome_values, key=lambda outcome: outcome.value)
     return Source(
         target=data.column_with_role("target") or given.target,
         bad=given.bad,
         good=given.good or tuple(outcome.value for outcome in outcomes if outcome.meaning == "good"),
-        file=FileOptions.model_validate(file | {"date_format": given.date_format or data.date_format}),
+        file=replace(FileHabits(**file), date_format=given.date_format or data.date_format),
         id=data.column_with_role("id"),
         date=data.column_with_role("date"),
         weight=data.column_with_role("weight"),

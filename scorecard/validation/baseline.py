@@ -7,7 +7,9 @@ from math import isnan
 import numpy as np
 
 from scorecard.arrays import Integers
-from scorecard.card.scorecard import Baseline, Characteristic, Scorecard
+from scorecard.card.evidence import Baseline, PsiLimits
+from scorecard.card.scale import MasterGrade
+from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.config.review import GradeConfig, StabilityConfig
 from scorecard.config.root import Config
 from scorecard.counts.engine import Partitions
@@ -34,12 +36,11 @@ def with_baseline(
         auc_variance=round(float(np.nan_to_num(power.variance)), 14),
         auc_sample=reference.name,
         development_auc=round(development.discrimination.auc, 10),
-        limits=limits,
+        limits=PsiLimits(limits.watch, limits.shift),
     )
     card = replace(card, characteristics=tuple(_as_validated(c, development) for c in card.characteristics))
-    return replace(
-        card, baseline=baseline, grades=make_grades(card, development, master_scale), master_scale=tuple(master_scale)
-    )
+    master = tuple(MasterGrade(grade.name, grade.max_pd, grade.min_score, grade.pd) for grade in master_scale)
+    return replace(card, baseline=baseline, grades=make_grades(card, development, master), master_scale=master)
 
 
 def _as_validated(characteristic: Characteristic, development: Sample) -> Characteristic:
@@ -48,11 +49,13 @@ def _as_validated(characteristic: Characteristic, development: Sample) -> Charac
     if np.allclose(counts.count, characteristic.counts, rtol=1e-9):
         return characteristic
     rows = tuple(
-        replace(row, baseline=steady(count), baseline_bads=steady(bads))
-        for row, count, bads in zip(characteristic.rows, counts.count.tolist(), counts.bads.tolist(), strict=True)
+        replace(row, observed=replace(seen, baseline=steady(count), baseline_bads=steady(bads)))
+        for row, seen, count, bads in zip(
+            characteristic.rows, characteristic.observed, counts.count.tolist(), counts.bads.tolist(), strict=True
+        )
     )
     # Reasons compare with all applicants, so with the rejects too.
-    with_rejects = sum(row.rows for row in rows) > counts.rows.sum() + 1e-3
+    with_rejects = sum(seen.rows for seen in characteristic.observed) > counts.rows.sum() + 1e-3
     return replace(characteristic, rows=rows, par=round(characteristic.par_points, 9) if with_rejects else None)
 
 
@@ -61,7 +64,7 @@ def with_reasons_near_the_cutoff(card: Scorecard, rows: Partitions[Binned], conf
     if config.cutoff.reasons == "average" or config.cutoff.score is None:
         return card
     points: dict[str, Integers] = {c.name: c.points for c in card.characteristics}
-    low, high = config.cutoff.score, config.cutoff.score + int(card.scale.pdo / 2)
+    low, high = config.cutoff.score, config.cutoff.score + int(card.known_scale.pdo / 2)
     score_min, score_max = card.score_min, card.score_max
 
     def tally(part: Binned) -> dict[str, Counts]:

@@ -11,7 +11,7 @@ from scorecard.validation.stability import SCORE, Shares, Stability, stability
 
 def drift(card: Scorecard, sample: Sample) -> list[Stability]:
     """The PSI of the score, and then of each characteristic that was counted."""
-    baseline, by_band = card.baseline, sample.by_band(np.array(card.baseline.band_starts))
+    baseline, by_band = card.known_baseline, sample.by_band(np.array(card.known_baseline.band_starts))
     pairs = {SCORE: (np.array(baseline.band_counts), by_band)}
     pairs |= {c.name: (c.counts, sample.by_bin[c.name]) for c in card.characteristics if c.name in sample.by_bin}
     return [

@@ -1,5 +1,6 @@
 """One pass over the development rows finds where each of the card's numbers ends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from typing import Self
@@ -8,7 +9,8 @@ import numpy as np
 
 from scorecard.arrays import Integers
 from scorecard.card.extremes import Extremes, Zones, far_bounds
-from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.inputs import Input
+from scorecard.card.scorecard import Scorecard
 from scorecard.counts.engine import Partitions
 from scorecard.data.applicants import DEVELOPMENT, Applicants
 from scorecard.values.columns import NumberColumn
@@ -26,7 +28,7 @@ class _Seen:
 
 
 def with_extremes(card: Scorecard, rows: Partitions[Applicants]) -> Scorecard:
-    numbers = {name: bins for name, bins in card.bins.items() if bins.type == "number"}
+    numbers = {card.input_of(c).name: c.bins for c in card.characteristics if c.bins.type == "number"}
 
     def tally(part: Applicants) -> dict[str, _Seen]:
         found, development = {}, np.flatnonzero(part.outcomes.sample == DEVELOPMENT)
@@ -43,12 +45,12 @@ def with_extremes(card: Scorecard, rows: Partitions[Applicants]) -> Scorecard:
         return found
 
     seen = rows.total(tally) if numbers else {}
-    return replace(card, characteristics=tuple(_with(c, seen.get(c.name)) for c in card.characteristics))
+    inputs = (_with(one, seen[one.name], numbers[one.name].cuts) if one.name in seen else one for one in card.inputs)
+    return replace(card, inputs=tuple(inputs))
 
 
-def _with(characteristic: Characteristic, seen: _Seen | None) -> Characteristic:
-    if seen is None or seen.lowest > seen.highest:
-        return characteristic
+def _with(source: Input, seen: _Seen, cuts: Sequence[float]) -> Input:
+    if seen.lowest > seen.highest:
+        return source
     shares = (float(f"{count / seen.counts[0]:.3g}") for count in seen.counts[1:])
-    bounds = far_bounds(seen.lowest, seen.highest, characteristic.bins.cuts)
-    return replace(characteristic, extremes=Extremes(*bounds, *shares))
+    return replace(source, extremes=Extremes(*far_bounds(seen.lowest, seen.highest, cuts), *shares))

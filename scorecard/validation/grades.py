@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import ndtr
 
 from scorecard.arrays import Floats
-from scorecard.card.scorecard import Grade, Scorecard
-from scorecard.config.review import GradeConfig
+from scorecard.card.scale import Grade, MasterGrade
+from scorecard.card.scorecard import Scorecard
 from scorecard.counts.table import steady
 from scorecard.errors import ConfigError
 from scorecard.validation.calibration import Bands
@@ -20,7 +20,7 @@ FEWEST_GRADES = 6
 _END_SHARE = 0.02
 
 
-def make_grades(card: Scorecard, development: Sample, master_scale: Sequence[GradeConfig]) -> tuple[Grade, ...]:
+def make_grades(card: Scorecard, development: Sample, master_scale: Sequence[MasterGrade]) -> tuple[Grade, ...]:
     """From the lowest scores to the highest."""
     grades = _from_master_scale(card, development, master_scale) if master_scale else _automatic(card, development)
     counts = development.by_band(np.array([grade.score_from for grade in grades[1:]])).count
@@ -29,7 +29,7 @@ def make_grades(card: Scorecard, development: Sample, master_scale: Sequence[Gra
 
 def _automatic(card: Scorecard, development: Sample) -> list[Grade]:
     """Equal steps in log-odds from odds of 10 to 1, so that a grade's bounds survive a rebuild."""
-    scale, below = card.pd_scale, np.cumsum(development.by_score.share)
+    scale, below = card.known_pd_scale, np.cumsum(development.by_score.share)
     low, high = development.scores[np.searchsorted(below, [_END_SHARE, 1 - _END_SHARE])]
     anchor = scale.offset + scale.factor * log(10)
     for step in (scale.pdo * 2, scale.pdo, scale.pdo / 2, scale.pdo / 4):
@@ -41,8 +41,8 @@ def _automatic(card: Scorecard, development: Sample) -> list[Grade]:
     return [Grade(ascii_uppercase[len(starts) - 1 - index], start) for index, start in enumerate(starts)]
 
 
-def _from_master_scale(card: Scorecard, development: Sample, master_scale: Sequence[GradeConfig]) -> list[Grade]:
-    def start(grade: GradeConfig) -> int:
+def _from_master_scale(card: Scorecard, development: Sample, master_scale: Sequence[MasterGrade]) -> list[Grade]:
+    def start(grade: MasterGrade) -> int:
         if grade.max_pd is None:
             return max(card.score_min, card.score_min if grade.min_score is None else grade.min_score)
         return card.score_min + int((development.pd > grade.max_pd * (1 + 1e-12)).sum())

@@ -62,7 +62,7 @@ class Monitoring:
     def auc_test(self) -> AucTest | None:
         if self.known is None or isnan(self.known.discrimination.variance):
             return None
-        then, now = self.card.baseline, self.known.discrimination
+        then, now = self.card.known_baseline, self.known.discrimination
         ecb = ndtr(ratio(now.auc - then.development_auc, sqrt(now.variance)))
         return AucTest(fall_p_value(then.auc, then.auc_variance, now), float(ecb))
 
@@ -109,7 +109,7 @@ class Monitoring:
                 yield replace(doubtful, severity="low", action="Look again when there are more rows.")
 
     def _auc_fall(self) -> Iterator[Finding]:
-        test, then = self.auc_test, self.card.baseline
+        test, then = self.auc_test, self.card.known_baseline
         if self.known is not None and test is not None and test.p_value < AUC_WATCH_P:
             optimistic = then.auc_sample == "development"
             severity: Severity = "low" if optimistic else "high" if test.p_value < AUC_SHIFT_P else "medium"
@@ -129,7 +129,7 @@ class Monitoring:
                     yield Finding("medium", f"more_{slot.kind}", message, "Check the data feed.", evidence, name)
 
     def _chance(self, share: float) -> float:
-        return sqrt(share * (1 - share) * (1 / self.new.by_score.effective_rows + 1 / self.card.baseline.rows))
+        return sqrt(share * (1 - share) * (1 / self.new.by_score.effective_rows + 1 / self.card.known_baseline.rows))
 
     @property
     def _bads_have_another_name(self) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import chdtrc, chdtri, rel_entr
 
 from scorecard.arrays import Floats, Integers
-from scorecard.config.review import StabilityConfig
+from scorecard.card.evidence import PsiLimits
 
 SCORE = "(score)"
 Verdict = Literal["stable", "inconclusive", "watch", "shift"]
@@ -38,7 +38,7 @@ class Stability:
     """Of a likelihood-ratio test on the same counts. Unlike the PSI's own, its tail holds in small samples."""
 
 
-def stability(name: str, sample: str, expected: Shares, actual: Shares, limits: StabilityConfig) -> Stability:
+def stability(name: str, sample: str, expected: Shares, actual: Shares, limits: PsiLimits) -> Stability:
     """PSI = Σ(a − e)·ln(a/e). A band that is empty on one side gets half a row there."""
     # Half a row on both sides would make a PSI out of nothing but the samples' sizes.
     used = (expected.count > 0) | (actual.count > 0)
@@ -66,7 +66,7 @@ def _p_value(expected: Shares, actual: Shares) -> float:
     return float(chdtrc(max(int((pooled > 0).sum()) - 1, 1), max(float(statistic), 0.0)))
 
 
-def _verdict(psi: float, critical: float, limits: StabilityConfig) -> Verdict:
+def _verdict(psi: float, critical: float, limits: PsiLimits) -> Verdict:
     if psi < limits.watch:
         return "stable"
     if psi < critical:

@@ -7,7 +7,6 @@ from math import isnan, nan
 from numbers import Integral, Real
 
 import numpy as np
-import pandas as pd
 
 from scorecard.errors import DataError
 from scorecard.values.columns import Reading
@@ -29,12 +28,15 @@ def plain_value(value: object) -> float | str | None:
     """Any Python value as a stored number, a text, or None for a blank."""
     if isinstance(value, str):
         return str.__str__(value)
-    if value is None or value is pd.NA or value is pd.NaT:
+    # By name, so that a scoring service need not import pandas.
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return None
     if isinstance(value, bool | np.bool_):
         return str(value)
-    if isinstance(value, timedelta | np.timedelta64):
-        return None if pd.isna(value) else pd.Timedelta(value) / pd.Timedelta(days=1)
+    if isinstance(value, timedelta):
+        return value / timedelta(days=1)
+    if isinstance(value, np.timedelta64):
+        return None if np.isnat(value) else float(value / np.timedelta64(1, "D"))
     if isinstance(value, Integral):
         return float(value) if abs(int(value)) <= EXACT_INTEGERS else str(value)
     if isinstance(value, np.float32 | np.float16):

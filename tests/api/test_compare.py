@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -7,6 +5,7 @@ from sklearn.metrics import roc_auc_score
 import scorecard
 from scorecard.reporting.compare.points import characteristic_changes, points_side_by_side
 from tests.books import book, fit, read_rows, run
+from tests.card.made import made_of, renamed
 
 
 @pytest.fixture(scope="module")
@@ -136,6 +135,6 @@ def test_the_changes_are_named(old, new):
 
 def test_a_change_of_type_lists_both_sets_of_bins(old):
     by_name = {c.name: c for c in old.characteristics}
-    retyped = replace(old, characteristics=(replace(by_name["home"], name="ratio"),))
+    retyped = made_of(old, [renamed(old, by_name["home"], "ratio")])
     ratio = points_side_by_side(old, retyped).query("characteristic == 'ratio'")
     assert len(ratio) == len(by_name["ratio"].rows) + len(by_name["home"].rows) and ratio.change.isna().all()

@@ -43,6 +43,6 @@ def test_a_service_imports_nothing_that_only_building_needs(tmp_path):
     fit(book()).card.save(tmp_path / "scorecard.json")
     program = (
         "import sys, scorecard; scorecard.load('.').score_one(dict(ratio=1, income=1, home='own'));"
-        "print(*sorted({'statsmodels', 'matplotlib', 'sklearn', 'scipy', 'openpyxl'} & set(sys.modules)))"
+        "print(*sorted({'statsmodels', 'matplotlib', 'sklearn', 'scipy', 'openpyxl', 'pandas'} & {*sys.modules}))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).strip() == ""

@@ -66,7 +66,7 @@ def test_rejects_that_are_left_out_may_be_on_any_scale_or_hold_junk():
 
 def without_extremes(card):
     """As format 1 first saved it."""
-    return replace(card, characteristics=tuple(replace(c, extremes=None) for c in card.characteristics))
+    return replace(card, inputs=tuple(replace(one, extremes=None) for one in card.inputs))
 
 
 CARD = fit(FRAME).card
@@ -149,7 +149,7 @@ def test_the_card_holds_rounded_bounds_and_no_applicants_value():
     rng = np.random.default_rng(0)
     amount = rng.integers(1234, 987_654, 2000)
     card = fit(pd.DataFrame({"amount": amount, "bad": outcomes(amount / 3e5 - 3)})).card
-    assert card.characteristics[0].extremes.high == 2_000_000
+    assert card.inputs[0].extremes.high == 2_000_000
     assert str(amount.max()) not in to_json(card) and f"{amount.min()}.0" not in to_json(card)
 
 

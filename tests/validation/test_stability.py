@@ -3,14 +3,14 @@ import pytest
 
 import scorecard
 from examples.make_loan_book import loan_book
-from scorecard.config.review import StabilityConfig
+from scorecard.card.evidence import PsiLimits
 from scorecard.validation.stability import Shares, critical_psi, decile_starts, stability
 from tests.books import book, fit, topics
 
 
 def compared(expected, actual):
     shares = (Shares(np.array(count, dtype=float), sum(count)) for count in (expected, actual))
-    return stability("x", "test", *shares, StabilityConfig())
+    return stability("x", "test", *shares, PsiLimits(0.1, 0.25))
 
 
 def test_the_published_critical_value_is_reproduced():

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from scorecard.arrays import Flags
-from scorecard.card.population import rule_bounds
+from scorecard.card.population import PopulationRule, rule_bounds
 from scorecard.config.data import Exclusion
 from scorecard.data.typed.dates import decide_date_format, read_days
 from scorecard.data.typed.reading import read_column
@@ -27,12 +27,18 @@ _TIME_WORD = re.compile(r"date|year|yr|month|yyyy|vintage|cohort|period|fecha|aÃ
 
 
 def excluded_rows(
-    table: Table, header: str, rule: Exclusion, rows: Flags, *, is_date: bool, missing: tuple[str, ...] = ()
+    table: Table,
+    header: str,
+    rule: Exclusion | PopulationRule,
+    rows: Flags,
+    *,
+    is_date: bool,
+    missing: tuple[str, ...] = (),
 ) -> Flags:
     """Nothing outside `rows` is an error. A blank is in no range; the value "" matches it."""
     if rule.values:
         return _with_values(table, header, rule.values, rows, is_date, missing)
-    low, high = rule_bounds(rule)
+    low, high = rule_bounds(PopulationRule(header, start=rule.start, end=rule.end))
     if table.separator is None:
         table.cells_as_written(header)  # So that a workbook refuses a formula with no saved value.
     if is_date or _holds_dates(table, header) or isnan(low) or isnan(high):

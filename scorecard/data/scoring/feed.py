@@ -11,12 +11,14 @@ from typing import Self
 import numpy as np
 import pyarrow.compute as pc
 
-from scorecard.arrays import Flags, Floats, Integers
+from scorecard.arrays import Flags, Integers
 from scorecard.card.extremes import Zones
+from scorecard.card.inputs import Input
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.errors import DriftError
 from scorecard.io.cells import flags
 from scorecard.io.table import Table
+from scorecard.threads import in_threads
 from scorecard.values.columns import Column, NumberColumn
 
 CHANCE = 1e-9
@@ -55,42 +57,51 @@ class Symptom:
     """Whether a percent sign that came or went explains it."""
 
 
-def ordinary_values(characteristic: Characteristic, column: NumberColumn, codes: Integers) -> Floats:
-    """With NaN in place of the special codes."""
-    bins = characteristic.bins
-    return np.where(codes < bins.ordinary, column.values, np.nan) if bins.special else column.values
+@dataclass(frozen=True)
+class Placed:
+    """New rows in the points table, by characteristic."""
+
+    columns: dict[str, Column]
+    codes: dict[str, Integers]
+    tallies: dict[str, Tally]
 
 
-def tally(
-    characteristic: Characteristic, table: Table, column: Column, codes: Integers, rows: Flags | None = None
+def place(card: Scorecard, table: Table, inputs: Mapping[str, Column], tallied: Flags) -> Placed:
+    """Evaluate each characteristic on the inputs, find its bins, and tally some of the rows."""
+    columns, kept = card.evaluate(inputs), slice(None) if tallied.all() else tallied
+
+    def placed(c: Characteristic) -> tuple[Integers, Tally]:
+        codes = c.bins.assign(columns[c.name])
+        return codes, _tally(c, card.input_of(c), table, columns[c.name], codes, kept)
+
+    found = in_threads(placed, card.characteristics, len(table))
+    codes, tallies = (dict(zip(columns, part, strict=True)) for part in zip(*found, strict=True))
+    return Placed(columns, codes, tallies)
+
+
+def _tally(
+    characteristic: Characteristic, source: Input, table: Table, column: Column, codes: Integers, kept: Flags | slice
 ) -> Tally:
-    kept = slice(None) if rows is None or rows.all() else rows
     by_row, zones = np.bincount(codes[kept], minlength=len(characteristic.rows)), np.zeros((2, 5), np.int64)
     if not isinstance(column, NumberColumn) or not by_row[: characteristic.bins.ordinary].any():
         return Tally(by_row, zones)
-    values, extremes = ordinary_values(characteristic, column, codes)[kept], characteristic.extremes
+    values = source.amounts(column)[kept]
     marks = list(Zones.of(characteristic.bins.cuts).marks(values))
-    marks += [extremes.outside(values) & ~marks[0]] if extremes else []
+    marks += [source.extremes.outside(values) & ~marks[0]] if source.extremes else []
     zones[0, : len(marks) + 1] = np.array([len(values), *map(np.count_nonzero, marks)])
-    cells = table.cells(table.require([characteristic.name])[0])
+    cells = table.cells(table.require([source.name])[0])
     signed = flags(pc.match_substring_regex(cells.texts, "[%％]"))
-    if characteristic.reading.percent or signed.any():
-        changed = (cells.spread(signed, False)[kept] != characteristic.reading.percent) & (np.abs(values) > 0)
+    if source.reading.percent or signed.any():
+        changed = (cells.spread(signed, False)[kept] != source.reading.percent) & (np.abs(values) > 0)
         zones[1, : len(marks) + 1] = [changed.sum(), *(np.count_nonzero(mark & changed) for mark in marks)]
     return Tally(by_row, zones, float(np.fmin.reduce(values)), float(np.fmax.reduce(values)))
 
 
-def tally_columns(card: Scorecard, table: Table, columns: Mapping[str, Column], rows: Flags) -> dict[str, Tally]:
-    return {
-        c.name: tally(c, table, columns[c.name], c.bins.assign(columns[c.name]), rows) for c in card.characteristics
-    }
-
-
 def symptoms(card: Scorecard, tallies: Mapping[str, Tally]) -> list[Symptom]:
-    """At most one for each column."""
+    """At most one for each column, and none where the card has no counts to go by."""
     if _walks_through_the_table(card, tallies):
         return []
-    found = (next(_symptoms(c, tallies[c.name]), None) for c in card.characteristics)
+    found = (next(_symptoms(c, card.input_of(c), tallies[c.name]), None) for c in card.characteristics if c.has_counts)
     return [symptom for symptom in found if symptom]
 
 
@@ -109,7 +120,7 @@ def refuse(found: Iterable[Symptom], source: str, way_out: str = "") -> None:
         raise DriftError(f"{source} looks like a broken feed: {'; '.join(clauses)}. Mend the data{way_out}.")
 
 
-def _symptoms(characteristic: Characteristic, new: Tally) -> Iterator[Symptom]:
+def _symptoms(characteristic: Characteristic, source: Input, new: Tally) -> Iterator[Symptom]:
     name, bins, shares, rows = characteristic.name, characteristic.bins, characteristic.shares, int(new.by_row.sum())
     for row, slot in enumerate(bins.slots[bins.ordinary :], start=bins.ordinary):
         if _collapsed(new.by_row[row], rows, shares[row]):
@@ -117,11 +128,11 @@ def _symptoms(characteristic: Characteristic, new: Tally) -> Iterator[Symptom]:
             what = what or f"the code {slot.values[0]:g}"
             yield _symptom(name, what, new.by_row[row], rows, shares[row])
     if bins.type == "number":
-        yield from _of_numbers(characteristic, new)
+        yield from _of_numbers(characteristic, source, new)
 
 
-def _of_numbers(characteristic: Characteristic, new: Tally) -> Iterator[Symptom]:
-    name, bins, shares, seen = characteristic.name, characteristic.bins, characteristic.shares, characteristic.extremes
+def _of_numbers(characteristic: Characteristic, source: Input, new: Tally) -> Iterator[Symptom]:
+    name, bins, shares, seen = characteristic.name, characteristic.bins, characteristic.shares, source.extremes
     zones, top = Zones.of(bins.cuts), bins.ordinary - 1
 
     def share_of(low: float, high: float) -> float:
@@ -146,7 +157,7 @@ def _of_numbers(characteristic: Characteristic, new: Tally) -> Iterator[Symptom]
             collapsed = _collapsed(counts[zone], others, at_most * scale)
             if collapsed or _surged(counts[zone], others, share * scale):
                 found = _symptom(name, where, counts[zone], new.zones[0, 0], share)
-                hint = _SIGN_HINTS[characteristic.reading.percent] * misread
+                hint = _SIGN_HINTS[source.reading.percent] * misread
                 yield replace(found, text=found.text + hint, other_unit=collapsed, misread=misread)
     rows, zeros, share = new.zones[0, 0], new.zones[0, 1], seen.zero if seen else share_of(0.0, 0.0)
     if _surged(zeros, rows, share) and zeros / rows - share >= LEAST_RISE * (share > 0):

@@ -7,8 +7,8 @@ from scorecard.arrays import Flags
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
 from scorecard.data.applicants import LEFT_OUT, Applicants
-from scorecard.data.scoring.feed import Tally, tally_columns
-from scorecard.data.scoring.new_rows import NewData, read_applicants, read_outcomes
+from scorecard.data.scoring.feed import Tally, place
+from scorecard.data.scoring.new_rows import NewData, read_inputs, read_outcomes
 from scorecard.data.scoring.outsiders import within
 from scorecard.errors import DataError
 from scorecard.io.table import Table
@@ -17,6 +17,7 @@ from scorecard.io.table import Table
 @dataclass(frozen=True)
 class Intake:
     applicants: Applicants
+    """With a column for each characteristic."""
     found: NewData
     tallies: dict[str, Tally]
 
@@ -26,9 +27,9 @@ def take_in(card: Scorecard, table: Table, source: Source, rows: Flags, until: d
     if rows.any() and not inside.any():
         raise nobody_inside(table.source, left_out)
     outcomes, found = read_outcomes(table, source, inside, until)
-    applicants = read_applicants(table, card.readings, outcomes)
-    tallies = tally_columns(card, table, applicants.columns, outcomes.sample != LEFT_OUT)
-    return Intake(applicants, replace(found, outside=left_out), tallies)
+    rows = outcomes.sample != LEFT_OUT
+    placed = place(card, table, read_inputs(table, card.readings, rows), rows)
+    return Intake(Applicants(placed.columns, outcomes), replace(found, outside=left_out), placed.tallies)
 
 
 def nobody_inside(source: str, left_out: dict[str, int]) -> DataError:

@@ -8,7 +8,7 @@ import numpy as np
 
 from scorecard.arrays import Flags, Floats
 from scorecard.card.source import Source
-from scorecard.data.applicants import LEFT_OUT, WITH_OUTCOME, WITHOUT_OUTCOME, Applicants, Outcomes
+from scorecard.data.applicants import LEFT_OUT, WITH_OUTCOME, WITHOUT_OUTCOME, Outcomes
 from scorecard.data.description import OutcomeValue
 from scorecard.data.population.outcome import OutcomeRule, apply_outcome, decide_outcome, outcome_values, read_labels
 from scorecard.data.population.weights import read_weights
@@ -17,7 +17,8 @@ from scorecard.data.typed.reading import read_column
 from scorecard.errors import ConfigError, DataError
 from scorecard.io.cells import first_row
 from scorecard.io.table import Table
-from scorecard.values.columns import NumberColumn, Reading
+from scorecard.threads import in_threads
+from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.labels import matching_keys, outcome_key
 from scorecard.values.wording import quoted
 
@@ -110,11 +111,11 @@ def read_outcomes(table: Table, source: Source, rows: Flags, until: date | None 
     return outcomes, replace(found, remarks=tuple(table.remarks.values()))
 
 
-def read_applicants(table: Table, readings: Mapping[str, Reading], outcomes: Outcomes) -> Applicants:
-    rows = outcomes.sample != LEFT_OUT
-    headers = table.require(readings)
-    columns = {name: read_column(table, h, readings[name], rows) for name, h in zip(readings, headers, strict=True)}
-    return Applicants(columns, outcomes)
+def read_inputs(table: Table, readings: Mapping[str, Reading], rows: Flags) -> dict[str, Column]:
+    """Nothing outside `rows` is an error."""
+    wanted, headers = None if rows.all() else rows, dict(zip(readings, table.require(readings), strict=True))
+    read = in_threads(lambda name: read_column(table, headers[name], readings[name], wanted), list(headers), len(table))
+    return dict(zip(readings, read, strict=True))
 
 
 def read_scores(table: Table, header: str, source: Source, rows: Flags) -> Floats:

@@ -45,12 +45,13 @@ def read_new_file(card: Scorecard, path: Path, flags: FileOptions) -> Table:
 def real_rows(card: Scorecard, table: Table, *, more_rows: bool = False) -> Flags:
     """The rows that are applicants. A wholly empty row is spacing, unless it can be one of whom nothing is known."""
     empty = table.empty_rows()
-    has_more_than_the_card = len(table.names) > len(card.characteristics)
+    has_more_than_the_card = len(table.names) > len(card.inputs)
     rows = ~empty if has_more_than_the_card and (more_rows or not empty.all()) else empty | True
-    headers = {header: bins for name, bins in card.bins.items() if (header := table.find(name))}
-    levels = {header: bins.row_of_level for header, bins in headers.items() if bins.type == "category"}
+    headers = [header for name in card.readings if (header := table.find(name))]
+    categories = (c for c in card.characteristics if c.bins.type == "category")
+    levels = {header: c.bins.row_of_level for c in categories if (header := table.find(card.input_of(c).name))}
     _check_encoding(card, table, levels)
-    aside = non_applicants(table, list(headers), table.find(card.source.id or ""), levels)
+    aside = non_applicants(table, headers, table.find(card.source.id or ""), levels)
     remark_on_rows(table, aside, more_rows=more_rows)
     return rows & ~aside
 

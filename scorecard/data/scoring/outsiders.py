@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from scorecard.arrays import Flags
+from scorecard.card.population import PopulationRule
 from scorecard.card.scorecard import Scorecard
-from scorecard.config.data import Exclusion
 from scorecard.data.population.exclusions import excluded_rows
 from scorecard.io.table import Table
 
 
-def outside(card: Scorecard, table: Table, rows: Flags) -> Iterator[tuple[Exclusion, Flags]]:
+def outside(card: Scorecard, table: Table, rows: Flags) -> Iterator[tuple[PopulationRule, Flags]]:
     """For each rule whose column the table has, those of `rows` that it is the first to leave out."""
     for rule in card.exclusions:
         if header := table.find(rule.column):

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from scorecard.card.scorecard import Scorecard
+from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions, RejectsConfig
 from scorecard.config.root import Config
 from scorecard.counts.memory import MemoryEngine
@@ -16,8 +17,8 @@ from scorecard.data.applicants import LEFT_OUT, Applicants
 from scorecard.data.description import LACKING, ColumnProfile
 from scorecard.data.population.exclusions import excluded_rows
 from scorecard.data.population.loading import Population
-from scorecard.data.scoring.feed import refuse, symptoms, tally_columns
-from scorecard.data.scoring.new_rows import read_applicants, read_outcomes
+from scorecard.data.scoring.feed import place, refuse, symptoms
+from scorecard.data.scoring.new_rows import read_inputs, read_outcomes
 from scorecard.develop.assembly import source_of
 from scorecard.errors import ConfigError, DataError
 from scorecard.io.files import read_table
@@ -74,8 +75,9 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
         raise DataError(f"No reject in {table.source} is left after data.exclude_rows.")
     if (header := table.find(source.weight or "")) and table.cells(header).blanks().all():
         source = replace(source, weight=None)
-    rejects = read_applicants(table, readings, read_outcomes(table, source, wanted)[0])
-    wanted = rejects.outcomes.sample != LEFT_OUT
+    outcomes, _ = read_outcomes(table, source, wanted)
+    wanted = outcomes.sample != LEFT_OUT
+    rejects = Applicants(read_inputs(table, readings, wanted), outcomes)
     if data.out_of_time_from and rejects.outcomes.day is not None:
         wanted &= ~(rejects.outcomes.day >= np.datetime64(data.out_of_time_from))
     if not wanted.any():
@@ -87,13 +89,13 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
 
     def check_scales(card: Scorecard) -> None:
         # Rejects are meant to differ from accepts, so only another unit is a fault.
-        found = symptoms(card, tally_columns(card, table, rejects.columns, wanted))
+        found = symptoms(card, place(card, table, rejects.columns, wanted).tallies)
         refuse([one for one in found if one.other_unit or one.misread], table.source, ", or add it to data.exclude")
 
     return rejects.take(order[wanted[order]]), check_scales
 
 
-def _open(config: Config, frame: pd.DataFrame | None, columns: Sequence[str], remembered: FileOptions) -> Table:
+def _open(config: Config, frame: pd.DataFrame | None, columns: Sequence[str], remembered: FileHabits) -> Table:
     own, accepts = config.rejects or RejectsConfig(), config.data
     if frame is not None:
         return Table.from_frame(frame, own)

@@ -82,7 +82,7 @@ def _matched(a: Scorecard, b: Scorecard) -> list[tuple[str, Characteristic | Non
 
 
 def _average(characteristic: Characteristic) -> float:
-    return float(np.average(characteristic.points, weights=characteristic.counts))
+    return float(np.average(characteristic.points, weights=characteristic.counts)) if characteristic.has_counts else nan
 
 
 def _printed(characteristic: Characteristic | None, row: int | None) -> tuple[str, float]:

@@ -134,7 +134,7 @@ def _scores(run: Comparison, tables: Tables) -> Section:
     blocks: list[Block] = [TableBlock(tables["scores"], columns)]
     if run.a.card and run.b.card:
         blocks.append(Charts([shift_chart(tables["score_shift"])]))
-        if run.a.card.pd_scale != run.b.card.pd_scale:
+        if run.a.card.pd_scale and run.b.card.pd_scale and run.a.card.pd_scale != run.b.card.pd_scale:
             blocks.append(Note("The cards map scores to PDs differently, so equal scores do not mean equal risk."))
     fifths = [
         TableColumn("fifth_a", "Fifth under A"),

@@ -52,7 +52,7 @@ class CheckRows:
                 ("Lowest score − factor × lowest log-odds", f"{card.score_min}-{factor}*({intercept}+{lowest})"),
             ]
         agrees, unit = _agrees(_close("{live}", "{stored}")), "Σw² / Σw; 1 without sampling weights"
-        stored = {"Factor": card.scale.factor, "Offset": card.scale.offset}
+        stored: dict[str, Content] = {"Factor": card.known_scale.factor, "Offset": card.known_scale.offset}
         return [
             {"name": "Intercept", "meaning": "Of the logistic fit", "stored": card.intercept},
             *(
@@ -82,7 +82,7 @@ class CheckRows:
     def bin_row(self, index: int, row: int) -> dict[str, Content]:
         card, config = self.build.card, self.build.config
         c = card.characteristics[index]
-        table, stored = self.build.trail.candidates[c.name].table, c.rows[row]
+        table, stored = self.build.trail.candidates[c.name].table, c.observed[row]
         count, bads, woe, points = (self.printed.cell(key, c, row) for key in ("count", "bads", "woe", "points"))
         all_goods, all_bads, coefficient = (self.totals.cell(key, index) for key in ("goods", "bads", "coefficient"))
         intercept, factor, offset, _, good_unit, bad_unit = map(self._constant, CONSTANTS)
@@ -115,7 +115,7 @@ class CheckRows:
             "iv": Live(f"({{goods}}/{all_goods}-{{bads}}/{all_bads})*{{woe}}"),
             "log_odds": Live(f"{coefficient}*{{woe}}") if stored.log_odds is None else stored.log_odds,
             "points": Live(f"{factor}*{{log_odds}}+({offset}+{factor}*{intercept})/{len(card.characteristics)}"),
-            "stored_points": stored.points,
+            "stored_points": c.rows[row].points,
             "agrees": _agrees(
                 _close("{woe}", "{stored_woe}"),
                 _close(woe, "{stored_woe}"),

@@ -77,7 +77,7 @@ def _summary(run: Monitoring, tables: Tables) -> Section:
 
 
 def _stability(run: Monitoring, tables: Tables) -> Section:
-    limits, bands = run.card.baseline.limits, tables["score_bands"]
+    limits, bands = run.card.known_baseline.limits, tables["score_bands"]
     chart = BarChart(
         "Applicants over the tenths of the development scores",
         "Score",
@@ -126,7 +126,7 @@ def _periods(run: Monitoring, tables: Tables) -> Section:
     if run.known:
         columns += [TableColumn("bad_rate", "Bad rate", PERCENT), TableColumn("mean_pd", "Mean PD", PERCENT)]
         columns += [TableColumn("gini", "Gini", THREE_PLACES)]
-    axis = Axis.covering("PSI", 0, max(periods["psi"].max(), run.card.baseline.limits.watch), TWO_PLACES, 0.01)
+    axis = Axis.covering("PSI", 0, max(periods["psi"].max(), run.card.known_baseline.limits.watch), TWO_PLACES, 0.01)
     chart = BarChart(
         "PSI of the score", "Period", periods["period"].tolist(), axis, [Bars("PSI", periods["psi"].tolist())]
     )
@@ -158,7 +158,7 @@ def _performance(run: Monitoring, tables: Tables) -> Section:
     if not run.known:
         text = f"No row has a good or bad outcome under {run.card.source.target}, so performance was not tested."
         return Section("Performance", [Topic("", "Performance", [Paragraph(text)])])
-    now, then = tables["performance"].iloc[0], run.card.baseline
+    now, then = tables["performance"].iloc[0], run.card.known_baseline
     figures = [
         Figure("Bad rate", now["bad_rate"], PD, f"{now['bads']:,.0f} bads in {counted(now['rows'], 'row')}"),
         Figure("Mean PD", now["mean_pd"], PD),

@@ -41,7 +41,7 @@ def _periods(run: Monitoring) -> pd.DataFrame:
 
 
 def _score_bands(run: Monitoring) -> pd.DataFrame:
-    baseline = run.card.baseline
+    baseline = run.card.known_baseline
     frame = frames.band_frame(run.card, run.new, baseline.band_starts)[["score_from", "score_to", "rows", "share"]]
     return frame.assign(development_share=np.divide(baseline.band_counts, sum(baseline.band_counts)))
 
@@ -57,7 +57,7 @@ def _bins(run: Monitoring) -> pd.DataFrame:
                 "rows": run.new.by_bin[c.name].rows,
                 "share": run.new.by_bin[c.name].share,
                 "development_share": c.shares,
-                "development_bad_rate": [row.baseline_bad_rate for row in c.rows],
+                "development_bad_rate": [row.baseline_bad_rate for row in c.observed],
                 "bad_rate": run.known.by_bin[c.name].bad_rate if run.known else np.nan,
             }
         )
@@ -76,7 +76,7 @@ def _blanks(bins: pd.DataFrame) -> pd.DataFrame:
 
 
 def _auc_test(run: Monitoring) -> pd.DataFrame:
-    then, test = run.card.baseline, run.auc_test
+    then, test = run.card.known_baseline, run.auc_test
     rows = []
     if run.known and test:
         rows = [(then.auc_sample, then.auc, run.known.discrimination.auc, test.p_value, test.ecb_p_value)]

@@ -6,7 +6,8 @@ from math import isnan
 import pandas as pd
 
 from scorecard.card.bins import Slot
-from scorecard.card.scorecard import Characteristic, Row
+from scorecard.card.evidence import Observed
+from scorecard.card.scorecard import Characteristic
 from scorecard.develop.record import Build
 from scorecard.reporting.document import TableColumn
 from scorecard.reporting.formats import TWO_PLACES, WHOLE, Format
@@ -44,14 +45,14 @@ def printed_points(build: Build) -> pd.DataFrame:
     """The points table, with labels that can be read in only one way and a mark on rows without evidence."""
     frame = table_of(build, "points")
     labels = [_label(slot) for c in build.card.characteristics for slot in c.bins.slots]
-    return frame.assign(bin=labels, mark=[_mark(c, row) for c in build.card.characteristics for row in c.rows])
+    return frame.assign(bin=labels, mark=[_mark(c, row) for c in build.card.characteristics for row in c.observed])
 
 
 def labelled(name: str, label: str | None) -> str:
     return f"{label} ({name})" if label else name
 
 
-def _mark(characteristic: Characteristic, row: Row) -> str:
+def _mark(characteristic: Characteristic, row: Observed) -> str:
     if row.joined_to is not None:
         return f"joined to {characteristic.bins.slots[row.joined_to].label}"
     return "set to neutral" if row.neutral else "" if row.evidence else NO_EVIDENCE

@@ -84,7 +84,7 @@ def _selection(build: Build) -> str:
 
 
 def _points(build: Build) -> list[Block]:
-    card, scale = build.card, build.card.scale
+    card, scale = build.card, build.card.known_scale
     rounding = (
         "rounded to a whole number"
         if build.config.scaling.method == "odds"

@@ -2,6 +2,7 @@
 
 from math import ceil
 
+import numpy as np
 import pandas as pd
 
 from scorecard.binning.woe import EVIDENCE_ROWS
@@ -64,7 +65,7 @@ def _points(build: Build) -> list[Block]:
 def _reading(build: Build) -> list[Note]:
     """Where a cell of the data is not taken as it is written."""
     on_card = build.card.characteristics
-    percents = [c.name for c in on_card if c.reading.percent]
+    percents = [c.name for c in on_card if build.card.input_of(c).reading.percent]
     truths = [c.name for c in on_card if len(c.bins.row_of_level) > sum(map(len, c.bins.groups))]
     tokens = [f"“{token}”" for token in build.config.data.missing]
     sentences = [
@@ -91,9 +92,9 @@ def _scale(build: Build) -> list[Block]:
     else:
         scale = (
             f"The points are stretched so that the totals run from exactly {card.score_min} to {card.score_max}. "
-            f"As a result, every {TWO_PLACES(card.scale.pdo)} points double the odds."
+            f"As a result, every {TWO_PLACES(card.known_scale.pdo)} points double the odds."
         )
-    offset, factor = card.scale.offset, card.scale.factor
+    offset, factor = card.known_scale.offset, card.known_scale.factor
     shifted = f"score {'−' if offset >= 0 else '+'} {abs(offset):.9g}"
     return [
         Paragraph(f"{scale} The probability of default (PD) follows from the score alone:", "The scale."),
@@ -106,7 +107,7 @@ def _scale(build: Build) -> list[Block]:
 
 def _example(card: Scorecard) -> str:
     """An invented applicant, because a report holds no real one."""
-    earned = [max(c.rows, key=lambda row: row.rows).points for c in card.characteristics]
+    earned = [int(c.points[np.argmax([row.rows for row in c.observed])]) for c in card.characteristics]
     total = sum(earned)
     score = min(max(total, card.score_min), card.score_max)
     terms = " + ".join(map(SCORE, earned)).replace("+ −", "− ")
@@ -138,7 +139,7 @@ def _ladder(card: Scorecard) -> TableBlock:
     step = int(round_step(max((card.score_max - card.score_min) / 12, 1)))
     scores = sorted({card.score_min, *range(ceil(card.score_min / step) * step, card.score_max, step), card.score_max})
     # Odds beyond this say nothing that the PD does not, and can run to hundreds of digits.
-    odds = [value if (value := card.scale.odds(score)) < 1e9 else None for score in scores]
+    odds = [value if (value := card.known_scale.odds(score)) < 1e9 else None for score in scores]
     frame = pd.DataFrame({"score": scores, "odds": odds, "pd": card.pd(scores)})
     columns = [
         TableColumn("score", "Score", SCORE),

@@ -42,8 +42,8 @@ def _the_card(build: Build) -> str:
     card = build.card
     text = (
         f"This card adds up whole points for {counted(len(card.characteristics), 'characteristic')} to a score from "
-        f"{card.score_min} to {card.score_max}. A higher score means a lower risk: every {card.scale.pdo:.4g} points "
-        "double the odds of a good outcome."
+        f"{card.score_min} to {card.score_max}. A higher score means a lower risk: every "
+        f"{card.known_scale.pdo:.4g} points double the odds of a good outcome."
     )
     if sternest_sample(build).name == "development":
         text += " No held-back sample has both goods and bads, so these figures flatter the card."

@@ -6,7 +6,8 @@ from dataclasses import asdict, astuple
 import pandas as pd
 
 from scorecard.card.bins import Slot
-from scorecard.card.scorecard import Characteristic, Row
+from scorecard.card.evidence import Observed, needed
+from scorecard.card.scorecard import Characteristic
 from scorecard.counts.design import INTERCEPT
 from scorecard.develop.record import Build
 from scorecard.reporting.frames import frame_of
@@ -17,9 +18,10 @@ def points(build: Build) -> pd.DataFrame:
     for characteristic in card.characteristics:
         table = build.trail.candidates[characteristic.name].table
         shares = zip(table.counts.share, table.counts.bad_rate, table.iv_parts, strict=True)
-        for slot, row, figures in zip(characteristic.bins.slots, characteristic.rows, shares, strict=True):
+        printed = zip(characteristic.bins.slots, characteristic.points.tolist(), characteristic.observed, strict=True)
+        for (slot, whole, row), figures in zip(printed, shares, strict=True):
             which = (characteristic.name, slot.label, slot.kind, slot.lower, slot.upper, _values(slot))
-            earned = (row.rows, row.count, row.bads, row.woe, row.points, card.score_min, card.score_max)
+            earned = (row.rows, row.count, row.bads, row.woe, whole, card.score_min, card.score_max)
             rows.append(
                 (
                     *which,
@@ -43,9 +45,10 @@ def reasons(build: Build) -> pd.DataFrame:
     return frame_of(rows, "characteristic par_points largest_shortfall wording")
 
 
-def _origin(characteristic: Characteristic, row: Row) -> tuple[str | None, str | None, float]:
+def _origin(characteristic: Characteristic, row: Observed) -> tuple[str | None, str | None, float]:
     host = None if row.joined_to is None else characteristic.bins.slots[row.joined_to].label
-    return characteristic.label, host, characteristic.coefficient * row.woe if row.log_odds is None else row.log_odds
+    coefficient = needed(characteristic.coefficient, "a fit")
+    return characteristic.label, host, coefficient * row.woe if row.log_odds is None else row.log_odds
 
 
 def coefficients(build: Build) -> pd.DataFrame:

@@ -32,7 +32,7 @@ def stability(build: Build) -> pd.DataFrame:
 def score_bands(build: Build) -> pd.DataFrame:
     """Each sample over the deciles of the development scores: the bands of the score's PSI."""
     card = build.card
-    return frames.stacked(frames.band_frame(card, s, card.baseline.band_starts) for s in build.samples.values())
+    return frames.stacked(frames.band_frame(card, s, card.known_baseline.band_starts) for s in build.samples.values())
 
 
 def gains(build: Build) -> pd.DataFrame:

@@ -21,7 +21,7 @@ _SHAPE_WORDS = {"u": "U-shaped", "inverted_u": "an inverted U", "free": "of no s
 
 def wrong_signs(card: Scorecard) -> Iterator[Finding]:
     for name, coefficient in ((c.name, c.coefficient) for c in card.characteristics):
-        if coefficient < 0:
+        if coefficient is not None and coefficient < 0:
             message = f"{name} has the wrong sign ({coefficient:.3f}): its riskier bins earn more points."
             action = "Remove keep: true, or exclude what it overlaps with."
             yield Finding("high", "wrong_sign", message, action, Evidence("coefficient", coefficient, 0), name)

@@ -89,12 +89,12 @@ def uneven_periods(card: Scorecard, periods: Sequence[Group]) -> Iterator[Findin
     if moved := [row for row in rows if row.verdict == "shift" and row.p_value < 0.01 / len(rows)]:
         message = f"The scores of {', '.join(row.sample for row in moved)} are unlike the rest of development."
         action = "If those were other applicants or another policy, leave them out with data.exclude_rows."
-        evidence = Evidence("highest PSI", max(row.psi for row in moved), card.baseline.limits.shift)
+        evidence = Evidence("highest PSI", max(row.psi for row in moved), card.known_baseline.limits.shift)
         yield Finding("low", "uneven_periods", message, action, evidence)
 
 
 def drift_finding(card: Scorecard, row: Stability, where: str) -> Finding:
-    limits, is_score = card.baseline.limits, row.characteristic == SCORE
+    limits, is_score = card.known_baseline.limits, row.characteristic == SCORE
     return Finding(
         "high" if row.verdict == "shift" else "medium",
         "drift",

@@ -1,0 +1,84 @@
+"""One block of the points table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from scorecard.arrays import Floats, Integers
+from scorecard.card.bins import Bins
+from scorecard.card.evidence import Observed, needed
+from scorecard.values.expressions import Expression
+
+_COUNTS = "development counts"
+
+
+@dataclass(frozen=True)
+class Row:
+    """One printed row."""
+
+    points: int
+    observed: Observed | None = None
+
+    @property
+    def woe(self) -> float:
+        return needed(self.observed, _COUNTS).woe
+
+
+@dataclass(frozen=True)
+class Characteristic:
+    name: str
+    expression: Expression
+    bins: Bins
+    rows: tuple[Row, ...]
+    """One for each of `bins.slots`."""
+    coefficient: float | None = None
+    label: str | None = None
+    """Printed beside the column's name."""
+    wording: str | None = None
+    """As a reason for refusal."""
+    par: float | None = None
+    """The points below which it is a reason, where those are not the development average."""
+
+    def __post_init__(self) -> None:
+        if len(self.rows) != len(self.bins):
+            raise ValueError(f"{self.name} has {len(self.bins)} bins but points for {len(self.rows)}")
+        if len({row.observed is None for row in self.rows}) > 1:
+            raise ValueError(f"{self.name} has counts for only some of its bins")
+
+    @cached_property
+    def points(self) -> Integers:
+        return np.array([row.points for row in self.rows])
+
+    @property
+    def has_counts(self) -> bool:
+        return self.rows[0].observed is not None
+
+    @cached_property
+    def observed(self) -> tuple[Observed, ...]:
+        return tuple(needed(row.observed, _COUNTS) for row in self.rows)
+
+    @cached_property
+    def counts(self) -> Floats:
+        return np.array([row.baseline_count for row in self.observed])
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray(self.counts / self.counts.sum())
+
+    @cached_property
+    def par_points(self) -> float:
+        """With no average to go by it is the lowest points, so that no row is a reason."""
+        if self.par is not None:
+            return self.par
+        return float(self.counts @ self.points / self.counts.sum() if self.has_counts else self.points.min())
+
+    @property
+    def reason(self) -> str:
+        return self.wording or self.label or self.name
+
+    @cached_property
+    def flagged(self) -> tuple[bool, ...]:
+        """Rows that scoring points out: those without evidence, and levels that the card does not print."""
+        thin = (row.observed is not None and not row.observed.evidence for row in self.rows)
+        return tuple(is_thin or slot.kind == "other" for is_thin, slot in zip(thin, self.bins.slots, strict=True))
