@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from scorecard.api.monitor import monitor
     from scorecard.api.recalibrate import recalibrate
     from scorecard.api.result import Result
+    from scorecard.api.workbench import Workbench
     from scorecard.card.scorecard import Scorecard
     from scorecard.card.storage import load
 
@@ -20,6 +21,7 @@ __all__ = [
     "Result",
     "Scorecard",
     "ScorecardError",
+    "Workbench",
     "build",
     "compare",
     "export_card",
@@ -33,6 +35,7 @@ __all__ = [
 _HOMES = {
     "Result": "scorecard.api.result",
     "Scorecard": "scorecard.card.scorecard",
+    "Workbench": "scorecard.api.workbench",
     "build": "scorecard.api.build",
     "compare": "scorecard.api.compare",
     "export_card": "scorecard.api.export",

@@ -22,8 +22,9 @@ from scorecard.config.root import Config
 from scorecard.counts.memory import MemoryEngine
 from scorecard.data.population.loading import MIN_DEVELOPMENT_BADS, population_of
 from scorecard.data.typed.reading import read_column
+from scorecard.develop.bench import Bench
 from scorecard.develop.lineage import Lineage
-from scorecard.develop.pipeline import develop, quiet
+from scorecard.develop.pipeline import develop
 from scorecard.develop.starter.outcome import guess_outcome
 from scorecard.errors import NoCardError
 from scorecard.io.table import Table
@@ -143,7 +144,7 @@ class ScorecardClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         self.result_ = self.card_ = None
         try:
             engine = _engine(frame, config, MIN_DEVELOPMENT_BADS)
-            self.result_ = Result.of(develop(engine, None, config, Lineage.of(config, None), quiet))
+            self.result_ = Result.of(develop(Bench(engine), config, Lineage.of(config, None)))
             self.card_ = self.result_.card
         except NoCardError as error:
             # One weak fold or grid point should score badly, not stop a search.

@@ -1,5 +1,6 @@
 """Bin every candidate column: automatically, or as the analyst says."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from scorecard.binning.automatic import CountedBins, optimal_bins
@@ -14,6 +15,7 @@ from scorecard.config.root import Config
 from scorecard.counts.engine import Engine
 from scorecard.counts.tallies import bounded_sample, count_development
 from scorecard.threads import in_threads
+from scorecard.values.levels import level_key
 
 
 @dataclass(frozen=True)
@@ -31,33 +33,57 @@ class Candidate:
     """Those of the analyst's groups that no development row has."""
 
 
+class ColumnBinner:
+    """Bins the columns of one set of rows, and bins one again only when something that decides its bins changes."""
+
+    def __init__(self) -> None:
+        self._fine: dict[str, tuple[object, CountedBins]] = {}
+        self._candidates: dict[str, tuple[object, Candidate]] = {}
+
+    def candidates(self, engine: Engine, config: Config, names: Iterable[str] | None = None) -> list[Candidate]:
+        data, rules, default = engine.description, config.bin_rules, CharacteristicConfig()
+        readings, fixed = data.readings, set(map(level_key, config.selection.fixed))
+        settings = {name: data.settings.get(name, default) for name in (readings if names is None else names)}
+        special = {name: config.data.special if own.special is None else own.special for name, own in settings.items()}
+        fine_keys = {name: (readings[name], special[name]) for name in settings}
+        keys = {name: (fine_keys[name], own, rules, level_key(name) in fixed) for name, own in settings.items()}
+        if stale := _stale(self._candidates, keys):
+            sample = bounded_sample(engine)
+            unclassed = _stale(self._fine, fine_keys)
+            found = in_threads(
+                lambda name: fine_bins(sample.columns[name], sample.outcomes, special[name]),
+                unclassed,
+                len(sample.outcomes),
+            )
+            for name, counted in _counted(engine, dict(zip(unclassed, found, strict=True))).items():
+                self._fine[name] = fine_keys[name], counted
+            by_hand = {
+                name: manual_bins(name, sample.columns[name], settings[name], special[name])
+                for name in stale
+                if settings[name].cuts is not None or settings[name].groups is not None
+            }
+            manual, absent = _counted(engine, by_hand), absent_levels(engine.applicants, by_hand)
+            for name in stale:
+                given = rules, self._fine[name][1], manual.get(name), absent.get(name, ())
+                candidate = _candidate(name, settings[name], *given)
+                if level_key(name) in fixed and len(candidate.table.by_woe()) == 1:
+                    # It would give everyone the same points, so it needs the split that `keep` asks for.
+                    candidate = _candidate(name, settings[name].model_copy(update={"keep": True}), *given)
+                self._candidates[name] = keys[name], candidate
+        return [self._candidates[name][1] for name in settings]
+
+
 def bin_columns(engine: Engine, config: Config) -> list[Candidate]:
-    sample = bounded_sample(engine)
-    settings = {name: engine.description.settings.get(name, CharacteristicConfig()) for name in sample.columns}
+    return ColumnBinner().candidates(engine, config)
 
-    def first_bins(name: str) -> tuple[Bins, Bins | None]:
-        own, column = settings[name], sample.columns[name]
-        special = config.data.special if own.special is None else own.special
-        by_hand = own.cuts is not None or own.groups is not None
-        return fine_bins(column, sample.outcomes, special), manual_bins(name, column, own, special) if by_hand else None
 
-    both = dict(zip(settings, in_threads(first_bins, list(settings), len(sample.outcomes)), strict=True))
-    fine = {name: bins for name, (bins, _) in both.items()}
-    manual = {name: bins for name, (_, bins) in both.items() if bins}
-    fine_counts = count_development(engine.applicants, fine)
-    manual_counts = count_development(engine.applicants, manual)
-    absent = absent_levels(engine.applicants, manual)
-    return [
-        _candidate(
-            name,
-            settings[name],
-            config.bin_rules,
-            CountedBins(fine[name], fine_counts[name]),
-            CountedBins(manual[name], manual_counts[name]) if name in manual else None,
-            absent.get(name, ()),
-        )
-        for name in fine
-    ]
+def _stale(held: Mapping[str, tuple[object, object]], keys: Mapping[str, object]) -> list[str]:
+    return [name for name, key in keys.items() if name not in held or held[name][0] != key]
+
+
+def _counted(engine: Engine, bins: Mapping[str, Bins]) -> dict[str, CountedBins]:
+    counts = count_development(engine.applicants, bins)
+    return {name: CountedBins(bins[name], counts[name]) for name in bins}
 
 
 def _candidate(

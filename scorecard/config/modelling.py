@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from scorecard.config.fields import ConfigSection, Keyword, as_keyword
+from scorecard.config.fields import ConfigSection, Keyword, Texts, as_keyword
 
 MAX_BINS = 50
 
@@ -55,6 +55,8 @@ class SelectionConfig(ConfigSection):
     """The highest p-value, in the noise screen and in the Wald test."""
     max_characteristics: Annotated[int, Field(ge=1)] = 20
     """The most characteristics on the card."""
+    fixed: Texts = ()
+    """Exactly these characteristics, and no others. No screen or limit drops one."""
 
 
 class ModelConfig(ConfigSection):

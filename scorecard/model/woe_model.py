@@ -1,7 +1,7 @@
 """The scorecard's model: the log-odds of good on the WoE of each characteristic."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf, log
 from typing import Self
@@ -16,13 +16,15 @@ from scorecard.counts.table import Counts
 from scorecard.counts.tallies import Binned, count_bins
 from scorecard.errors import FitError
 from scorecard.model.crosscheck import REFIT_ROWS, CrossCheck, cross_check
-from scorecard.model.newton import Iteration, newton
+from scorecard.model.newton import Iteration, newton, solve
 from scorecard.model.wald import Estimate, FitStatistics, WaldRow, fit_statistics, wald_table
 from scorecard.selection.collinearity import Correlations
 from scorecard.selection.decision import p_text
 
 # Elimination needs z to a few digits only.
 _TRIAL_TOLERANCE = 1e-4
+# The step that is left is then taken too, which squares the error: far below the digits that a card keeps.
+_FINAL_TOLERANCE = 1e-7
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,12 @@ class WoeModel:
         pairs = zip(self.check.coefficients.tolist(), self.check.std_errors.tolist(), strict=True)
         return dict(zip(terms, pairs, strict=True))
 
-    def clauses(self) -> dict[str, str]:
-        return {
-            name: "coefficient fixed at 1" if row.p_value is None else f"Wald {p_text(row.p_value)}"
-            for name, row in self.wald.items()
-        }
+
+def clauses(wald: Mapping[str, WaldRow]) -> dict[str, str]:
+    return {
+        name: "coefficient fixed at 1" if row.p_value is None else f"Wald {p_text(row.p_value)}"
+        for name, row in wald.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -67,11 +70,20 @@ class WoeProblem:
     goods: float
     bads: float
     sandwich: bool
+    correlations: Correlations
+    spreads: Mapping[str, float]
+    """The standard deviation of each WoE."""
+    reached: dict[tuple[str, ...], Floats] = field(default_factory=dict)
+    """The coefficients of each trial so far, for the final fit to go on from."""
 
     @classmethod
-    def of(cls, rows: Partitions[Binned], tables: Mapping[str, BinTable], sampling_weights: bool) -> Self:
-        # Counted here, because after reject inference the tables hold more than these rows.
-        by_bin = count_bins(rows, {name: len(table.bins) for name, table in tables.items()})
+    def of(
+        cls, rows: Partitions[Binned], tables: Mapping[str, BinTable], sampling_weights: bool, *, recount: bool = False
+    ) -> Self:
+        """`recount` is for tables that hold more than these rows, as after reject inference."""
+        by_bin = {name: table.counts for name, table in tables.items()}
+        if recount:
+            by_bin = count_bins(rows, {name: len(table.bins) for name, table in tables.items()})
         counts = next(iter(by_bin.values()))
         # Sampling weights are scaled to a mean of 1, so that their unit changes no figure.
         scale = float(counts.rows.sum() / counts.count.sum())
@@ -80,7 +92,10 @@ class WoeProblem:
         }
         woe = {name: table.woe for name, table in tables.items() if name not in fixed}
         goods, bads = float(counts.goods.sum() * scale), float(counts.bads.sum() * scale)
-        return cls(tuple(tables), WoeDesign(rows, woe, fixed, (scale, scale)), goods, bads, sampling_weights)
+        design, every = WoeDesign(rows, woe, fixed, (scale, scale)), woe | fixed
+        together = Correlations(tuple(every), correlations(replace(design, woe=every, fixed={})))
+        spreads = {name: _spread(values, by_bin[name].share) for name, values in woe.items()}
+        return cls(tuple(tables), design, goods, bads, sampling_weights, together, spreads)
 
     def only(self, names: Sequence[str]) -> Self:
         return replace(self, names=tuple(names), design=self.design.only(names))
@@ -91,22 +106,23 @@ class WoeProblem:
             self, design=replace(self.design, weight_scales=(of_goods, of_bads * factor)), bads=self.bads * factor
         )
 
-    def correlations(self) -> Correlations:
-        woe = {**self.design.woe, **self.design.fixed}
-        return Correlations(tuple(woe), correlations(replace(self.design, woe=woe, fixed={})))
-
     def trial(self, start: Floats | None = None) -> "WoeTrial":
-        solution = newton(self.design, self.null_start() if start is None else start, _TRIAL_TOLERANCE)
-        return WoeTrial(self, Estimate.of(self.design, solution, sandwich=self.sandwich), exact=True)
+        estimate = self._estimate(start, _TRIAL_TOLERANCE)
+        self.reached[self.names] = estimate.coefficients
+        return WoeTrial(self, estimate, exact=True)
+
+    def wald(self) -> dict[str, WaldRow]:
+        """The Wald table in as few passes over the rows as may be."""
+        return self._by_term(self._estimate(self.reached.get(self.names), _FINAL_TOLERANCE))
 
     def fit(self) -> WoeModel:
+        """The fit as a model document gives it: traced from the null model, and checked against statsmodels."""
         solution = newton(self.design, self.null_start())
         estimate = Estimate.of(self.design, solution, sandwich=self.sandwich)
-        rows = {row.term: row for row in wald_table(estimate)}
         small = self.design.rows.on_driver and self.design.total(lambda block: len(block.y)) <= REFIT_ROWS
         return WoeModel(
-            wald={name: rows.get(name, WaldRow(name, 1.0)) for name in (INTERCEPT, *self.names)},
-            vif=dict(zip(self.names, np.diag(self.correlations().only(self.names).inverse()).tolist(), strict=True)),
+            wald=self._by_term(estimate),
+            vif=dict(zip(self.names, np.diag(self.correlations.only(self.names).inverse()).tolist(), strict=True)),
             statistics=fit_statistics(estimate, solution.at_optimum.log_likelihood, (self.goods, self.bads)),
             trace=solution.trace,
             check=cross_check(self.design, estimate, refit=small),
@@ -115,6 +131,31 @@ class WoeProblem:
 
     def null_start(self) -> Floats:
         return np.array([log(self.goods / self.bads)] + [0.0] * len(self.design.woe))
+
+    def _estimate(self, start: Floats | None, tolerance: float) -> Estimate:
+        try:
+            solution = newton(self.design, self._near_start() if start is None else start, tolerance)
+        except (FitError, np.linalg.LinAlgError):
+            # From the null model Newton's method is surest, and its failure names the cause.
+            solution = newton(self.design, self.null_start(), tolerance)
+        point = solution.at_optimum
+        stepped = replace(solution, coefficients=solution.coefficients + solve(point.information, point.gradient))
+        return Estimate.of(self.design, stepped, sandwich=self.sandwich)
+
+    def _near_start(self) -> Floats:
+        """Alone, each WoE has a coefficient of 1. Least squares shares that out among correlated ones.
+
+        It saves passes as the last fit's coefficients would, but no card can depend on what was fitted before it.
+        """
+        start, names = self.null_start(), list(self.design.woe)
+        if names:
+            spreads = np.array([self.spreads[name] for name in names])
+            start[1:] = np.clip(self.correlations.only(names).inverse() @ spreads / spreads, -1, 2)
+        return start
+
+    def _by_term(self, estimate: Estimate) -> dict[str, WaldRow]:
+        rows = {row.term: row for row in wald_table(estimate)}
+        return {name: rows.get(name, WaldRow(name, 1.0)) for name in (INTERCEPT, *self.names)}
 
 
 @dataclass(frozen=True)
@@ -136,6 +177,10 @@ class WoeTrial:
 
     def refitted(self) -> "WoeTrial":
         return self.problem.trial(self.estimate.coefficients)
+
+
+def _spread(values: Floats, shares: Floats) -> float:
+    return max(float(np.sqrt(shares @ (values - shares @ values) ** 2)), 1e-9)
 
 
 def _has_no_estimate(name: str, counts: Counts) -> bool:

@@ -1,18 +1,20 @@
 """Selection from start to end, and its record."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, get_args
 
 from scorecard.binning.columns import Candidate
 from scorecard.binning.woe import BinTable
+from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.modelling import SelectionConfig
 from scorecard.data.description import DataDescription
-from scorecard.errors import NoCardError
+from scorecard.errors import ConfigError, NoCardError, nearest
 from scorecard.selection.collinearity import Correlations, too_correlated, too_inflated
 from scorecard.selection.decision import Decision, Status
 from scorecard.selection.elimination import Trial, eliminate
 from scorecard.selection.screens import screen
+from scorecard.values.levels import level_key
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class Selection:
     """The screen that each kept characteristic would have failed."""
     only_by_request: frozenset[str] = frozenset()
     """Kept characteristics that elimination would have dropped."""
+    fixed: frozenset[str] = frozenset()
+    """Those of `selection.fixed`."""
+    with_rejects: bool = False
+    """Whether the tables count rejects too."""
 
     @property
     def remaining(self) -> list[str]:
@@ -35,7 +41,7 @@ class Selection:
 
     @property
     def kept(self) -> set[str]:
-        return {name for name, candidate in self.candidates.items() if candidate.settings.keep}
+        return {name for name, candidate in self.candidates.items() if candidate.settings.keep} | self.fixed
 
     @property
     def trail(self) -> list[Decision]:
@@ -63,10 +69,28 @@ class Selection:
     def rebinned(self, candidates: Sequence[Candidate]) -> Self:
         decisions = {c.name: replace(self.decisions[c.name], iv=c.table.iv) for c in candidates}
         anew = {candidate.name: candidate for candidate in candidates}
-        return replace(self, candidates={**self.candidates, **anew}, decisions={**self.decisions, **decisions})
+        return replace(
+            self, candidates={**self.candidates, **anew}, decisions={**self.decisions, **decisions}, with_rejects=True
+        )
 
-    def passes_automatically(self, name: str, limits: SelectionConfig) -> bool:
+    def without_override(self, name: str, limits: SelectionConfig) -> Self:
+        """With one characteristic as the automatic build has it, on the card or off. Itself, if the card is alike."""
+        candidate, passes = self.candidates[name], self._passes_automatically(name, limits)
+        on_card = self.decisions[name].status == "selected"
+        if passes == on_card and (not passes or candidate.table.same_as(candidate.automatic)):
+            return self
+        if not passes:
+            return self._dropping([(name, "excluded", "It is on the card only by request.")])
+        automatic = replace(candidate, table=candidate.automatic, settings=CharacteristicConfig())
+        decision = Decision(name, "selected", "", automatic.table.iv)
+        return replace(
+            self, candidates={**self.candidates, name: automatic}, decisions={**self.decisions, name: decision}
+        )
+
+    def _passes_automatically(self, name: str, limits: SelectionConfig) -> bool:
         """Whether it would be on the card with automatic bins, as far as the screens and this selection tell."""
+        if self.fixed:
+            return name in self.fixed
         candidate = self.candidates[name]
         lost_to_others = self.decisions[name].status in ("correlation", "vif", "sign", "significance", "limit")
         passes = screen(replace(candidate, table=candidate.automatic), limits).status == "selected"
@@ -77,6 +101,7 @@ class Selection:
         decisions, kept = dict(self.decisions), self.kept
         for name in self.remaining:
             start = "Kept by request" if name in kept else "It passed every screen"
+            start = "It is in selection.fixed" if name in self.fixed else start
             reason = f"{start}: IV {decisions[name].iv:.3f}, {figures[name]}."
             if name in self.overruled:
                 reason += f" {self.overruled[name].reason}"
@@ -95,17 +120,40 @@ class Selection:
         return selection
 
 
-def screen_columns(data: DataDescription, candidates: Sequence[Candidate], limits: SelectionConfig) -> Selection:
+def screen_columns(
+    data: DataDescription,
+    candidates: Sequence[Candidate],
+    limits: SelectionConfig,
+    screened: Callable[[Candidate, SelectionConfig], Decision] = screen,
+) -> Selection:
     decisions = {
         column.name: Decision(column.name, column.role, column.reason)
         for column in data.columns
         if column.role == "excluded" or column.role == "unusable"
     }
-    overruled = {}
+    overruled, fixed = {}, _fixed(data, limits.fixed)
     for candidate in candidates:
-        decision = screen(candidate, limits)
-        if candidate.settings.keep and decision.status != "selected":
-            overruled[candidate.name] = decision
+        name, decision = candidate.name, screened(candidate, limits)
+        if fixed and name not in fixed:
+            if candidate.settings.keep:
+                raise ConfigError(f"'{name}' has keep: true, but is not in selection.fixed. Change either.")
+            if decision.status == "selected":
+                decision = replace(decision, status="excluded", reason="It is not in selection.fixed.")
+        elif (fixed or candidate.settings.keep) and decision.status != "selected":
+            overruled[name] = decision
             decision = replace(decision, status="selected")
-        decisions[candidate.name] = decision
-    return Selection({c.name: c for c in candidates}, decisions, overruled)._dropping(())
+        decisions[name] = decision
+    return Selection({c.name: c for c in candidates}, decisions, overruled, fixed=fixed)._dropping(())
+
+
+def _fixed(data: DataDescription, names: Sequence[str]) -> frozenset[str]:
+    """As the data spells them."""
+    columns = {level_key(column.name): column for column in data.columns}
+    for name in names:
+        if (column := columns.get(level_key(name))) is None:
+            hint = nearest(name, list(data.readings))
+            raise ConfigError(f"selection.fixed names '{name}', but {data.source} has no such column.{hint}")
+        if column.role != "candidate":
+            why = column.reason or f"It is the {column.role} column."
+            raise ConfigError(f"selection.fixed names '{name}', which cannot be a characteristic. {why}")
+    return frozenset(columns[level_key(name)].name for name in names)

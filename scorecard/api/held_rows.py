@@ -1,0 +1,151 @@
+"""The rows behind a workbench: loaded once, and again only as far as a new config asks for other rows."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from scorecard.config.bins_file import with_bins_file
+from scorecard.config.characteristics import CharacteristicConfig
+from scorecard.config.data import RejectsConfig
+from scorecard.config.root import Config
+from scorecard.counts.memory import MemoryEngine
+from scorecard.data.applicants import Applicants
+from scorecard.data.description import DataDescription
+from scorecard.data.population.loading import Population, load_population, population_of
+from scorecard.data.population.roles import assign_roles
+from scorecard.develop.bench import Bench, Progress, Workings
+from scorecard.develop.rejects.loading import Rejects, ScaleCheck, read_rejects, without_lacking_columns
+from scorecard.errors import ConfigError
+from scorecard.io.files import file_hash, read_table
+from scorecard.io.table import Table, is_spark_frame
+
+Settings = Mapping[str, CharacteristicConfig]
+_NO_SETTINGS = CharacteristicConfig()
+
+
+def with_rejects_section(config: Config, rejects: pd.DataFrame | None) -> Config:
+    needs_one = rejects is not None and config.rejects is None
+    return config.model_copy(update={"rejects": RejectsConfig()}) if needs_one else config
+
+
+class HeldRows:
+    def __init__(self, frame: Any, rejects: pd.DataFrame | None, *, keep_cells: bool) -> None:
+        """`keep_cells` holds the data as it was read too, so that a column can be given another type."""
+        self.population: Population | None = None
+        """None on Spark."""
+        self._frame, self._refused, self._keep_cells = frame, rejects, keep_cells
+        self._spark = ExitStack()
+        self._loaded_for: object = None
+
+    def bench_for(self, given: Config, progress: Progress) -> tuple[Bench, Config]:
+        """Also the config with its bins file merged in, which is the one to fit."""
+        config = with_bins_file(given)
+        if self._uses_spark(config):
+            _check_for_spark(config, self._frame)
+        if self._loaded_for != _rows_key(config):
+            self._load(config, progress)
+        settings = assign_roles(self._headers, config).settings
+        if names := self._to_retype(settings):
+            if self._cells is None:
+                self._load(config, progress)
+            else:
+                self._retype(self._cells, names, settings, config)
+        data = replace(self._data, settings=settings)
+        if self.population is None:
+            return Bench(replace(self._on_spark, description=data), None, self._workings), config
+        population, rejects = replace(self.population, description=data), None
+        if config.rejects:
+            applicants, check_scales = self._read_rejects(config, population)
+            population = without_lacking_columns(population, applicants)
+            rejects = Rejects.of(applicants, check_scales, population, given)
+        return Bench(MemoryEngine(population.applicants, population.description), rejects, self._workings), config
+
+    def close(self) -> None:
+        self._loaded_for = self.population = None
+        self._cells: Table | None = None
+        self._rejects: tuple[object, tuple[Applicants, ScaleCheck]] | None = None
+        self._workings = Workings()
+        self._spark.close()
+
+    def _uses_spark(self, config: Config) -> bool:
+        return is_spark_frame(self._frame) or config.engine == "spark"
+
+    def _load(self, config: Config, progress: Progress) -> None:
+        progress("Reading the data")
+        self.close()
+        if self._uses_spark(config):
+            from scorecard.spark.engine import spark_engine
+
+            self._on_spark = self._spark.enter_context(spark_engine(config, self._frame))
+            self._data: DataDescription = self._on_spark.description
+        else:
+            self.population = self._in_memory(config)
+            self._data = self.population.description
+        self._headers = Table.from_frame(pd.DataFrame(columns=[column.name for column in self._data.columns]))
+        self._headers.source = self._data.source
+        self._typed_with = dict(self._data.settings)
+        self._loaded_for = _rows_key(config)
+
+    def _in_memory(self, config: Config) -> Population:
+        data = config.data
+        if self._keep_cells and self._frame is not None:
+            self._cells = Table.from_frame(self._frame, data)
+            return population_of(self._cells, config)
+        if not self._keep_cells or data.path is None:
+            return load_population(config, self._frame)
+        labels = [name for name in (data.id, data.date) if name]
+        self._cells = read_table(data.path, data, [data.target], bad=data.bad, as_written=labels)
+        population = population_of(self._cells, config)
+        return replace(population, description=replace(population.description, sha256=file_hash(data.path)))
+
+    def _to_retype(self, settings: Settings) -> list[str]:
+        """The columns that these settings might have read in another way."""
+        found = []
+        for column in self._data.columns:
+            was, now = (_typing(one.get(column.name, _NO_SETTINGS)) for one in (self._typed_with, settings))
+            plainly_numbers = was == (None, False) and column.reading and column.reading.type == "number"
+            if was != now and column.role != "excluded" and not (plainly_numbers and now[0] != "category"):
+                found.append(column.name)
+        return found
+
+    def _retype(self, cells: Table, names: list[str], settings: Settings, config: Config) -> None:
+        assert self.population
+        own = {name: settings.get(name, _NO_SETTINGS) for name in names}
+        data = config.data.model_copy(update={"include": tuple(names)})
+        anew = population_of(cells, config.model_copy(update={"data": data, "characteristics": own}))
+        profiles = {column.name: column for column in anew.description.columns if column.name in own}
+        self._data = replace(
+            self._data,
+            columns=tuple(profiles.get(column.name, column) for column in self._data.columns),
+            remarks=anew.description.remarks,
+        )
+        columns = {**self.population.applicants.columns, **anew.applicants.columns}
+        applicants = replace(self.population.applicants, columns={name: columns[name] for name in self._data.readings})
+        self.population = replace(self.population, applicants=applicants, description=self._data)
+        self._typed_with |= own
+
+    def _read_rejects(self, config: Config, population: Population) -> tuple[Applicants, ScaleCheck]:
+        key = config.rejects, config.model.population_bad_rate, population.description.readings
+        if not self._rejects or self._rejects[0] != key:
+            self._rejects = key, read_rejects(config, population, self._refused)
+        return self._rejects[1]
+
+
+def _rows_key(config: Config) -> object:
+    """All that decides which rows and columns there are, and their samples."""
+    return config.data.model_dump(exclude={"special"}), config.samples.model_dump(), config.engine, config.spark
+
+
+def _typing(own: CharacteristicConfig) -> tuple[str | None, bool]:
+    """All of a column's settings that decide how it is read."""
+    return own.implied_type, own.keep and not own.implied_type
+
+
+def _check_for_spark(config: Config, frame: Any) -> None:
+    if config.rejects:
+        raise ConfigError("engine: spark does not support rejects. Use engine: memory, on a sample if need be.")
+    if isinstance(frame, pd.DataFrame):
+        raise ConfigError("engine: spark does not support a pandas frame. Pass a Spark frame, or use engine: memory.")

@@ -1,0 +1,126 @@
+"""`scorecard.Workbench`: the data loaded once, and a card for any config."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+from pydantic import BaseModel
+
+from scorecard.api.held_rows import HeldRows, with_rejects_section
+from scorecard.api.result import Result
+from scorecard.card.scorecard import Scorecard
+from scorecard.config.loading import load_config, parse_config
+from scorecard.config.root import Config
+from scorecard.develop.bench import Progress, quiet
+from scorecard.develop.draft import Draft
+from scorecard.develop.lineage import Lineage
+from scorecard.develop.pipeline import develop
+from scorecard.values.levels import level_key
+from scorecard.values.wording import counted
+
+AnyConfig = str | Path | Mapping[str, Any] | Config
+
+
+class Refit:
+    """A card with the figures to judge an edit by. `Workbench.build` validates it."""
+
+    def __init__(self, draft: Draft, config: Config) -> None:
+        self._draft = draft
+        self.config = config
+        """Builds this card. Hand it back to the workbench to go on from here."""
+        self.gini = dict(draft.gini)
+        """By sample."""
+
+    def __repr__(self) -> str:
+        gini = ", ".join(f"{name} {gini:.3f}" for name, gini in self.gini.items())
+        return f"<Refit {self.config.card_name!r}: {counted(len(self.characteristics), 'characteristic')}; Gini {gini}>"
+
+    @property
+    def card(self) -> Scorecard:
+        return self._draft.card
+
+    @property
+    def characteristics(self) -> list[str]:
+        return self._draft.fit.selection.remaining
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """The Wald table."""
+        return pd.DataFrame(map(asdict, self._draft.fit.wald.values()))
+
+    @property
+    def selection(self) -> pd.DataFrame:
+        """Why each column is on the card, or is not."""
+        return pd.DataFrame(map(asdict, self._draft.fit.selection.trail))
+
+
+class Workbench:
+    """Gives the card that `scorecard build` would give for a config, doing again only what that config changes.
+
+    `fit` and `build` take a whole config, sections to lay over it, or both. With no config they take the workbench's
+    own, which no call changes.
+    """
+
+    def __init__(
+        self,
+        config: AnyConfig,
+        frame: pd.DataFrame | None = None,
+        *,
+        rejects: pd.DataFrame | None = None,
+        progress: Progress = quiet,
+    ) -> None:
+        """`config` is a file, or a mapping like the YAML. Without a pandas or Spark frame, data.path is read."""
+        self._refused, self._progress = rejects, progress
+        self.config, self._lineage = self._opened(config)
+        self._rows = HeldRows(frame, rejects, keep_cells=True)
+        self._rows.bench_for(self.config, progress)
+
+    def fit(self, config: AnyConfig | None = None, /, **sections: Any) -> Refit:
+        given, _ = self._edited(config, sections)
+        bench, merged = self._rows.bench_for(given, self._progress)
+        return Refit(bench.draft(merged, self._progress), given)
+
+    def build(self, config: AnyConfig | None = None, /, **sections: Any) -> Result:
+        """With all the validation, and reports to save."""
+        given, lineage = self._edited(config, sections)
+        bench, merged = self._rows.bench_for(given, self._progress)
+        return Result.of(develop(bench, merged, lineage or Lineage.of(given, None), self._progress))
+
+    def close(self) -> None:
+        """Let go of the rows, and of what Spark has cached."""
+        self._rows.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _opened(self, config: AnyConfig) -> tuple[Config, Lineage | None]:
+        """With the lineage of a file, taken while the file is as it was read."""
+        if isinstance(config, str | Path):
+            loaded = with_rejects_section(load_config(Path(config)), self._refused)
+            return loaded, Lineage.of(loaded, Path(config))
+        return with_rejects_section(parse_config(config), self._refused), None
+
+    def _edited(self, config: AnyConfig | None, sections: Mapping[str, Any]) -> tuple[Config, Lineage | None]:
+        start, lineage = (self.config, self._lineage) if config is None else self._opened(config)
+        return self._opened(_laid_over(start, sections)) if sections else (start, lineage)
+
+
+def _laid_over(start: Any, changes: Any) -> Any:
+    """Key by key. None takes a key away, which restores its default."""
+    if not isinstance(changes, Mapping):
+        return changes
+    if isinstance(start, BaseModel):
+        fields = type(start).model_fields
+        start = {fields[key].alias or key: getattr(start, key) for key in fields if key in start.model_fields_set}
+    merged = dict(start) if isinstance(start, Mapping) else {}
+    spelling = {level_key(str(key)): key for key in merged}
+    for key, change in changes.items():
+        before = merged.pop(spelling.get(level_key(str(key)), key), None)
+        if change is not None:
+            merged[key] = _laid_over(before, change)
+    return merged

@@ -1,0 +1,133 @@
+"""The one way to fit a card: a set of rows, and a draft for any config.
+
+A draft depends on the rows and the config alone. What a bench remembers spares it work, and never changes an answer.
+Other rows, such as a fold, a segment or the accepts with their rejects, get a bench of their own.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from scorecard.binning.columns import Candidate, ColumnBinner
+from scorecard.config.modelling import SelectionConfig
+from scorecard.config.root import Config
+from scorecard.counts.design import INTERCEPT
+from scorecard.counts.engine import Engine, Partitions
+from scorecard.counts.memory import MemoryEngine
+from scorecard.counts.tallies import Binned
+from scorecard.develop.assembly import assemble
+from scorecard.develop.codes import Codes
+from scorecard.develop.draft import Draft, Fit
+from scorecard.develop.rejects.augmented import Inference, augment
+from scorecard.develop.rejects.loading import Rejects
+from scorecard.model.card_model import CardModel, refit
+from scorecard.model.woe_model import WoeProblem, clauses
+from scorecard.selection.decision import Decision
+from scorecard.selection.screens import screen
+from scorecard.selection.trail import Selection, screen_columns
+from scorecard.threads import with_one_blas_thread
+from scorecard.validation.baseline import with_baseline
+from scorecard.validation.extremes import with_extremes
+
+Progress = Callable[[str], None]
+
+
+def quiet(step: str) -> None:
+    """The Python API prints nothing unless asked to."""
+
+
+@dataclass
+class Workings:
+    """What has been worked out for one set of rows. It stays true when a column's settings or reading change."""
+
+    binner: ColumnBinner = field(default_factory=ColumnBinner)
+    codes: Codes = field(default_factory=Codes)
+    screened: dict[str, tuple[Candidate, SelectionConfig, Decision]] = field(default_factory=dict)
+    last_fit: tuple[object, Fit] | None = None
+
+    def screen(self, candidate: Candidate, limits: SelectionConfig) -> Decision:
+        held = self.screened.get(candidate.name)
+        if not held or held[0] is not candidate or held[1] != limits:
+            held = self.screened[candidate.name] = candidate, limits, screen(candidate, limits)
+        return held[2]
+
+
+@dataclass(frozen=True)
+class Bench:
+    engine: Engine
+    rejects: Rejects | None = None
+    workings: Workings = field(default_factory=Workings)
+
+    @with_one_blas_thread()
+    def draft(self, config: Config, progress: Progress = quiet) -> Draft:
+        """The choices for single columns are those of the engine's description."""
+        if self.rejects:
+            before = Bench(self.rejects.accepts_alone, None, self.workings).draft(config, progress)
+            progress("Inferring the outcomes of rejects")
+            return self._with_rejects(before, self.rejects, config)
+
+        progress("Binning")
+        candidates = self.workings.binner.candidates(self.engine, config)
+
+        progress("Selecting characteristics")
+        selection = screen_columns(self.engine.description, candidates, config.selection, self.workings.screen)
+        key, last = (selection, config.selection, config.model), self.workings.last_fit
+        if not last or last[0] != key:
+            last = self.workings.last_fit = key, self._selected(selection, config)
+        return self._scaled(last[1], config)
+
+    @with_one_blas_thread()
+    def draft_of(self, selection: Selection, config: Config) -> Draft:
+        """With the bins and characteristics of a given selection, on known outcomes."""
+        return self._scaled(_fit(config, selection, *self._in_bins(selection, config)), config)
+
+    def _selected(self, selection: Selection, config: Config) -> Fit:
+        rows, problem = self._in_bins(selection, config)
+        if not selection.fixed:
+            selection = selection.pruned(problem.correlations, config.selection)
+            selection = selection.eliminated(problem.only(selection.remaining).trial(), config.elimination_rules)
+        return _fit(config, selection, rows, problem)
+
+    def _with_rejects(self, before: Draft, rejects: Rejects, config: Config) -> Draft:
+        """Bin and fit again on accepts and rejects. Selection stands, since inferred outcomes are not evidence."""
+        accepts = self.engine
+        assert config.rejects and isinstance(accepts, MemoryEngine)
+        rejects.check_scales(with_extremes(before.bare_card, accepts.applicants))
+        card = with_baseline(before.bare_card, before.samples, config.stability, config.grades)
+        everyone, inference = augment(
+            accepts.everyone, rejects.applicants, card, before.samples, config.rejects, config.samples.seed
+        )
+        both = Bench(MemoryEngine(everyone, accepts.description))
+        selection = before.fit.selection.rebinned(ColumnBinner().candidates(both.engine, config, everyone.columns))
+        fit = _fit(config, selection, *self._in_bins(selection, config), both._in_bins(selection, config)[1])
+        return self._scaled(fit, config, inference)
+
+    def _in_bins(self, selection: Selection, config: Config) -> tuple[Partitions[Binned], WoeProblem]:
+        tables = selection.tables
+        rows, development = self.workings.codes.in_bins(self.engine, {n: table.bins for n, table in tables.items()})
+        sampled = config.data.has_sampling_weights
+        return rows, WoeProblem.of(development, tables, sampled, recount=selection.with_rejects)
+
+    def _scaled(self, fit: Fit, config: Config, inference: Inference | None = None) -> Draft:
+        card = assemble(config, self.engine.description, fit.selection.tables, fit.model)
+        return Draft(self.engine, config, fit, card, inference)
+
+
+def _fit(
+    config: Config,
+    selection: Selection,
+    rows: Partitions[Binned],
+    known: WoeProblem,
+    augmented: WoeProblem | None = None,
+) -> Fit:
+    """The Wald table is always that of the plain WoE model on known outcomes. The points may go on from it."""
+    fitting, model = (augmented or known).only(selection.remaining), None
+    if augmented or config.model.refits:
+        model = refit(fitting, selection.tables, config.model, selection.kept)
+        selection = selection.without_zeros(model.coefficients)
+    problem = known.only(selection.remaining)
+    wald = problem.wald()
+    model = model or CardModel(wald[INTERCEPT].estimate, {name: wald[name].estimate for name in problem.names})
+    model = model.for_population(fitting, config.model.population_bad_rate)
+    if (goods_weight := model.goods_weight) != 1:
+        rows = rows.map(lambda part: part.with_goods_weighted(goods_weight))
+    return Fit(selection=selection.explained(clauses(wald)), problem=problem, wald=wald, model=model, rows=rows)
