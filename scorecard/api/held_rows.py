@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from scorecard.config.bins_file import with_bins_file
 from scorecard.config.characteristics import CharacteristicConfig
-from scorecard.config.data import RejectsConfig
+from scorecard.config.data import FileOptions, RejectsConfig
 from scorecard.config.root import Config
 from scorecard.counts.memory import MemoryEngine
 from scorecard.data.applicants import Applicants
@@ -31,28 +31,40 @@ def with_rejects_section(config: Config, rejects: pd.DataFrame | None) -> Config
     return config.model_copy(update={"rejects": RejectsConfig()}) if needs_one else config
 
 
+@dataclass(frozen=True)
+class _Cells:
+    """The data as it was read, before any row was chosen or any column typed."""
+
+    read_for: object
+    table: Table
+    sha256: str | None = None
+
+
 class HeldRows:
     def __init__(self, frame: Any, rejects: pd.DataFrame | None, *, keep_cells: bool) -> None:
-        """`keep_cells` holds the data as it was read too, so that a column can be given another type."""
+        """`keep_cells` holds the data as it was read too, so that other types, columns or samples need no reading."""
         self.population: Population | None = None
         """None on Spark."""
         self._frame, self._refused, self._keep_cells = frame, rejects, keep_cells
         self._spark = ExitStack()
         self._loaded_for: object = None
+        self._cells: _Cells | None = None
+        self._rejects: tuple[object, tuple[Applicants, ScaleCheck]] | None = None
+        self._workings = Workings()
 
     def bench_for(self, given: Config, progress: Progress) -> tuple[Bench, Config]:
         """Also the config with its bins file merged in, which is the one to fit."""
         config = with_bins_file(given)
         if self._uses_spark(config):
             _check_for_spark(config, self._frame)
-        if self._loaded_for != _rows_key(config):
+        if self._loaded_for != self._rows_key(config):
             self._load(config, progress)
         settings = assign_roles(self._headers, config).settings
         if names := self._to_retype(settings):
             if self._cells is None:
                 self._load(config, progress)
             else:
-                self._retype(self._cells, names, settings, config)
+                self._retype(self._cells.table, names, settings, config)
         data = replace(self._data, settings=settings)
         if self.population is None:
             return Bench(replace(self._on_spark, description=data), None, self._workings), config
@@ -64,18 +76,26 @@ class HeldRows:
         return Bench(MemoryEngine(population.applicants, population.description), rejects, self._workings), config
 
     def close(self) -> None:
-        self._loaded_for = self.population = None
-        self._cells: Table | None = None
-        self._rejects: tuple[object, tuple[Applicants, ScaleCheck]] | None = None
+        self._cells = None
+        self._unload()
+
+    def _unload(self) -> None:
+        self._loaded_for = self.population = self._rejects = None
         self._workings = Workings()
         self._spark.close()
+
+    def _rows_key(self, config: Config) -> object:
+        """All that decides which rows and columns there are, and their samples. Spark draws more rows for folds."""
+        on_spark = self._uses_spark(config) and (config.spark, bool(config.samples.cross_validate))
+        samples = config.samples.model_dump(exclude={"cross_validate"})
+        return config.data.model_dump(exclude={"special"}), samples, on_spark
 
     def _uses_spark(self, config: Config) -> bool:
         return is_spark_frame(self._frame) or config.engine == "spark"
 
     def _load(self, config: Config, progress: Progress) -> None:
         progress("Reading the data")
-        self.close()
+        self._unload()
         if self._uses_spark(config):
             from scorecard.spark.engine import spark_engine
 
@@ -87,19 +107,22 @@ class HeldRows:
         self._headers = Table.from_frame(pd.DataFrame(columns=[column.name for column in self._data.columns]))
         self._headers.source = self._data.source
         self._typed_with = dict(self._data.settings)
-        self._loaded_for = _rows_key(config)
+        self._loaded_for = self._rows_key(config)
 
     def _in_memory(self, config: Config) -> Population:
         data = config.data
-        if self._keep_cells and self._frame is not None:
-            self._cells = Table.from_frame(self._frame, data)
-            return population_of(self._cells, config)
-        if not self._keep_cells or data.path is None:
+        if not self._keep_cells or (self._frame is None and data.path is None):
             return load_population(config, self._frame)
-        labels = [name for name in (data.id, data.date) if name]
-        self._cells = read_table(data.path, data, [data.target], bad=data.bad, as_written=labels)
-        population = population_of(self._cells, config)
-        return replace(population, description=replace(population.description, sha256=file_hash(data.path)))
+        key = data.model_dump(include={"path", "target", "bad", "id", "date", *FileOptions.model_fields})
+        if self._cells is None or self._cells.read_for != key:
+            if self._frame is None and data.path:
+                labels = [name for name in (data.id, data.date) if name]
+                table = read_table(data.path, data, [data.target], bad=data.bad, as_written=labels)
+                self._cells = _Cells(key, table, file_hash(data.path))
+            else:
+                self._cells = _Cells(key, Table.from_frame(self._frame, data))
+        population = population_of(self._cells.table, config)
+        return replace(population, description=replace(population.description, sha256=self._cells.sha256))
 
     def _to_retype(self, settings: Settings) -> list[str]:
         """The columns that these settings might have read in another way."""
@@ -132,11 +155,6 @@ class HeldRows:
         if not self._rejects or self._rejects[0] != key:
             self._rejects = key, read_rejects(config, population, self._refused)
         return self._rejects[1]
-
-
-def _rows_key(config: Config) -> object:
-    """All that decides which rows and columns there are, and their samples."""
-    return config.data.model_dump(exclude={"special"}), config.samples.model_dump(), config.engine, config.spark
 
 
 def _typing(own: CharacteristicConfig) -> tuple[str | None, bool]:

@@ -62,6 +62,7 @@ def test_the_file_is_read_once_even_when_a_column_changes_its_type(tmp_path):
     (tmp_path / "book.csv").unlink()
     assert bench.fit(characteristics=edit).card.hash == expected.card.hash
     assert expected.card.bins["band"].type == "number"
+    assert "test" in bench.fit(data={"exclude": "home"}, samples={"test": 0.2}).gini
     again = bench.build()
     assert (again.card.hash, again.lineage, again.data) == (built.card.hash, built.lineage, built.data)
 
