@@ -4,6 +4,7 @@ Such a row has no id of its own, and shows what it is: it is labelled as a total
 holds only words where applicants have numbers. Any other row is an applicant, however odd.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
@@ -90,8 +91,15 @@ def remark_on_rows(table: Table, rows: Flags, *, more_rows: bool = False) -> Non
     )
 
 
+def _matching(texts: pa.Array, pattern: str) -> Flags:
+    """Arrow takes milliseconds to compile the class of all letters, so first any character stands in for it."""
+    found = matching(texts, re.sub(r"\[\^\\pL\]|\\[pP]L", "(?s:.)", pattern))
+    found[found] = matching(texts.filter(found), pattern)
+    return found
+
+
 def _holding(cells: Cells, pattern: str, *, blank: bool = False) -> Flags:
-    found: Flags = cells.spread(matching(trimmed(cells.texts), pattern), blank)
+    found: Flags = cells.spread(_matching(trimmed(cells.texts), pattern), blank)
     return found if cells.numbers is None else found & np.isnan(cells.numbers)
 
 
@@ -103,11 +111,11 @@ def _kinds(cells: Cells, rows: Integers, levels: Collection[str] = ()) -> tuple[
         return stored, none, none, none
     present = np.flatnonzero(np.bincount(np.add(cells.codes[rows], 1, dtype=np.intp))[1:])
     texts = pc.utf8_lower(trimmed(cells.texts.take(present)))
-    number = matching(texts, f"(?i){_NUMBER}")
+    number = _matching(texts, f"(?i){_NUMBER}")
     level = np.isin(np.array(texts.to_pylist(), object), list(levels)) if levels else np.zeros(len(texts), bool)
     word = ~number & (level | ~np.array(pc.is_in(texts, _BLANKS), bool))
     per_text = np.zeros((4, len(cells.texts) + 1), bool)
-    per_text[:, present] = number, word, word & ~level & matching(texts, _TOTAL), level
+    per_text[:, present] = number, word, word & ~level & _matching(texts, _TOTAL), level
     number, word, label, level = per_text[:, cells.codes[rows]]
     return number | stored, word, label, level
 
