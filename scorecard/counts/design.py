@@ -91,7 +91,10 @@ class _Blocks:
 
     def __call__(self, part: Binned) -> Iterator[Block]:
         outcomes = part.outcomes
-        step = max(_BLOCK_CELLS // (len(self.woe) + 1), 4096)
+        positions = np.array([part.positions[self.sources.get(term, term)] for term in self.woe], dtype=np.intp)
+        values = np.concatenate([[1.0], *self.woe.values()])
+        starts = np.cumsum([1, *map(len, self.woe.values())])[:-1, None].astype(np.min_scalar_type(len(values)))
+        step = max(_BLOCK_CELLS // (len(self.woe) + 1), 2048)
         for first in range(0, len(outcomes), step):
             rows = slice(first, first + step)
             bad = outcomes.bad[rows]
@@ -102,9 +105,8 @@ class _Blocks:
             offset = sum((woe.take(part.codes_of(name)[rows]) for name, woe in self.fixed.items()), 0.0)
             x = np.empty((len(self.woe) + 1, len(bad)))
             x[0] = 1.0
-            for line, (term, woe) in zip(x[1:], self.woe.items(), strict=True):
-                # No code wraps. It is the quickest mode, and the default one would copy `out`.
-                woe.take(part.codes_of(self.sources.get(term, term))[rows], out=line, mode="wrap")
+            # No code wraps. It is the quickest mode, and the default one would copy `out`.
+            values.take(part.codes[positions, rows] + starts, out=x[1:], mode="wrap")
             yield Block(x.T, 1.0 - bad, weight, squares, offset)
 
 
