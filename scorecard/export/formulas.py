@@ -7,15 +7,17 @@ decimal mark, and none looks text up with MATCH, which has wildcards and stops a
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import isfinite
 
-from scorecard.card.inputs import Input
+from scorecard.card.population import rule_bounds
 from scorecard.card.rules import Lookup
-from scorecard.card.scorecard import Characteristic
+from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.export.grammar import blank_keys, blank_numbers, stored_numbers
-from scorecard.values.levels import SPACES
+from scorecard.values.labels import outcome_key
+from scorecard.values.levels import SPACES, level_key
 from scorecard.values.numbers import CURRENCY_SIGNS, INFINITY, LOOK_ALIKES, Mark
 
 _ERRORS = '"#NULL!","#DIV/0!","#VALUE!","#REF!","#NAME?","#NUM!","#N/A"'
 _CURRENCIES = "".join(sign for sign in CURRENCY_SIGNS if len(sign) == 1)
+_HUGE = 9.99e307
 Lister = Callable[[str, Sequence[float | str]], str]
 """Stores a list under a title, and gives its range."""
 
@@ -129,7 +131,7 @@ def _under(name: str, mark: str, grouping: str) -> dict[str, str]:
     }
 
 
-def rule_steps(c: Characteristic, source: Input, listed: Lister, starts: Callable[[range], str]) -> dict[str, str]:
+def rule_steps(card: Scorecard, c: Characteristic, listed: Lister, starts: Callable[[range], str]) -> dict[str, str]:
     """From `{key}` and `{number}` to `row`, which counts from 1 and is 0 for text that is no number, and `flagged`.
 
     `named` is the row of a blank, a code or a listed level, or 0. `starts` gives the printed cuts of some rows.
@@ -141,7 +143,8 @@ def rule_steps(c: Characteristic, source: Input, listed: Lister, starts: Callabl
     def by_number(number: str, rows: Mapping[float, int]) -> str:
         return "IFERROR(INDEX({2},MATCH({0},{1},0)),0)".format(number, *columns("Number", rows)) if rows else "0"
 
-    lookup, reading = Lookup(c.bins.rules), source.reading
+    lookup, source = Lookup(c.bins.rules), card.input_of(c)
+    reading = source.reading
     keys = lookup.keys | dict.fromkeys(blank_keys(reading), lookup.blank)
     by_key, rest = "SUMPRODUCT(--EXACT({1},{0}),{2})".format("{key}", *columns("Text", keys)), f"{lookup.rows[0] + 1}"
     if lookup.limits:
@@ -158,4 +161,17 @@ def rule_steps(c: Characteristic, source: Input, listed: Lister, starts: Callabl
     if source.extremes:
         bounds = listed("Far outside", [source.extremes.low, source.extremes.high])
         flagged = f"IF(AND({{named}}=0,OR({{number}}<MIN({bounds}),{{number}}>MAX({bounds}))),1,{flagged})"
+    # A level that is left out was never seen, so it is flagged as it is.
+    if reading.type == "number" and (spans := _left_out(card, source.name)):
+        lows, highs = (
+            listed("Left out", [max(-_HUGE, min(end, _HUGE)) for end in ends]) for ends in zip(*spans, strict=True)
+        )
+        within = f"SUMPRODUCT(--({{number}}>={lows}),--({{number}}<={highs}))>0"
+        flagged = f"IF(AND({{row}}<>{lookup.blank + 1},{within}),1,{flagged})"
     return {"named": named, "row": f"IF({{named}}>0,{{named}},{rest})", "flagged": f"IF({{row}}=0,0,{flagged})"}
+
+
+def _left_out(card: Scorecard, name: str) -> list[tuple[float, float]]:
+    own = [rule for rule in card.exclusions if level_key(rule.column) == level_key(name)]
+    codes = stored_numbers(outcome_key(value) for rule in own for value in rule.values)
+    return [*(rule_bounds(rule) for rule in own if not rule.values), *((code, code) for code in codes)]

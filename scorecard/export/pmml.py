@@ -120,9 +120,11 @@ def _outputs(card: Scorecard) -> Iterator[Element]:
 
     score, scale = free("score"), card.pd_scale
     yield tag("OutputField", name=score, feature="predictedValue", **DOUBLE)
-    log_odds = apply("min", apply("/", apply("-", field(score), scale.offset), scale.factor), 700)
-    yield computed("pd", apply("/", 1, apply("+", 1, apply("exp", log_odds))), DOUBLE)
-    yield computed("grade", tag("Discretize", *_grades(card), field=score, dataType="string"), TEXT)
+    if scale:
+        log_odds = apply("min", apply("/", apply("-", field(score), scale.offset), scale.factor), 700)
+        yield computed("pd", apply("/", 1, apply("+", 1, apply("exp", log_odds))), DOUBLE)
+    if card.grades:
+        yield computed("grade", tag("Discretize", *_grades(card), field=score, dataType="string"), TEXT)
     ranked = [free(f"ranked_{place}") for place in range(1, MOST_REASONS + 1)]
     for place, name in enumerate(ranked, start=1):
         yield tag("OutputField", name=name, feature="reasonCode", rank=place, isFinalResult="false", **TEXT)

@@ -70,7 +70,7 @@ def _declarations(card: Scorecard) -> Iterator[str]:
     yield f"array _ranks[{count}] _temporary_;"
     yield f"array _wordings[{count}] ${wording} _temporary_;"
     yield f"drop {' '.join(_WORKING)};"
-    yield "call missing(_key, _text, _value);"
+    yield "call missing(card_pd, card_grade, _key, _text, _value);"
 
 
 def _rewrites(variable: str, rules: Sequence[Rewrite]) -> Iterator[str]:
@@ -142,11 +142,11 @@ def _select(characteristic: Characteristic, blank: str, points: str, reasons: Re
 
 
 def _results(card: Scorecard, points: Iterable[str]) -> Iterator[str]:
-    scale = card.pd_scale
     yield "card_score = " + "\n    + ".join(points) + ";"
     yield f"card_score = min(max(card_score, {card.score_min}), {card.score_max});"
-    log_odds = f"(card_score - ({number_text(scale.offset)})) / {number_text(scale.factor)}"
-    yield f"card_pd = 1 / (1 + exp(min({log_odds}, 700)));"
+    if scale := card.pd_scale:
+        log_odds = f"(card_score - ({number_text(scale.offset)})) / {number_text(scale.factor)}"
+        yield f"card_pd = 1 / (1 + exp(min({log_odds}, 700)));"
     for position, grade in enumerate(card.grades):
         condition = f"if card_score >= {grade.score_from} then " if position else ""
         yield f"{condition}card_grade = {quoted(grade.name)};"

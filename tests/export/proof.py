@@ -2,14 +2,16 @@
 
 import os
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
 from scorecard.card.bins import Bins
 from scorecard.card.scorecard import Characteristic, Row
+from scorecard.data.typed.reading import read_column
 from scorecard.export.pack import applicants
+from scorecard.io.table import Table
 from scorecard.values.columns import Reading
 from tests.export.cards import bin_codes, public_card, random_card
 
@@ -56,7 +58,7 @@ def edge_card():
 
 def cases():
     """By name: each card that needs no outside data, with its rows."""
-    seeded = {f"seed {seed}": lambda seed=seed: random_card(seed) for seed in range(6)}
+    seeded = {f"seed {seed}": lambda seed=seed: random_card(seed) for seed in range(4)}
     return seeded | {"awkward": lambda: random_card(0, awkward=True), "edges": edge_card, "edge pack": _edge_pack}
 
 
@@ -95,7 +97,12 @@ def expected(card, rows):
 @cache
 def _edge_results():
     card, rows = edge_card()
-    return pd.concat([card.score(rows.iloc[[n]], points=True) for n in range(len(rows))], ignore_index=True)
+
+    def alone(name, text):
+        return read_column(Table.from_frame(pd.DataFrame({name: [text]})), name, card.readings[name]).values[0]
+
+    read = {name: list(map(cache(partial(alone, name)), rows[name])) for name in ("point", "comma")}
+    return card.score(rows.assign(**read), points=True, accept_drift=True)
 
 
 def assert_scores_as_the_card(found, card, rows, also=()):

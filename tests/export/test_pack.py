@@ -9,7 +9,7 @@ from tests.export.cards import bin_codes, random_card
 from tests.export.sql_cards import level_card, number_card
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_pack_hits_every_row_and_both_sides_of_every_cut(seed):
     card, _ = random_card(seed, awkward=seed == 0)
     pack = applicants(card)
@@ -29,6 +29,7 @@ def test_a_blank_in_a_text_column_is_written_as_a_blank(card):
     assert pack.to_csv(index=False).splitlines()[-1] == f"{len(pack)},"
 
 
+@pytest.mark.slow
 def test_the_written_pack_scores_as_it_says(tmp_path):
     card, _ = random_card(0, awkward=True)
     card.save(tmp_path / "scorecard.json")

@@ -57,24 +57,28 @@ def with_nulls(rows):
     return rows.astype(object).where(rows.notna(), None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", cases())
 def test_an_engine_scores_as_the_card(engine, case):
     card, rows = cases()[case]()
     assert_scores_as_the_card(engine(card, with_nulls(rows)), card, rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PUBLIC_SETS)
 def test_an_engine_scores_public_data_as_the_card(engine, shared, name):
     card, rows = telling_rows(shared, name)
     assert_scores_as_the_card(engine(card, with_nulls(rows)), card, rows)
 
 
+@pytest.mark.slow
 def test_nan_and_the_missing_tokens_are_blank_in_a_number_field(engine):
     card, rows = edge_card()
     rows = rows.head(1).loc[[0] * 8].assign(card_score=[float("nan"), "", "NaN", "Unknown", "999", 999, "999.0", "5"])
     assert_scores_as_the_card(engine(card, rows), card, rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("column", "texts"), [("point", NO_NUMBERS), ("comma", NO_NUMBERS), ("card_score", ["abc", "NA"])]
 )
@@ -84,6 +88,7 @@ def test_text_that_is_no_number_gets_no_score_in_jpmml(jpmml, column, texts):
     assert jpmml(card, rows.assign(**{column: ["5", *texts]})).score.isna().tolist() == [False] + [True] * len(texts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cuts", [(), (1,)])
 def test_text_that_is_no_amount_stops_pypmml(pypmml, cuts):
     card = number_card(*cuts, formatted=True)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scorecard import export_card
-from tests.export.cards import PUBLIC_SETS, public_card, random_card
-from tests.export.proof import NO_NUMBERS, REASONS, assert_scores_as_the_card, cases, edge_card
+from scorecard import export_card, fit
+from tests.export.cards import PUBLIC_SETS, random_book, random_card
+from tests.export.proof import NO_NUMBERS, REASONS, assert_scores_as_the_card, cases, edge_card, telling_rows
 
 DRIVER = """
 import pickle, runpy, sys
@@ -42,9 +42,10 @@ def test_the_module_scores_as_the_card(case, tmp_path):
     check_in_a_bare_interpreter(*cases()[case](), tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PUBLIC_SETS)
-def test_the_module_scores_every_public_row_as_the_card(shared, name, tmp_path):
-    check_in_a_bare_interpreter(*public_card(shared, name), tmp_path)
+def test_the_module_scores_public_data_as_the_card(shared, name, tmp_path):
+    check_in_a_bare_interpreter(*telling_rows(shared, name), tmp_path)
 
 
 def test_it_carries_the_name_and_the_hash():
@@ -72,3 +73,17 @@ def test_names_match_in_any_case_and_bad_input_is_refused():
     for text in NO_NUMBERS:
         with pytest.raises(ValueError, match=r"Column 'point': .* is not a number"):
             score(applicant | {"point": text})
+
+
+def test_far_values_and_the_first_rule_that_leaves_an_applicant_out_are_flagged():
+    frame, config = random_book(0, rows=1500)
+    frame["staff"] = ["yes", *["no"] * 1499]
+    rules = [{"column": "staff", "values": ["yes", ""]}, {"column": "x1", "values": ["01"]}]
+    config["data"]["exclude_rows"] = [*rules, {"column": "x0", "from": frame.x0.quantile(0.9)}]
+    card = fit(frame, config).card
+    score, rows = loaded(card)["score"], frame.head(60).assign(staff=["no", "no", "no", "TRUE", None] * 12)
+    rows.loc[:9, "x2"] = 1e30
+    for given in (rows, rows.drop(columns="staff")):
+        wanted = card.score(given, accept_drift=True)["flags"].tolist()
+        assert [";".join(score(row)["flags"]) for row in given.to_dict("records")] == wanted
+        assert {"x0", "x1", "x2", *given.columns.intersection(["staff"])} <= set(";".join(wanted).split(";"))

@@ -29,6 +29,7 @@ def test_the_step_scores_as_the_card(case):
     assert_scores_as_the_card(scored(card, rows), card, rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PUBLIC_SETS)
 def test_the_step_scores_public_data_as_the_card(shared, name):
     card, rows = telling_rows(shared, name)

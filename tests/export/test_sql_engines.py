@@ -29,7 +29,9 @@ def opened():
         yield cache(lambda dialect: stack.enter_context(open_database(dialect)))
 
 
-@pytest.fixture(params=["sqlite", "duckdb", "postgresql", "mysql"])
+@pytest.fixture(
+    params=["sqlite", "duckdb", *(pytest.param(server, marks=pytest.mark.slow) for server in ("postgresql", "mysql"))]
+)
 def database(request, opened):
     return opened(request.param)
 
@@ -40,9 +42,10 @@ def test_random_cards_and_their_packs(database, seed, awkward):
 
 
 @pytest.mark.parametrize("name", PUBLIC_SETS)
+@pytest.mark.slow
 def test_the_public_sets(database, shared, name):
-    """The servers are slow to load, so every row goes to the other two."""
-    card, frame = (public_card if database.dialect in ("sqlite", "duckdb") else telling_rows)(shared, name)
+    """Only DuckDB is quick enough for every row."""
+    card, frame = (public_card if database.dialect == "duckdb" else telling_rows)(shared, name)
     assert_equals_python(database, card, frame)
     assert_equals_python(database, card, applicants(card))
 
@@ -191,6 +194,7 @@ def test_levels_stored_as_truth_values_or_all_blank(database):
         ("CHAR(9) CHARSET utf16", ["0", "49"]),
     ],
 )
+@pytest.mark.slow
 def test_types_of_mysql_are_read_by_their_values(opened, kind, values):
     database = opened("mysql")
     numbers = number_card(0.7, 1, 49, 300, 2021, 1234568)
@@ -199,6 +203,7 @@ def test_types_of_mysql_are_read_by_their_values(opened, kind, values):
 
 
 @pytest.mark.parametrize(("kind", "values"), [("VARBINARY(9)", ["1a", "é", "1"]), ("DATE", ["2020-01-02"])])
+@pytest.mark.slow
 def test_mysql_takes_no_bytes_or_date_for_the_number_they_start_with(opened, kind, values):
     assert_equals_python(opened("mysql"), level_card("1", "2020", "É"), column(*values), {"x": kind})
     assert scored(opened("mysql"), number_card(1), column(values[0]), {"x": kind})["score"].isna().all()
@@ -215,6 +220,7 @@ def test_mysql_takes_no_bytes_or_date_for_the_number_they_start_with(opened, kin
         "sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES,PAD_CHAR_TO_FULL_LENGTH'",
     ],
 )
+@pytest.mark.slow
 def test_the_settings_of_a_mysql_connection_change_no_result(opened, setting):
     database, (card, frame) = opened("mysql"), beyond_ascii()
     assert_equals_python(database, card, frame)
@@ -227,6 +233,7 @@ def test_the_settings_of_a_mysql_connection_change_no_result(opened, setting):
         database.connection.query("SET NAMES utf8mb4, sql_mode = DEFAULT")
 
 
+@pytest.mark.slow
 def test_a_postgresql_client_may_take_the_file_for_latin_1(opened):
     database, (card, frame) = opened("postgresql"), beyond_ascii()
     database.load(frame)

@@ -14,6 +14,7 @@ from scorecard.reporting.sections.common import printed_points
 from tests.books import outcomes
 from tests.libreoffice import recalculated, saved, with_only
 
+pytestmark = pytest.mark.slow
 SHEETS = ("Calculator", "Steps", "Lists")
 LONG = "long " * 60
 CUTS = [-5, 0, 0.837, 1.2, 30, 1200]
@@ -133,6 +134,16 @@ def test_a_card_built_with_a_decimal_comma_reads_it_so(build, tmp_path):
     frame["n0"] = frame["n0"].astype(str).str.replace(".", ",")
     built = build(frame, {"decimal": ","}, characteristics={"n0": {"cuts": CUTS, "keep": True}})
     people = [{"n0": text} for text in ("1,200", "1.200", "0.837")]
+    for pair in zip(people, recalculated(list(filled_in(built, people)), tmp_path), strict=True):
+        assert_as_python(built, *pair)
+
+
+def test_a_number_that_the_population_leaves_out_is_flagged(build, tmp_path):
+    rules = [{"column": "n0", "to": -6}, {"column": "n0", "values": [1.2]}, {"column": "n0", "from": 31, "to": 40}]
+    built = build(applicants(1)[["n0", "bad"]], {"exclude_rows": rules}, characteristics={"n0": {"keep": True}})
+    people = [{"n0": value} for value in (-6, -5.5, "1.20", 31, 40, 41, None)]
+    flags = [built.result.card.score_one(person)["flags"] for person in people]
+    assert flags == ["n0", "", "n0", "n0", "n0", "", ""]
     for pair in zip(people, recalculated(list(filled_in(built, people)), tmp_path), strict=True):
         assert_as_python(built, *pair)
 

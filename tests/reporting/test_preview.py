@@ -11,6 +11,7 @@ from scorecard.reporting.excel.calculation import calculate
 from tests.books import book
 from tests.libreoffice import recalculated, saved, with_only
 
+pytestmark = pytest.mark.slow
 LIVE = ("Calculator", "Check", "Steps")
 
 

@@ -2,7 +2,10 @@
 
 from sqlglot import exp
 
+from scorecard.card.reasons import ReasonOrder
+from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Scorecard
+from scorecard.errors import ConfigError
 from scorecard.export.options import ExportOptions
 from scorecard.export.sql import names
 from scorecard.export.sql.dialects import Dialect, find_dialect
@@ -17,6 +20,9 @@ _MOST_LOG_ODDS = 700
 
 
 def export(card: Scorecard, options: ExportOptions) -> str:
+    for asked, held in (("pd", card.pd_scale), ("grade", card.grades), ("reasons", ReasonOrder.of(card).texts)):
+        if getattr(options, asked) and not held:
+            raise ConfigError(f"The card '{card.name}' gives no {asked}. Export it without --{asked}.")
     dialect = find_dialect(options.dialect)
     table = names.table(dialect, options.table)
     names.check_inputs(dialect, [*filter(None, [card.source.id]), *card.readings])
@@ -36,8 +42,8 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         steps[f"reason_{place}"] = _kept(*list(steps.values())[-1]) | added
 
     results = {"score": "score"}
-    if options.pd:
-        results["pd"] = _pd(dialect, card)
+    if options.pd and card.pd_scale:
+        results["pd"] = _pd(dialect, card, card.pd_scale)
     results |= reasons
     if options.grade:
         results["grade"] = _grade(dialect, card)
@@ -77,8 +83,7 @@ def _kept(*columns: str) -> Step:
     return {name: name for name in columns}
 
 
-def _pd(dialect: Dialect, card: Scorecard) -> str:
-    scale = card.pd_scale
+def _pd(dialect: Dialect, card: Scorecard, scale: Scale) -> str:
     log_odds = f"({dialect.double.format('score')} - {cut(dialect, scale.offset)}) / ({cut(dialect, scale.factor)})"
     if max(abs(end - scale.offset) for end in (card.score_min, card.score_max)) > _MOST_LOG_ODDS * scale.factor:
         most = dialect.double.format(_MOST_LOG_ODDS)

@@ -35,8 +35,8 @@ _INPUTS = [
 ]
 _NOTES = (
     "An empty cell is a blank, not 0. A level may be picked from its list or typed, in any case; one that is not "
-    "listed takes (other). An input is flagged if it takes (other) or a bin with no evidence, or lies far outside "
-    "the range seen in development.",
+    "listed takes (other). An input is flagged if it takes (other) or a bin with no evidence, lies far outside "
+    "the range seen in development, or puts the applicant outside the card's population.",
     "The points and the cuts are read from the Points sheet. The steps between are on the hidden sheets Steps and "
     "Lists. A preview shows the example only: to score another applicant, open the file and enable editing.",
 )
@@ -74,7 +74,7 @@ def _write_input(
     """Returns the cell that lists the flagged inputs so far."""
     row, printed = writer.row, workings.printed
     cell = grid.cell("input", row - grid.header_row - 1)
-    answers = workings.read(c, card.input_of(c), f"{writer.sheet.title}!{cell}")
+    answers = workings.read(card, c, f"{writer.sheet.title}!{cell}")
     found = answers["row"]
     values: dict[str, Content] = {
         "name": c.name,

@@ -6,8 +6,7 @@ from functools import partial
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
-from scorecard.card.inputs import Input
-from scorecard.card.scorecard import Characteristic
+from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.export.formulas import KEY_STEPS, number_steps, rule_steps
 from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, CellWriter, Live
 from scorecard.reporting.excel.printed import PrintedPoints
@@ -39,16 +38,16 @@ class Workings:
         letter = get_column_letter(self._columns)
         return f"{self._lists.title}!${letter}$3:${letter}${len(values) + 2}"
 
-    def read(self, characteristic: Characteristic, source: Input, typed: str) -> dict[str, str]:
+    def read(self, card: Scorecard, characteristic: Characteristic, typed: str) -> dict[str, str]:
         """Add the steps for one input cell, and return the cells of their answers.
 
         `flags` names the flagged inputs up to this one, each after a semicolon and a space.
         """
         self._row += 1
-        name = characteristic.name
+        name, reading = characteristic.name, card.input_of(characteristic).reading
         starts = partial(self.printed.cells, "lower", characteristic)
-        steps = KEY_STEPS | (number_steps(source.reading.decimal) if source.reading.type == "number" else {})
-        steps |= rule_steps(characteristic, source, partial(self.listed, name), starts)
+        steps = KEY_STEPS | (number_steps(reading.decimal) if reading.type == "number" else {})
+        steps |= rule_steps(card, characteristic, partial(self.listed, name), starts)
         earlier = f"{get_column_letter(self._places['flags'])}{self._row - 1}&" if self._row > 2 else ""
         steps["flags"] = earlier + 'IF({flagged}=1,"; "&{characteristic},"")'
         cells = {step: f"{get_column_letter(place)}{self._row}" for step, place in self._places.items()}
