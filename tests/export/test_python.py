@@ -77,7 +77,7 @@ def test_names_match_in_any_case_and_bad_input_is_refused():
 
 def test_far_values_and_the_first_rule_that_leaves_an_applicant_out_are_flagged():
     frame, config = random_book(0, rows=1500)
-    frame["staff"] = ["yes", *["no"] * 1499]
+    frame["staff"] = ["yes", "no", "no"] * 500
     rules = [{"column": "staff", "values": ["yes", ""]}, {"column": "x1", "values": ["01"]}]
     config["data"]["exclude_rows"] = [*rules, {"column": "x0", "from": frame.x0.quantile(0.9)}]
     card = fit(frame, config).card
