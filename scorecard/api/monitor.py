@@ -32,9 +32,7 @@ def monitor(
 ) -> MonitorReport:
     """Compare new rows with the card's development sample. Outcomes of loans after `outcomes_until` are set aside."""
     card, card_files = open_card(card)
-    needed(card.baseline, "a baseline to compare new rows with")
-    needed(card.pd_scale, "a scale from score to PD")
-    needed(card.grades or None, "grades")
+    needed((card.baseline and card.pd_scale and card.grades) or None, "a baseline, a scale and grades")
     until = last_day(outcomes_until)
     if spark or is_spark_frame(data):
         run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig())

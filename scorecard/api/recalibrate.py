@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from scorecard.card.evidence import needed
 from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.storage import card_path
@@ -101,8 +102,9 @@ def recalibrate(
     """Refit the mapping from score to PD on new outcomes. Every bin, point and score stays as it is."""
     parent, card_files = open_card(card)
     old, until = parent.known_pd_scale, last_day(outcomes_until)
+    target = needed(parent.source.target or None, "a known outcome column")
     table, data_files = open_data([parent], data, options)
-    table.require([parent.source.target])
+    table.require([target])
     source = with_outcome(table, parent.source, None, bad, good)
     intake = take_in(parent, table, source, real_rows(parent, table), until)
     found = intake.found

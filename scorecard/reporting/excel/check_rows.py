@@ -52,13 +52,14 @@ class CheckRows:
                 ("Lowest score − factor × lowest log-odds", f"{card.score_min}-{factor}*({intercept}+{lowest})"),
             ]
         agrees, unit = _agrees(_close("{live}", "{stored}")), "Σw² / Σw; 1 without sampling weights"
-        stored: dict[str, Content] = {"Factor": card.known_scale.factor, "Offset": card.known_scale.offset}
+        stored = {"Factor": card.known_scale.factor, "Offset": card.known_scale.offset}
+        of_scale: list[dict[str, Content]] = [
+            {"name": name, "meaning": meaning, "live": Live(formula), "stored": value, "agrees": agrees}
+            for (name, value), (meaning, formula) in zip(stored.items(), scale, strict=True)
+        ]
         return [
             {"name": "Intercept", "meaning": "Of the logistic fit", "stored": card.intercept},
-            *(
-                {"name": name, "meaning": meaning, "live": Live(formula), "stored": value, "agrees": agrees}
-                for (name, value), (meaning, formula) in zip(stored.items(), scale, strict=True)
-            ),
+            *of_scale,
             {"name": "Rows", "meaning": "In the development sample", "stored": float(counts.rows.sum())},
             {"name": "Weight of one good", "meaning": unit, "stored": counts.good_squares.sum() / counts.goods.sum()},
             {"name": "Weight of one bad", "meaning": unit, "stored": counts.bad_squares.sum() / counts.bads.sum()},
