@@ -52,7 +52,7 @@ def test_a_command_names_the_evidence_that_it_lacks(command, lacking):
 def test_a_card_of_points_alone_can_be_compared(tmp_path):
     frame = book().assign(age=lambda rows: rows.ratio * 60)
     scorecard.compare(BARE, fit(book()).card, frame).save(tmp_path)
-    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    page = next(tmp_path.glob("*.html")).read_text(encoding="utf-8")
     assert BARE.hash in page
     assert "nan%" not in page
 
