@@ -108,7 +108,7 @@ class Bins:
             return rows.take(column.codes)
         values = np.ascontiguousarray(column.values, dtype=float)
         codes = np.empty(len(values), dtype=code_type)
-        # The ranges are the first rows, and counting the limits reached is several times as fast as a binary search.
+        # Counting the limits that a value reaches is several times as fast as a binary search.
         limits = np.array(lookup.limits, dtype=float)[:, None]
         step = _COMPARISONS_AT_ONCE // len(lookup.rows)
         for start in range(0, len(values), step):
@@ -126,7 +126,7 @@ class Bins:
             return lookup.blank
         if isinstance(value, str):
             return lookup.keys.get(level_key(value), lookup.rows[-1])
-        return lookup.codes[value] if value in lookup.codes else lookup.rows[bisect_right(lookup.limits, value)]
+        return lookup.codes[value] if value in lookup.codes else bisect_right(lookup.limits, value)
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:

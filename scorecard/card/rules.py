@@ -28,4 +28,4 @@ class Lookup:
         self.codes = {rule.number: rule.row for rule in rules if rule.test == "equals"}
         self.limits = [rule.number for rule in rules if rule.test == "below"]
         self.rows = [rule.row for rule in rules if rule.test in ("below", "otherwise")]
-        """For any other value, by how many of the limits it reaches."""
+        """For any other value, by the number of limits reached. For a number that is the row: ranges are printed first."""

@@ -19,7 +19,7 @@ from scorecard.version import __version__
 def export(card: Scorecard, options: ExportOptions) -> str:
     reasons = ReasonOrder.of(card)
     # The toolkit's own source, so that the two cannot drift apart.
-    grammar = "\n\n".join(map(getsource, (levels, numbers, number_as_level, outcome_key)))
+    grammar = "\n\n".join([*map(getsource, (levels, numbers)), getsource(number_as_level), getsource(outcome_key)])
     template = files("scorecard.templates").joinpath("export/python.txt").read_text(encoding="utf-8")
     return Template(template).substitute(
         version=__version__,

@@ -22,7 +22,7 @@ AWKWARD_NAMES = ['it\'s "x"', "100% <b>&", "收入 (元)", "select", "a.b`c]", "
 
 def bin_codes(card, frame):
     table = Table.from_frame(frame)
-    return {c.name: c.bins.assign(read_column(table, c.name, c.reading)) for c in card.characteristics}
+    return {c.name: c.bins.assign(read_column(table, c.name, card.input_of(c).reading)) for c in card.characteristics}
 
 
 def random_book(seed, rows=4000, awkward=False):

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from scorecard.card.bins import Bins
-from scorecard.card.scorecard import Characteristic, Row
 from scorecard.data.typed.reading import read_column
 from scorecard.export.pack import applicants
 from scorecard.io.table import Table
 from scorecard.values.columns import Reading
+from tests.card.made import card_of, made_of, pair
 from tests.export.cards import bin_codes, public_card, random_card
 
 REASONS = [f"reason_{place}" for place in range(1, 5)]
@@ -30,8 +30,7 @@ _LEVELS = [
 
 
 def _characteristic(name, bins, points, par, wording=None, **reading):
-    rows = tuple(Row(1, 1, 0, 0.0, earned) for earned in points)
-    return Characteristic(name, Reading(bins.type, ("999", "Unknown"), **reading), bins, rows, 1.0, None, wording, par)
+    return pair(name, bins, points, Reading(bins.type, ("999", "Unknown"), **reading), wording=wording, par=par)
 
 
 @cache
@@ -48,18 +47,30 @@ def edge_card():
         _characteristic("x" * 40 + "b", Bins("number", (1e-12, 1e16)), [-3, 0, 4, -10], 0.3, "Two\r\nlines"),
         _characteristic("card_score", Bins("number"), [7, 4], 7.0),
     )
-    card = replace(random_card(1)[0], characteristics=characteristics, score_min=190, score_max=235)
+    card = made_of(random_card(1)[0], characteristics, score_min=190, score_max=235)
     card = replace(card, grades=tuple(replace(g, score_from=185 + 7 * n) for n, g in enumerate(card.grades)))
     rng, numbers = np.random.default_rng(0), [-np.inf, np.inf, np.nan, -0.0, -1, 1e-12, 1e16, 999]
     pools = [_AMOUNTS, _AMOUNTS, _LEVELS, numbers, numbers, numbers]
-    rows = pd.DataFrame({c.name: rng.choice(pool, 250) for c, pool in zip(characteristics, pools, strict=True)})
+    rows = pd.DataFrame({name: rng.choice(pool, 250) for name, pool in zip(card.readings, pools, strict=True)})
     return card, rows
+
+
+def bare_card():
+    """Points alone: no counts, and so no PD, grades or reasons."""
+    bins = {"age": Bins("number", (25.0,), (-9.0,)), "home": Bins("category", groups=(("own",), ("rent",)))}
+    card = card_of([pair(name, own, [10, 30, 20, 5], counted=False) for name, own in bins.items()], 0, 55)
+    return card, applicants(card)
 
 
 def cases():
     """By name: each card that needs no outside data, with its rows."""
     seeded = {f"seed {seed}": lambda seed=seed: random_card(seed) for seed in range(4)}
-    return seeded | {"awkward": lambda: random_card(0, awkward=True), "edges": edge_card, "edge pack": _edge_pack}
+    return seeded | {
+        "awkward": lambda: random_card(0, awkward=True),
+        "edges": edge_card,
+        "edge pack": _edge_pack,
+        "bare": bare_card,
+    }
 
 
 def _edge_pack():
@@ -107,6 +118,8 @@ def _edge_results():
 
 def assert_scores_as_the_card(found, card, rows, also=()):
     wanted = expected(card, rows)
+    # PMML has no field for what the card lacks, and SAS leaves its variable unset.
+    found = found.reindex(columns=found.columns.union(["pd"] * (not card.pd_scale) + ["grade"] * (not card.grades)))
     for name in ["score", "grade", *REASONS, *also]:
         assert found[name].astype(object).where(found[name].notna(), "").tolist() == wanted[name].tolist(), name
     np.testing.assert_allclose(found["pd"].astype(float), wanted["pd"], rtol=1e-13)

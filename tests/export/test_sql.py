@@ -12,6 +12,7 @@ from scorecard.export.options import ExportOptions
 from scorecard.export.pack import applicants
 from scorecard.export.sql import export
 from scorecard.export.sql.dialects import DIALECTS
+from tests.card.made import made_of, renamed
 from tests.export.cards import random_card
 from tests.export.databases import EVERYTHING, open_database
 from tests.export.sql_cards import level_card, number_card, with_names
@@ -28,7 +29,7 @@ def parsed(card, dialect, **options):
 def test_every_dialect_parses_as_one_select(dialect):
     awkward = random_card(0, awkward=True)[0]
     if dialect == "oracle":  # Its names cannot hold double quotes.
-        awkward = replace(awkward, characteristics=tuple(c for c in awkward.characteristics if '"' not in c.name))
+        awkward = made_of(awkward, [renamed(awkward, c) for c in awkward.characteristics if '"' not in c.name])
     for card in (awkward, random_card(1)[0], number_card(1, formatted=True), level_card("True", "2.50")):
         query = parsed(card, dialect, **EVERYTHING)
         assert isinstance(query, exp.Select)
@@ -43,7 +44,7 @@ def test_from_the_points_on_other_dialects_score_alike_when_transpiled(dialect):
     """How they read a cell is their own, so DuckDB's first step stands in for that."""
     card = random_card(0)[0]
     numbers = (replace(c, wording=None) for c in card.characteristics if c.bins.type == "number")
-    card = replace(card, characteristics=tuple(numbers))
+    card = made_of(card, [renamed(card, c) for c in numbers])
     query = parsed(card, dialect, **EVERYTHING)
     cells = [f"{name} AS c{n}_{name}_value, NULL AS c{n}_{name}_text" for n, name in enumerate(card.readings, start=1)]
     for step in query.ctes:

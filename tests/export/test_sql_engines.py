@@ -12,13 +12,14 @@ import pandas as pd
 import pytest
 
 from scorecard.card.scale import Scale
-from scorecard.errors import DataError
+from scorecard.errors import ConfigError, DataError
 from scorecard.export.options import ExportOptions
 from scorecard.export.pack import applicants
 from scorecard.export.sql import export
+from tests.card.made import made_of, renamed
 from tests.export.cards import AWKWARD_LEVELS, PUBLIC_SETS, public_card, random_card
 from tests.export.databases import EVERYTHING, assert_equals_python, open_database, quoted, scored
-from tests.export.proof import telling_rows
+from tests.export.proof import bare_card, telling_rows
 from tests.export.sql_cards import column, level_card, number_card, with_names
 
 
@@ -54,6 +55,16 @@ def test_a_card_without_an_id_numbers_the_rows(database):
     card = number_card(1)
     result = scored(database, replace(card, source=replace(card.source, id=None)), column(0, 1, 2), {"x": "BIGINT"})
     assert result["row"].tolist() == [1, 2, 3]
+
+
+def test_a_card_of_points_alone_gives_a_score_and_refuses_more(database):
+    card, rows = bare_card()
+    database.load(rows)
+    result = database.run(export(card, ExportOptions(database.dialect, points=True)))
+    assert sorted(result["score"]) == sorted(card.score(rows, accept_drift=True)["score"])
+    for asked in ("pd", "grade", "reasons"):
+        with pytest.raises(ConfigError, match=f"gives no {asked}. Export it without --{asked}"):
+            export(card, ExportOptions(database.dialect, **{asked: True}))
 
 
 def test_blanks_infinities_and_codes(database):
@@ -243,9 +254,10 @@ def test_a_postgresql_client_may_take_the_file_for_latin_1(opened):
 
 def beyond_ascii():
     levels = level_card("École", "中文", "🙂", "a\\b", "own", missing=("n/é",))
-    amounts = replace(number_card(1, 1200, formatted=True).characteristics[0], name="y", wording="Trop élevé 中")
+    money = number_card(1, 1200, formatted=True)
+    amounts = renamed(money, replace(money.characteristics[0], wording="Trop élevé 中"), "y")
     frame = column("ÉCOLE", "ecole", "\u3000中文", "🙂", "😀", "a\\b", "own", "N/É")
-    card = replace(levels, characteristics=(*levels.characteristics, amounts), score_max=2000)
+    card = made_of(levels, [renamed(levels, *levels.characteristics), amounts], score_max=2000)
     return card, frame.assign(y=["1\u00a0200 €", "−3", "5元", "£7"] * 2)
 
 

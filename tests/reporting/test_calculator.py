@@ -92,7 +92,7 @@ def assert_as_python(built, person, workbook):
     expected = card.score(frame, points=True).iloc[0]
     printed = printed_points(built.result)
     for c in card.characteristics:
-        row = c.bins.assign(read_column(Table.from_frame(frame), c.name, c.reading))[0]
+        row = c.bins.assign(read_column(Table.from_frame(frame), c.name, card.input_of(c).reading))[0]
         label = printed.loc[printed["characteristic"] == c.name, "bin"].iloc[row]
         assert (rows[c.name][2].value, rows[c.name][3].value) == (label, expected[f"points_{c.name}"]), person[c.name]
     assert rows["Score"][1].value == expected["score"]

@@ -127,8 +127,8 @@ def _write_results(
     constants = [
         Figure("Lowest score", card.score_min, SCORE, "A lower total is raised to this."),
         Figure("Highest score", card.score_max, SCORE, "A higher total is lowered to this."),
-        Figure("Offset", card.pd_scale.offset, EIGHT_PLACES, "PD = 1 / (1 + exp((score − offset) / factor))"),
-        Figure("Factor", card.pd_scale.factor, EIGHT_PLACES),
+        Figure("Offset", card.known_pd_scale.offset, EIGHT_PLACES, "PD = 1 / (1 + exp((score − offset) / factor))"),
+        Figure("Factor", card.known_pd_scale.factor, EIGHT_PLACES),
     ]
     writer.block(Figures(constants))
 
