@@ -107,7 +107,7 @@ class _Blocks:
             x[0] = 1.0
             # No code wraps. It is the quickest mode, and the default one would copy `out`.
             values.take(part.codes[positions, rows] + starts, out=x[1:], mode="wrap")
-            yield Block(x.T, 1.0 - bad, weight, squares, offset)
+            yield Block(x.T, (~bad).astype(np.float64), weight, squares, offset)
 
 
 def correlations(design: Design) -> Floats:
