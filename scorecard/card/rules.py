@@ -28,4 +28,4 @@ class Lookup:
         self.codes = {rule.number: rule.row for rule in rules if rule.test == "equals"}
         self.limits = [rule.number for rule in rules if rule.test == "below"]
         self.rows = [rule.row for rule in rules if rule.test in ("below", "otherwise")]
-        """For any other value, by the number of limits reached. For a number that is the row: ranges are printed first."""
+        """For any other value, by the limits that it reaches. Ranges are printed first, so their count is its row."""
