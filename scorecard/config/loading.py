@@ -23,6 +23,14 @@ KeyPath = tuple[str | int, ...]
 SectionT = TypeVar("SectionT", bound=BaseModel)
 
 
+class _Loader(yaml.composer.Composer, yaml.CBaseLoader):
+    """libyaml's parser, for speed, under Python's composer: libyaml's own crashes on deep nesting."""
+
+    def __init__(self, text: str) -> None:
+        yaml.CBaseLoader.__init__(self, text)
+        yaml.composer.Composer.__init__(self)
+
+
 def load_config(path: Path) -> Config:
     """Read a config file, with its paths made relative to the file's folder."""
     config = read_yaml(path, Config)
@@ -51,12 +59,13 @@ def read_yaml(path: Path, section: type[SectionT]) -> SectionT:
     document = _Document(path.name)
     text = _read_text(path)
     try:
-        # BaseLoader leaves every value as text, so `bad: yes` and `bad: 01` stay what was typed.
-        root = yaml.compose(text, Loader=yaml.BaseLoader)
+        # A base loader leaves every value as text, so `bad: yes` and `bad: 01` stay what was typed.
+        root = yaml.compose(text, Loader=_Loader)
         settings = {} if root is None else document.plain(root, ())
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ConfigError(f"{path.name}, line {line}: this is not valid YAML ({_yaml_problem(error)}).") from None
+        problem = _yaml_problem(error, "".join(text.splitlines()[line - 1 : line]))
+        raise ConfigError(f"{path.name}, line {line}: this is not valid YAML ({problem}).") from None
     except (yaml.YAMLError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise ConfigError(f"{path.name} is not plain text ({cause}). Save it as UTF-8.") from None
@@ -96,11 +105,11 @@ def _read_text(path: Path) -> str:
     return text.replace("\u00a0", " ")
 
 
-def _yaml_problem(error: yaml.MarkedYAMLError) -> str:
+def _yaml_problem(error: yaml.MarkedYAMLError, line: str) -> str:
     """The parser's words, or plainer ones for the two slips that they explain worst."""
-    if "character '\\t'" in str(error.problem):
+    if "\t" in line and "character" in str(error.problem) and "quoted" not in str(error.context):
         return "it has a tab: use spaces"
-    if "escape" in str(error.problem) and "double-quoted" in str(error.context):
+    if re.search("escape|hex", str(error.problem)) and "quoted" in str(error.context):
         return "a backslash in double quotes is an escape: put a Windows path in single quotes"
     return str(error.problem)
 

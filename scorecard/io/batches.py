@@ -1,11 +1,13 @@
 """A file as a series of tables, so that one larger than memory can be scored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
+from scorecard.arrays import Integers
 from scorecard.config.data import FileOptions
 from scorecard.io.cells import Cells
 from scorecard.io.conversion import cells_from_arrow, numbered_from
@@ -36,3 +38,10 @@ def arrow_table(source: str, batch: pa.RecordBatch | pa.Table, options: FileOpti
         return cells_from_arrow(batch.column(position))
 
     return Table(source, batch.schema.names, len(batch), load, options=options, place=numbered_from(first))
+
+
+def value_table(source: str, header: str, counts: Mapping[str, int], options: FileOptions) -> tuple[Table, Integers]:
+    """A row for each distinct value of a column, and how many real rows each stands for."""
+    table = arrow_table(source, pa.table({header: pa.array(list(counts), pa.string())}), options)
+    table.place = lambda position: "one row"
+    return table, np.array(list(counts.values()), dtype=np.int64)

@@ -45,6 +45,7 @@ class Table:
         place: Callable[[int], str] = lambda position: f"row {position + 1:,}",
         load_as_written: Loader | None = None,
         separator: str | None = None,
+        encoding: str = "utf-8",
         index_names: Sequence[str] = (),
         remarks: dict[str, str] | None = None,
     ) -> None:
@@ -52,6 +53,7 @@ class Table:
         self.source = source
         self.options = options or FileOptions()
         self.separator = separator
+        self.encoding = encoding
         self.place = place
         # What the terminal should say about the reading: a sentence for each topic. A later batch's replaces it.
         self.remarks = {} if remarks is None else remarks

@@ -23,7 +23,7 @@ class MarksSeen:
     proven: set[Mark]
     """Those that its other cells have."""
 
-    def __or__(self, other: Self) -> Self:
+    def __add__(self, other: Self) -> Self:
         return type(self)(self.cards_mark, self.taken | other.taken, self.proven | other.proven)
 
 

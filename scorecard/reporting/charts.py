@@ -31,10 +31,6 @@ class Axis:
     def of_shares(cls, title: str, highest: float = 1) -> Self:
         return cls.covering(title, 0, highest, percent(0), least_step=0.01)
 
-    @property
-    def ticks(self) -> list[float]:
-        return [self.low + n * self.step for n in range(round((self.high - self.low) / self.step) + 1)]
-
 
 @dataclass(frozen=True)
 class Line:

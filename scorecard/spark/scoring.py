@@ -1,6 +1,7 @@
 """Scoring on Spark's executors, with the same code as in memory."""
 
 import pickle
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,15 @@ import pyarrow as pa
 
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import FileOptions
-from scorecard.data.scoring.batch import score_table
-from scorecard.data.scoring.feed import Tally, refuse, symptoms
+from scorecard.data.population.sifting import Place
+from scorecard.data.scoring.batch import Scored, score_table
+from scorecard.data.scoring.feed import Symptom, Tally, refuse, symptoms
 from scorecard.errors import OutputError
 from scorecard.io.batches import arrow_table
 from scorecard.io.table import Table
-from scorecard.spark.intake import batch_sizes
+from scorecard.spark.intake import applicant_rows, count_rows, read_as_one_file
 from scorecard.spark.session import spark_errors
-from scorecard.spark.sources import Batch, SparkSource, running_starts, spark_path
+from scorecard.spark.sources import SparkSource, spark_path
 
 
 def score_spark_frame(card: Scorecard, frame: Any, *, points: bool, accept_drift: bool) -> Any:
@@ -28,18 +30,22 @@ def score_spark_frame(card: Scorecard, frame: Any, *, points: bool, accept_drift
     headers, name = list(source.headers), source.name
     id_header = card.source.id and source.headers_only().find(card.source.id)
     passed = [n for n, header in enumerate(headers) if not id_header or header.strip() == id_header]
-    added = _scores(card, source.headers_only(), points)[0].drop_columns(id_header or "row").schema
+    added = _as_arrow(score_table(card, source.headers_only(), points=points)).drop_columns(id_header or "row").schema
+    checked = not accept_drift and not frame.isStreaming
 
     def score(stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in stream:
-            scores, _ = _scores(card, arrow_table(name, batch.rename_columns(headers), FileOptions()), points)
+            table = arrow_table(name, batch.rename_columns(headers), FileOptions())
+            table.marks_seen = {} if checked else None  # The check has judged the marks of all batches together.
+            scores = _as_arrow(score_table(card, table, points=points))
             columns = [*batch.select(passed).columns, *scores.select(added.names).cast(added).columns]
             yield from pa.table(columns, names=[f"c{n}" for n in range(len(columns))]).to_batches()
 
-    if not accept_drift and not frame.isStreaming:
+    if checked:
         batches = source.batches()
         try:
-            refuse(symptoms(card, batches.total(lambda batch: score_table(card, batch.table()).tallies)), "The frame")
+            tallies = read_as_one_file(source, batches, lambda table, _: score_table(card, table).tallies)
+            refuse(symptoms(card, tallies.total(lambda part: part)), "The frame")
         finally:
             batches.release()
     fields = [*(frame.schema[n] for n in passed), *from_arrow_schema(added)]
@@ -52,8 +58,8 @@ def score_spark_frame(card: Scorecard, frame: Any, *, points: bool, accept_drift
 
 def score_file_on_spark(
     card: Scorecard, data: Path, output: Path, flags: FileOptions, master: str | None, points: bool, accept_drift: bool
-) -> tuple[int, int]:
-    """Write a folder of Parquet files. Returns the number of rows, and of flagged rows."""
+) -> tuple[int, int, int, Counter[str], dict[str, str], list[Symptom]]:
+    """Write a folder of Parquet files. Returns the fields of the terminal's summary."""
     from pyspark.sql.pandas.types import from_arrow_schema
 
     if output.suffix.lower() != ".parquet":
@@ -61,31 +67,32 @@ def score_file_on_spark(
     if output.exists():
         raise OutputError(f"{output} exists, and on Spark nothing is overwritten. Remove it, or choose another name.")
     source = SparkSource.of(data, flags, list(card.readings), master, card.source.file)
-    source.headers_only().require(card.readings)
-    batches = source.batches(keep_empty_rows=len(source.headers) == len(card.characteristics))
+    batches = source.batches(keep_empty_rows=True)
     try:
-        sizes = batch_sizes(batches)
-        if not any(sizes.values()):
-            raise OutputError(f"{source.name} has no rows, so there are no scores to write.")
-        starts = running_starts(sizes)
+        new = count_rows(card, source, batches)
+        starts = new.starts
 
-        def score(batch: Batch) -> tuple[pa.Table, dict[str, Tally]]:
-            return _scores(card, batch.table(starts), points, starts[batch.place] + 1)
+        def score(table: Table, place: Place) -> tuple[pa.Table, dict[str, int], dict[str, Tally]]:
+            rows = applicant_rows(card, table)
+            scored = score_table(card, table, points=points, rows=rows, first_row=starts[place] + 1)
+            return _as_arrow(scored), dict(Counter(scored.frame["flags"].tolist())), scored.tallies
 
-        scored = batches.where(lambda batch: len(batch.cells) > 0).map(score)
+        scored = read_as_one_file(source, new.batches, score)
         # Counting first finds bad input before anything is written.
-        rows, flagged, schemas, tallies = scored.total(
-            lambda both: (len(both[0]), int((both[0]["flags"].to_numpy() != "").sum()), [both[0].schema], both[1])
-        )
+        schemas, by_flags, tallies = scored.total(lambda part: ([part[0].schema], *part[1:]))
+        broken = symptoms(card, tallies)
         if not accept_drift:
-            refuse(symptoms(card, tallies), source.name)
+            refuse(broken, source.name)
         schema = schemas[0]
         with spark_errors(source.name):
             blobs = scored.rdd.map(lambda both: (pickle.dumps(both[0].cast(schema)),)).toDF("batch binary")
             blobs.mapInArrow(_unpacked, from_arrow_schema(schema)).write.parquet(spark_path(output))
     finally:
         batches.release()
-    return rows, flagged
+    names = dict.fromkeys([*card.readings, *(rule.column for rule in card.exclusions)])
+    by_column = Counter({name: sum(n for text, n in by_flags.items() if f";{name};" in f";{text};") for name in names})
+    rows = sum(by_flags.values())
+    return rows, rows - by_flags.get("", 0), new.empty_rows, +by_column, new.remarks, broken
 
 
 def _unpacked(stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -94,8 +101,7 @@ def _unpacked(stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             yield from pickle.loads(blob.as_py()).to_batches()
 
 
-def _scores(card: Scorecard, table: Table, points: bool, first_row: int = 1) -> tuple[pa.Table, dict[str, Tally]]:
-    scored = score_table(card, table, points=points, first_row=first_row)
+def _as_arrow(scored: Scored) -> pa.Table:
     found = pa.Table.from_pandas(scored.frame, preserve_index=False)
     schema = pa.schema((f.name, pa.string() if f.type == pa.large_string() else f.type) for f in found.schema)
-    return found.cast(schema), scored.tallies
+    return found.cast(schema)

@@ -3,9 +3,9 @@
 import codecs
 import pickle
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, islice, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,11 +15,14 @@ import pyarrow.compute as pc
 
 from scorecard.config.data import DataConfig, FileOptions, is_url
 from scorecard.config.locations import Url, location
+from scorecard.data.population.sifting import Place
+from scorecard.data.population.steps import running_starts
 from scorecard.errors import ConfigError, DataError
 from scorecard.io.batches import arrow_table
 from scorecard.io.files import opened
 from scorecard.io.table import UNNAMED, Table, check_width
-from scorecard.io.text.layout import detect_layout, records
+from scorecard.io.text.encoding import remark_on
+from scorecard.io.text.layout import detect_layout, one_character, records
 from scorecard.io.text.streams import open_text
 from scorecard.spark.parquet import PLACE, read_parquet
 from scorecard.spark.partitions import SparkPartitions
@@ -28,22 +31,31 @@ from scorecard.values.levels import level_key
 
 BATCH_CELLS = 1_000_000
 """The JVM holds several copies of a batch as it passes, and Spark's default heap is 1 GB."""
-Place = tuple[str, int, int, int]
-"""The file, the offset of its split, Spark's partition and the batch within it: together, the order of the rows."""
 
 
 @dataclass(frozen=True)
 class Batch:
     place: Place
+    """The file, the offset of its split, Spark's partition and the batch within it."""
     cells: pa.Table
-    source: str
-    options: FileOptions
+    source: "SparkSource"
+    """Without its frame, which cannot leave the driver."""
+    first_row: int = 0
 
-    def table(self, first_rows: Mapping[Place, int] | None = None) -> Table:
-        first = first_rows[self.place] if first_rows else 0
+    def table(self) -> Table:
+        source = self.source
         # A column with no name would come and go from batch to batch, as it is empty or not.
         names = [name or UNNAMED.format(n) for n, name in enumerate(map(str.strip, self.cells.column_names), start=1)]
-        return arrow_table(self.source, self.cells.rename_columns(names), self.options, first)
+        table = arrow_table(source.name, self.cells.rename_columns(names), source.options, self.first_row)
+        table.separator, table.encoding = source.separator, source.encoding
+        table.remarks |= remark_on(source.name, source.encoding)
+        return table
+
+
+def numbered(batches: SparkPartitions[Batch]) -> SparkPartitions[Batch]:
+    """Each with the number of its first row, for messages."""
+    starts = running_starts(batches.total(lambda batch: {batch.place: len(batch.cells)}))
+    return batches.view(lambda batch: replace(batch, first_row=starts[batch.place]))
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,8 @@ class SparkSource:
     is_file: bool = False
     """If so, the last columns of the frame say where each row is stored."""
     assumed_utf8: bool = False
+    separator: str | None = None
+    encoding: str = "utf-8"
 
     @classmethod
     def of(
@@ -72,15 +86,23 @@ class SparkSource:
                 frame = read_parquet(session(master), spark_path(path), local, path.name, _needed(options, wanted))
                 return cls(frame, frame.columns[: -len(PLACE)], path.name, options, is_file=True)
             settings, headers = _csv_settings(local, options, wanted, remembered)
-            spark = session(master)
-            settings["encoding"] = _charset(spark, settings["encoding"], path.name)
+            spark, encoding = session(master), settings["encoding"]
+            settings["encoding"] = _charset(spark, encoding, path.name)
             frame = spark.read.options(**settings).csv(spark_path(path))
-            assumed = local is None and options.encoding is None
-            return cls(frame.select("*", *PLACE), headers or frame.columns, path.name, options, True, assumed)
+            return cls(
+                frame.select("*", *PLACE),
+                headers or frame.columns,
+                path.name,
+                options,
+                is_file=True,
+                assumed_utf8=local is None and options.encoding is None,
+                separator=settings["sep"],
+                encoding=encoding,
+            )
 
     def _no_rows(self) -> Batch:
         cells = pa.table([pa.array([], pa.string())] * len(self.headers), names=list(self.headers))
-        return Batch(("", -1, 0, 0), cells, self.name, self.options)
+        return Batch(("", -1, 0, 0), cells, replace(self, frame=None))
 
     def headers_only(self) -> Table:
         return self._no_rows().table()
@@ -120,12 +142,10 @@ class _Packer:
                 raise DataError(
                     f"{self.source.name} is not UTF-8 text. Name its encoding in data.encoding or --encoding."
                 )
-            batch = Batch(
-                (*split, context.partitionId() if context else 0, number), cells, self.source.name, self.source.options
-            )
             if not self.keep_empty_rows and self.source.is_file:
-                batch = replace(batch, cells=cells.filter(~_empty_rows(cells)))
-            yield pa.record_batch([[pickle.dumps(replace(batch, cells=batch.cells.combine_chunks()))]], ["batch"])
+                cells = cells.filter(~_empty_rows(cells))
+            place = (*split, context.partitionId() if context else 0, number)
+            yield pa.record_batch([[pickle.dumps(Batch(place, cells.combine_chunks(), self.source))]], ["batch"])
 
 
 def _runs(stream: Iterator[pa.RecordBatch], rows: int) -> Iterator[tuple[tuple[str, int], list[pa.RecordBatch]]]:
@@ -161,12 +181,6 @@ def spark_path(path: Path) -> str:
         return path.as_posix()
     # A caller's own Path has folded the two slashes before the host into one.
     return path.as_posix().replace(":/", "://", 1)
-
-
-def running_starts(sizes: Mapping[Place, int]) -> dict[Place, int]:
-    """How many come before each batch."""
-    places = sorted(sizes)
-    return dict(zip(places, accumulate((sizes[place] for place in places), initial=0), strict=False))
 
 
 def _local(path: Path) -> Path | None:
@@ -221,7 +235,7 @@ def _csv_settings(
     path: Path | None, options: FileOptions, wanted: Sequence[str], remembered: FileOptions
 ) -> tuple[dict[str, Any], Sequence[str]]:
     """Every field is read as text and typed by our own rules. A row of the wrong length stops the job."""
-    settings = {"header": True, "escape": '"', "mode": "FAILFAST", "sep": options.separator or ","}
+    settings = {"header": True, "escape": '"', "mode": "FAILFAST", "sep": one_character(options.separator or ",")}
     settings["encoding"] = options.encoding or "utf-8"
     if path is None:
         return settings | {"multiLine": _is_wide(options.encoding or "")}, ()

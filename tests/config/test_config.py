@@ -65,6 +65,7 @@ def test_out_of_time_is_a_share_or_a_first_day(load, text, value):
         ('output: "D:\\data"', "put a Windows path in single quotes"),
         ("name: a\0", "is not plain text"),
         ("name: [a", "not valid YAML"),
+        pytest.param("name: " + "[" * 100_000, "nest", id="deep"),
         ("name: &a [*a]", "an alias refers to itself"),
     ],
 )

@@ -7,6 +7,8 @@ from scorecard.config.locations import location
 from scorecard.errors import ScorecardError
 from scorecard.spark.sources import SparkSource, spark_path
 
+pytestmark = pytest.mark.slow
+
 
 def source(data, wanted=(), **options):
     return SparkSource.of(data, FileOptions(**options), wanted, None, FileOptions())

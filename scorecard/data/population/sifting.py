@@ -1,11 +1,12 @@
 """Which rows are modelled, and in which sample.
 
-What takes all rows to decide (the meaning of each outcome, the date format, the first day out of time) is passed in,
-so the same steps serve a whole table and one batch of many.
+What takes all rows to decide comes in a `Plan`, so the same steps serve a whole table and one batch of many.
 """
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import date
+from typing import Self
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from scorecard.config.root import Config
 from scorecard.data.applicants import Outcomes
 from scorecard.data.population.exclusions import excluded_rows
 from scorecard.data.population.hashing import Keys, id_keys, position_keys
-from scorecard.data.population.non_applicants import non_applicants, remark_on_rows
+from scorecard.data.population.non_applicants import non_applicants
 from scorecard.data.population.outcome import OutcomeRule, apply_outcome, read_labels
 from scorecard.data.population.roles import Roles, header_named
 from scorecard.data.population.samples import assign_samples, read_samples, read_segment, spare_draw, split_counts
@@ -22,9 +23,12 @@ from scorecard.data.population.waterfall import Waterfall
 from scorecard.data.population.weights import read_weights
 from scorecard.data.typed.dates import Days, read_days
 from scorecard.errors import ConfigError
+from scorecard.io.cells import Rows
 from scorecard.io.table import Table
 
 ZERO_WEIGHT, BLANK_DATE = "The weight is zero", "The date is blank"
+Place = tuple[str | int, ...]
+"""Where a batch comes in the order of the rows."""
 
 
 def out_of_time_setting(config: Config, roles: Roles) -> float | date:
@@ -34,25 +38,43 @@ def out_of_time_setting(config: Config, roles: Roles) -> float | date:
     return setting if "date" in roles.headers else 0
 
 
-class Sifter:
-    """Applies `data.exclude_rows` to a table at once. Then call `judge`, `read_dates` and `outcomes` in turn."""
+@dataclass(frozen=True)
+class Plan:
+    """What has been decided so far."""
 
-    def __init__(self, table: Table, roles: Roles, config: Config) -> None:
-        self._table, self._headers, self._config = table, roles.headers, config
+    config: Config
+    roles: Roles
+    rule: OutcomeRule | None = None
+    dates_decided: bool = False
+    date_format: str | None = None
+    first_day: date | None = None
+    first_positions: Mapping[Place, int] | None = None
+
+
+class Sifter:
+    """Applies `data.exclude_rows` to a table at once, and then takes it as far as a plan allows."""
+
+    outcomes: Outcomes
+    repeated: Integers | None
+    """The row of the table that each of the outcomes belongs to, where sharing out frequencies has repeated some."""
+
+    def __init__(self, table: Table, plan: Plan, place: Place = ()) -> None:
+        config, roles = plan.config, plan.roles
+        self.table, self.place, self._headers, self._config = table, place, roles.headers, config
+        self._done = Plan(config, roles)
         self._needs_a_date = bool(out_of_time_setting(config, roles))
         self.labels = read_labels(table, roles.headers["target"])
         self.waterfall = Waterfall(len(table))
         self.weight: Floats | None = None
         self.frequency: Floats | None = None
         self.days: Days | None = None
-        self._aside = non_applicants(table, [roles.headers["target"]], roles.headers.get("id"), {})
-        remark_on_rows(table, self._aside)
+        self.aside = non_applicants(table, [roles.headers["target"]], roles.headers.get("id"), {})
         for rule in config.data.exclude_rows:
             header = header_named(table, rule.column, "data.exclude_rows")
-            applicants = self.included & ~self._aside
+            applicants = self.included & ~self.aside
             rows = excluded_rows(table, header, rule, applicants, is_date=header == roles.headers.get("date"))
             self.waterfall.leave_out(rule.description(), rows & applicants)
-        self.waterfall.leave_out("The row holds totals, units or a note", self._aside)
+        self.waterfall.leave_out("The row holds totals, units or a note", self.aside)
 
     @property
     def included(self) -> Flags:
@@ -63,26 +85,43 @@ class Sifter:
         """A row of frequency zero is still a row that was read and left out."""
         return None if self.frequency is None else np.maximum(self.frequency, 1)
 
-    def judge(self, rule: OutcomeRule) -> None:
+    @property
+    def modelled(self) -> Rows:
+        """How many rows each one stands for, or None where each stands for itself."""
+        if self.frequency is not None:
+            return self.included * self.frequency
+        return None if self.included.all() else self.included
+
+    def follow(self, plan: Plan) -> Self:
+        """Takes the steps that the plan allows, and that have not been taken yet."""
+        if plan.rule and not self._done.rule:
+            self._judge(plan.rule)
+        if plan.dates_decided and not self._done.dates_decided:
+            self._read_dates(plan.date_format)
+        if plan.first_positions and not self._done.first_positions:
+            self.outcomes, self.repeated = self._outcomes(plan.first_day, plan.first_positions[self.place])
+        self._done = plan
+        return self
+
+    def _judge(self, rule: OutcomeRule) -> None:
         outcome = apply_outcome(self.labels, rule)
-        self.outcome = outcome = replace(outcome, bad=outcome.bad & ~self._aside, good=outcome.good & ~self._aside)
+        self.outcome = outcome = replace(outcome, bad=outcome.bad & ~self.aside, good=outcome.good & ~self.aside)
         self.waterfall.leave_out("The outcome is blank", outcome.blank)
         self.waterfall.leave_out("The outcome is neither good nor bad", ~outcome.bad & ~outcome.good)
         if "weight" in self._headers:
             frequency = self._config.data.weight_kind == "frequency"
-            self.weight = read_weights(self._table, self._headers["weight"], self.included, frequency=frequency)
+            self.weight = read_weights(self.table, self._headers["weight"], self.included, frequency=frequency)
             self.frequency = self.weight if frequency else None
             self.waterfall.leave_out(ZERO_WEIGHT, self.weight == 0)
 
-    def read_dates(self, date_format: str | None) -> None:
+    def _read_dates(self, date_format: str | None) -> None:
         if "date" in self._headers:
-            self.days = read_days(self._table, self._headers["date"], date_format, self.included)
+            self.days = read_days(self.table, self._headers["date"], date_format, self.included)
             if self._needs_a_date:
                 self.waterfall.leave_out(BLANK_DATE, np.isnat(self.days))
 
-    def outcomes(self, first_day: date | None, first_position: int = 0) -> tuple[Outcomes, Integers | None]:
-        """Also each row's place in the table, where sharing out frequencies has repeated some."""
-        table, samples, keys = self._table, self._config.samples, self._keys(first_position)
+    def _outcomes(self, first_day: date | None, first_position: int) -> tuple[Outcomes, Integers | None]:
+        table, samples, keys = self.table, self._config.samples, self._keys(first_position)
         if "sample" in self._headers:
             sample = read_samples(table, self._headers["sample"], self.included)
         else:
@@ -100,4 +139,4 @@ class Sifter:
         positions = np.cumsum(self.outcome.bad | self.outcome.good) + (first_position - 1)
         if "id" not in self._headers:
             return position_keys(positions)
-        return id_keys(self._table.cells_as_written(self._headers["id"]), positions, self._table.options.missing)
+        return id_keys(self.table.cells_as_written(self._headers["id"]), positions, self.table.options.missing)

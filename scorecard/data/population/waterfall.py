@@ -1,8 +1,13 @@
 """From the rows read to the rows modelled, one reason at a time."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
 from scorecard.arrays import Flags, Floats, Integers
+from scorecard.io.table import Table
+from scorecard.values.wording import counted
 
 
 class Waterfall:
@@ -22,6 +27,26 @@ class Waterfall:
             (number, reason): rows_and_bads(bad[rows], None if frequency is None else frequency[rows])
             for number, (reason, rows) in enumerate(self._steps)
         }
+
+
+@dataclass(frozen=True)
+class RowsAside:
+    """Rows of totals, units or notes. They add up over a file's batches, taken in order."""
+
+    count: int = 0
+    first: str = ""
+
+    @classmethod
+    def of(cls, table: Table, rows: Flags) -> Self:
+        return cls(int(rows.sum()), f"{table.place(int(rows.argmax()))} of {table.source}") if rows.any() else cls()
+
+    def __add__(self, later: Self) -> Self:
+        return type(self)(self.count + later.count, self.first or later.first)
+
+    @property
+    def remarks(self) -> dict[str, str]:
+        what = f"{counted(self.count, 'row')} of totals, units or notes{', the first' * (self.count > 1)}"
+        return {"non-applicants": f"Left out {what}: {self.first}."} if self.count else {}
 
 
 def rows_and_bads(bad: Flags, frequency: Floats | None) -> Integers:

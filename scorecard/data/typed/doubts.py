@@ -28,10 +28,10 @@ def check_marks(table: Table, header: str, cells: Cells, written: WrittenNumbers
     """Refuse a doubtful cell now or, where the table is one of a file's batches, once all have been seen."""
     seen = _seen(table, cells, written, cards_mark, rows)
     if table.marks_seen is not None:
-        table.marks_seen[header] = seen | table.marks_seen.get(header, seen)
+        table.marks_seen[header] = seen + table.marks_seen.get(header, seen)
     # A frame of one row is an applicant alone, and is read as `score_one` reads it.
     elif (table.separator or len(table) > 1) and not _is_settled(table, seen):
-        _refuse_doubtful([table], {header: seen}, rows)
+        refuse_doubtful([table], {header: seen}, rows)
 
 
 def as_one_file(batches: Callable[[], Iterable[Table]]) -> Iterator[Table]:
@@ -40,8 +40,20 @@ def as_one_file(batches: Callable[[], Iterable[Table]]) -> Iterator[Table]:
     for table in batches():
         table.marks_seen = columns
         yield table
-    if unsettled := {header: seen for header, seen in columns.items() if not _is_settled(table, seen)}:
-        _refuse_doubtful(batches(), unsettled, None)
+    if in_doubt := unsettled(table, columns):
+        refuse_doubtful(batches(), in_doubt, None)
+
+
+def unsettled(table: Table, columns: dict[str, MarksSeen]) -> dict[str, MarksSeen]:
+    return {header: seen for header, seen in columns.items() if not _is_settled(table, seen)}
+
+
+def evidence(table: Table, columns: dict[str, MarksSeen]) -> Iterator[tuple[str, str, Mark]]:
+    """What `refuse_doubtful` would learn from this batch. It needs only the first batch with each such fact."""
+    for header, seen in columns.items():
+        yield from (("elsewhere", header, mark) for mark in marks_elsewhere(table, header))
+        taken = (mark for mark in seen.taken if _first_taken(table, header, mark, seen, None) is not None)
+        yield from (("taken", header, mark) for mark in taken)
 
 
 def _seen(table: Table, cells: Cells, written: WrittenNumbers, cards_mark: Mark, rows: Rows) -> MarksSeen:
@@ -60,7 +72,7 @@ def _is_settled(table: Table, seen: MarksSeen) -> bool:
     return not seen.taken or seen.taken == seen.proven == {seen.cards_mark}
 
 
-def _refuse_doubtful(batches: Iterable[Table], columns: dict[str, MarksSeen], rows: Rows) -> None:
+def refuse_doubtful(batches: Iterable[Table], columns: dict[str, MarksSeen], rows: Rows) -> None:
     elsewhere: dict[str, set[Mark]] = {header: set() for header in columns}
     first: dict[tuple[str, Mark], tuple[Table, int]] = {}
     for table in batches:

@@ -6,7 +6,7 @@ pyarrow streams the rows. It knows no line numbers, so where anything is amiss t
 import io
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import islice
 from typing import IO
 
@@ -21,7 +21,7 @@ from scorecard.io.text.layout import TextLayout, records
 from scorecard.io.text.lines import LONGEST_ROW, check_file, checked_rows, fits, is_note, quotes_close, refuse
 from scorecard.io.text.streams import open_text
 from scorecard.values.levels import SPACES
-from scorecard.values.wording import quoted
+from scorecard.values.wording import counted, quoted
 
 BATCH_CHARACTERS = 1 << 23
 _ROOM_FOR_THREADS = 1 << 27
@@ -35,17 +35,12 @@ def read_batches(layout: TextLayout, keep_empty_rows: bool = False) -> Iterator[
     block = min(BATCH_CHARACTERS, LONGEST_ROW)
     with open_text(layout.path, layout.encoding) as text:
         deque(islice(text, layout.lines_before_data), 0)
-        stream = _Stream(text, layout, block * scale)
-        blocks = stream.blocks()
-        try:
-            while True:
-                require_memory(_ROOM_FOR_THREADS + 8 * scale * BATCH_CHARACTERS * (stream.rows > 0))
-                if not (parts := list(islice(blocks, BATCH_CHARACTERS // block))):
-                    break
+        require_memory(_ROOM_FOR_THREADS)
+        with closing(_Stream(text, layout, block * scale).blocks()) as blocks:
+            while parts := list(islice(blocks, BATCH_CHARACTERS // block)):
                 batch = pa.concat_tables(parts)
                 yield batch if keep_empty_rows else _without_empty_rows(batch)
-        finally:
-            blocks.close()
+                require_memory(_ROOM_FOR_THREADS + 8 * scale * BATCH_CHARACTERS)
 
 
 def line_of(layout: TextLayout, position: int, keep_empty_rows: bool = False) -> int:
@@ -66,7 +61,7 @@ class _Stream(io.RawIOBase):
         self._uneven: deque[tuple[int, list[str] | None]] = deque()
         self._notes = 0
         self._first_note = ""
-        self.rows = 0
+        self._rows = 0
 
     def readable(self) -> bool:
         return True
@@ -122,10 +117,12 @@ class _Stream(io.RawIOBase):
             check_file(layout)
         yield self._with_uneven(pa.table(dict.fromkeys(names[: len(layout.headers)], pa.array([], pa.string()))))
         if self._notes:
-            layout.remarks["notes"] = (
-                f"Skipped {self._notes:,} line{'s' * (self._notes > 1)} of {layout.path.name} with only a note, "
-                f"{'such as' if self._notes > 1 else 'namely'} {quoted(self._first_note)}."
+            lines, name, such = (
+                counted(self._notes, "line"),
+                layout.path.name,
+                "such as" if self._notes > 1 else "namely",
             )
+            layout.remarks["notes"] = f"Skipped {lines} of {name} with only a note, {such} {quoted(self._first_note)}."
 
     def _take_uneven(self, invalid: arrow_csv.InvalidRow) -> str:
         layout = self._layout
@@ -164,14 +161,14 @@ class _Stream(io.RawIOBase):
 
     def _with_uneven(self, block: pa.Table) -> pa.Table:
         """Puts back, each in its place, the rows that only have more or fewer trailing separators."""
-        places, rows, first = [], [], self.rows + 1
-        self.rows += len(block)
-        while self._uneven and self._uneven[0][0] <= self.rows + 1:
+        places, rows, first = [], [], self._rows + 1
+        self._rows += len(block)
+        while self._uneven and self._uneven[0][0] <= self._rows + 1:
             number, fields = self._uneven.popleft()
             if fields is not None:
                 places.append(number - first)
                 rows.append([field or None for field in fields])
-            self.rows, first = self.rows + 1, first + 1
+            self._rows, first = self._rows + 1, first + 1
         if not rows:
             return block
         uneven = pa.table([pa.array(column, pa.string()) for column in zip(*rows, strict=True)], block.column_names)

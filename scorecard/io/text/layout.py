@@ -71,7 +71,7 @@ def detect_layout(path: Path, options: FileOptions, wanted: Sequence[str], remem
         )
     trials: list[tuple[tuple[int, ...], str, Record, list[str], list[list[str]]]] = []
     possible = [options.separator] if options.separator else filter(None, [remembered.separator, *SEPARATORS, " "])
-    for separator in map(_one_character, possible):
+    for separator in map(one_character, possible):
         rows = list(records(lines, separator))
         if all(row.is_empty for row in rows):
             raise DataError(f"{path.name} is empty.")
@@ -141,7 +141,7 @@ def _without_trailing_blanks(fields: list[str]) -> list[str]:
     return fields[: max((i + 1 for i, name in enumerate(fields) if name.strip(SPACES)), default=0)]
 
 
-def _one_character(separator: str) -> str:
+def one_character(separator: str) -> str:
     separator = _SEPARATOR_NAMED.get(separator.lower(), separator)
     if len(separator) != 1 or separator in '"\r\n':
         raise ConfigError(f"data.separator must be one character, such as ; or tab, not '{separator}'.")

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from scorecard.config.data import FileOptions
 from scorecard.io.cells import Cells, narrow, text_array
 from scorecard.io.conversion import cells_from_arrow
-from scorecard.io.table import Table
+from scorecard.io.table import Loader, Table
 from scorecard.io.text.batches import line_of, read_batches
 from scorecard.io.text.layout import TextLayout
 from scorecard.values.levels import level_key
@@ -53,39 +53,36 @@ def read_text_file(
         _fill({position: builder}, read_batches(layout, keep_empty_rows))
         return builder.finish()
 
-    return Table(
-        layout.path.name,
-        layout.headers,
-        length,
-        columns.__getitem__,
-        options=options,
-        place=lambda position: f"line {line_of(layout, position, keep_empty_rows)}",
-        load_as_written=load_as_written,
-        separator=layout.separator,
-        remarks=layout.remarks,
-    )
+    return _table(layout, options, range(length), columns.__getitem__, load_as_written, keep_empty_rows)
 
 
 def read_text_in_batches(layout: TextLayout, options: FileOptions) -> Iterator[Table]:
-    def table(batch: pa.Table, first: int) -> Table:
-        return Table(
-            layout.path.name,
-            layout.headers,
-            len(batch),
-            cache(lambda position: cells_from_strings(batch.column(position), as_text=options.decimal == ",")),
-            options=options,
-            separator=layout.separator,
-            remarks=layout.remarks,
-            place=lambda position: f"line {line_of(layout, first + position, keep_empty_rows=True)}",
-            load_as_written=cache(lambda position: cells_from_strings(batch.column(position), as_text=True)),
-        )
+    def loader(batch: pa.Table, as_text: bool) -> Loader:
+        return cache(lambda position: cells_from_strings(batch.column(position), as_text=as_text))
 
     first = 0
     for batch in filter(len, read_batches(layout, keep_empty_rows=True)):
-        yield table(batch, first)
-        first += len(batch)
+        rows, first = range(first, first + len(batch)), first + len(batch)
+        yield _table(layout, options, rows, loader(batch, options.decimal == ","), loader(batch, True), True)
     if not first:
-        yield table(pa.table({str(n): pa.array([], pa.string()) for n in range(len(layout.headers))}), 0)
+        yield read_text_file(layout, options, (), keep_empty_rows=True)
+
+
+def _table(
+    layout: TextLayout, options: FileOptions, rows: range, load: Loader, as_written: Loader, keep_empty_rows: bool
+) -> Table:
+    return Table(
+        layout.path.name,
+        layout.headers,
+        len(rows),
+        load,
+        options=options,
+        place=lambda position: f"line {line_of(layout, rows.start + position, keep_empty_rows)}",
+        load_as_written=as_written,
+        separator=layout.separator,
+        encoding=layout.encoding,
+        remarks=layout.remarks,
+    )
 
 
 def cells_from_strings(strings: pa.ChunkedArray, *, as_text: bool) -> Cells:

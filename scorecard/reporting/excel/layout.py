@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from math import ceil
+from textwrap import wrap
 
 from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.properties import PageSetupProperties
@@ -46,8 +46,11 @@ def _needs(block: Block) -> list[int]:
 def text_height(text: str, letters: float, size: float = 10) -> float:
     """Of a row that shows all of this text in a cell so many letters wide."""
     room = (letters - 2) * 10 / size
-    # A line that has to wrap loses some room at each break.
-    lines = sum(1 if width(line) <= room else ceil(width(line) / (room * 1.05) + 0.15) for line in text.split("\n"))
+    # Prose is a little narrower than the digits that a width is counted in.
+    lines = sum(
+        1 if width(line) <= room else len(wrap(line, max(int(room * 1.05 * len(line) / width(line)), 1))) or 1
+        for line in text.split("\n")
+    )
     return min(lines * size * 1.3 + 4, _TALLEST_ROW)
 
 

@@ -4,6 +4,8 @@ Every value is printed beside its mark, so it needs no axes, which are most of t
 Places are in points from the lower left corner.
 """
 
+import re
+import textwrap
 from math import ceil
 
 import numpy as np
@@ -61,17 +63,10 @@ def draw_bins(chart: BinChart) -> Figure:
 
 def wrapped(label: str, letters: int) -> list[str]:
     """A label on short lines, ending in … where it does not fit. A number is shown whole or not at all."""
-    lines = [""]
-    for word in label.split():
-        if width(longer := f"{lines[-1]} {word}".strip()) <= letters:
-            lines[-1] = longer
-        elif width(word) <= letters and len(lines) < _LABEL_LINES:
-            lines.append(word)
-        elif lines[-1] or not word[0].isalpha():
-            return [*lines[:-1], f"{lines[-1]} …".strip()]
-        else:
-            return [word[: (letters - 1) * len(word) // width(word)] + "…"]
-    return lines
+    room = max(letters * len(label) // max(width(label), 1), 2)
+    # The label ends at a word that is too long for a line, with the start of that word unless it is a number.
+    label = re.sub(rf"(?s)(?=\S{{{room + 1}}})([^\W\d]\S{{{room - 2}}})?.*", r"\1…", label)
+    return textwrap.wrap(label, room, max_lines=_LABEL_LINES, placeholder=" …", break_on_hyphens=False)
 
 
 def _rule(figure: Figure, height: float, dashes: str) -> None:

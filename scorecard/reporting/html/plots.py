@@ -5,8 +5,10 @@ from math import ceil
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import XAxis, YAxis
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.ticker import MultipleLocator
 
 from scorecard.arrays import Floats
 from scorecard.reporting.charts import BAR_COLOURS, GREY, INK, LINE_COLOURS, Axis, BarChart, LineChart
@@ -40,7 +42,7 @@ def draw_lines(chart: LineChart, *, half: bool) -> Figure:
             line.x, line.y, color=f"#{colour}", ls=dashes, lw=1.2, marker=marker, ms=3.5, label=line.name, clip_on=False
         )
     axes.set_xlim(chart.x.low, chart.x.high)
-    axes.set_xticks(chart.x.ticks, [chart.x.format(tick) for tick in chart.x.ticks])
+    _mark(axes.xaxis, chart.x)
     if chart.legend == "beside":
         # Given by hand, since matplotlib would skip a name that starts with an underscore.
         names = [line.name if len(line.name) <= 36 else f"{line.name[:35]}…" for line in chart.lines]
@@ -80,6 +82,11 @@ def _frame(title: str, x_title: str, y: Axis, half: bool, height: float, right: 
     axes.xaxis.set_label_coords(0, 0)
     axes.yaxis.set_label_coords(0, 0)
     axes.set_ylim(y.low, y.high)
-    axes.set_yticks(y.ticks, [y.format(tick) for tick in y.ticks])
+    _mark(axes.yaxis, y)
     axes.grid(axis="y")
     return figure, axes
+
+
+def _mark(drawn: XAxis | YAxis, axis: Axis) -> None:
+    drawn.set_major_locator(MultipleLocator(axis.step))
+    drawn.set_major_formatter(lambda value, _: axis.format(value))

@@ -1,0 +1,197 @@
+"""From the rows read to the rows modelled. Each decision is taken from tallies, so one sequence serves both engines."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import accumulate
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+from scorecard.arrays import Integers
+from scorecard.config.characteristics import CharacteristicConfig
+from scorecard.config.data import Exclusion
+from scorecard.config.root import Config
+from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, Outcomes
+from scorecard.data.description import PRINTABLE_ROWS, DataDescription, LeftOut
+from scorecard.data.population.exclusions import is_on_dates
+from scorecard.data.population.outcome import decide_outcome, level_counts, outcome_values, read_labels
+from scorecard.data.population.roles import Roles
+from scorecard.data.population.samples import decide_first_day
+from scorecard.data.population.sifting import BLANK_DATE, ZERO_WEIGHT, Place, Plan, Sifter, out_of_time_setting
+from scorecard.data.population.waterfall import RowsAside, rows_and_bads
+from scorecard.data.typed.dates import decide_date_format
+from scorecard.data.typed.inference import ColumnTyper, TypedColumn
+from scorecard.errors import DataError, NoCardError
+from scorecard.io.batches import value_table
+from scorecard.io.cells import Rows
+from scorecard.io.table import Table
+from scorecard.threads import in_threads
+from scorecard.values.columns import Column, TextColumn
+
+MIN_DEVELOPMENT_BADS = 20
+Steps = Mapping[tuple[int, str], Integers]
+Total = TypeVar("Total")
+
+
+class Sifted(Protocol):
+    """Partitions, each taken as far as the plan allows."""
+
+    def total(self, plan: Plan, tally: Callable[[Sifter], Total]) -> Total: ...
+
+    def labels(self, plan: Plan) -> tuple[Table, TextColumn, Rows]:
+        """A table with the outcomes that remain, and how many rows each of its own stands for."""
+
+    def dates(self, plan: Plan) -> tuple[Table, Rows]:
+        """Likewise for the dates."""
+
+
+def sift(parts: Sifted, plan: Plan, fewest_bads: int = MIN_DEVELOPMENT_BADS) -> tuple[Plan, DataDescription, Integers]:
+    """The whole plan, a description of all but the columns, and the number of rows in each sample."""
+    config, roles, target = plan.config, plan.roles, plan.roles.headers["target"]
+    table, labels, rows = parts.labels(plan)
+    if not np.any(rows):
+        _check_rows_remain(parts, plan, table.source)
+    rule = decide_outcome(table, target, labels, config.data.bad, config.data.good, rows)
+    plan = replace(plan, rule=rule)
+    if "date" in roles.headers:
+        dates, rows = parts.dates(plan)
+        plan = replace(plan, dates_decided=True, date_format=decide_date_format(dates, roles.headers["date"], rows))
+    remaining, positions, days = parts.total(plan, _extent)
+    if not remaining:
+        _check_rows_remain(parts, plan, table.source)
+    if setting := out_of_time_setting(config, roles):
+        first_day = decide_first_day(np.array(list(days), "datetime64[D]"), np.array(list(days.values())), setting)
+        plan = replace(plan, first_day=first_day)
+    plan = replace(plan, first_positions=running_starts(positions))
+
+    def tally(part: Sifter) -> tuple[Any, ...]:
+        bad, read = part.outcome.bad, part.rows_read
+        return (
+            rows_and_bads(bad, read),
+            part.waterfall.tally(bad, read),
+            dict(level_counts(part.labels, read)),
+            _development_size(part.outcomes),
+            np.bincount(part.outcomes.sample, minlength=LEFT_OUT + 1),
+            {part.place: RowsAside.of(part.table, part.aside)},
+            _rules_on_dates(part.table, config),
+        )
+
+    read, steps, counts, development, sizes, aside, on_dates = parts.total(plan, tally)
+    _check_development(development, fewest_bads)
+    values, rows = value_table(table.source, target, counts, table.options)
+    left_out = _left_out(steps, config)
+    description = DataDescription(
+        source=table.source,
+        rows_read=int(read[0]),
+        bads_read=int(read[1]),
+        left_out=left_out,
+        outcome_values=outcome_values(read_labels(values, target), rule, rows),
+        columns=(),
+        settings=roles.settings,
+        date_format=plan.date_format,
+        out_of_time_from=plan.first_day,
+        exclusions=_population_rules(on_dates, roles, config, left_out),
+        remarks=tuple(sum((aside[place] for place in sorted(aside)), RowsAside()).remarks.values()),
+    )
+    return plan, description, sizes
+
+
+def with_columns(
+    description: DataDescription, typer: ColumnTyper, table: Table, roles: Roles
+) -> tuple[dict[str, Column], DataDescription]:
+    """Decide what each column of the table is, which may be a sample."""
+    default = CharacteristicConfig()
+    in_index = [header for header in roles.headers.values() if header not in table.names]
+
+    def typed(header: str) -> TypedColumn:
+        aside = roles.set_aside.get(header)
+        if not aside and header in ("(intercept)", "(score)"):
+            raise DataError(f"{table.source} has a column named {header}, as the reports name a row. Rename it.")
+        return TypedColumn(aside) if aside else typer.type_column(header, roles.settings.get(header, default))
+
+    found = list(in_threads(typed, [*in_index, *table.names], len(table)))
+    columns = {one.profile.name: one.column for one in found if one.column is not None}
+    remarks = (*table.remarks.values(), *description.remarks)
+    return columns, replace(description, columns=tuple(one.profile for one in found), remarks=remarks)
+
+
+def running_starts(sizes: Mapping[Place, int]) -> dict[Place, int]:
+    """How many come before each batch."""
+    places = sorted(sizes)
+    return dict(zip(places, accumulate((sizes[place] for place in places), initial=0), strict=False))
+
+
+def _extent(part: Sifter) -> tuple[int, dict[Place, int], dict[date, float]]:
+    """The rows that remain, those with an outcome, and the real rows on each day."""
+    days = {}
+    if part.days is not None and (dated := part.included & ~np.isnat(part.days)).any():
+        first = part.days[dated].min()
+        frequency = None if part.frequency is None else part.frequency[dated]
+        per_day = np.bincount((part.days[dated] - first).astype(np.intp), frequency)
+        days = {(first + later).item(): float(per_day[later]) for later in np.flatnonzero(per_day)}
+    return int(part.included.sum()), {part.place: int((part.outcome.bad | part.outcome.good).sum())}, days
+
+
+def _check_rows_remain(parts: Sifted, plan: Plan, source: str) -> None:
+    remaining, steps = parts.total(plan, lambda part: (part.included.sum(), part.waterfall.tally(part.included, None)))
+    if not remaining:
+        raise _no_rows_left(source, plan.roles, steps)
+
+
+def _rules_on_dates(table: Table, config: Config) -> dict[tuple[int, str], int]:
+    """For each rule, by its number and its column's own header: 1 if it is on dates."""
+    rules = [(table.require([rule.column])[0], rule) for rule in config.data.exclude_rows]
+    return {(number, header): int(is_on_dates(table, header, rule)) for number, (header, rule) in enumerate(rules)}
+
+
+def _population_rules(
+    on_dates: Mapping[tuple[int, str], int], roles: Roles, config: Config, steps: Sequence[LeftOut]
+) -> tuple[Exclusion, ...]:
+    """Those that a report prints in full, less those on dates or the outcome, which describe only the sample."""
+    of_the_sample = {header for role, header in roles.headers.items() if role != "id"}
+    printed = {step.reason for step in steps}
+    return tuple(
+        rule.model_copy(update={"column": header})
+        for rule, ((_, header), dated) in zip(config.data.exclude_rows, on_dates.items(), strict=True)
+        if header not in of_the_sample and rule.description() in printed and not dated
+    )
+
+
+def _left_out(steps: Steps, config: Config) -> tuple[LeftOut, ...]:
+    """The analyst's own rules are listed even where they leave out no row."""
+    rules, found = config.data.exclude_rows, []
+    for (number, reason), counts in sorted(steps.items()):
+        rows, bads = counts.tolist()
+        if number < len(rules):
+            reason = rules[number].description(name_values=rows >= PRINTABLE_ROWS * len(rules[number].values))
+        if rows or number < len(rules):
+            found.append(LeftOut(reason, rows, bads))
+    return tuple(found)
+
+
+def _no_rows_left(source: str, roles: Roles, steps: Steps) -> DataError:
+    last = next((reason for (_, reason), counts in sorted(steps.items(), reverse=True) if counts[0]), None)
+    if last == ZERO_WEIGHT:
+        return DataError(f"Every weight in '{roles.headers['weight']}' is zero. Check data.weight.")
+    if last == BLANK_DATE:
+        return DataError(f"Column '{roles.headers['date']}' of {source} holds no dates. Check data.date.")
+    if last:
+        return DataError(f"data.exclude_rows leaves out every row once this rule applies: {last}.")
+    return DataError(f"{source} has column names but no rows.")
+
+
+def _development_size(outcomes: Outcomes) -> Integers:
+    """Its real rows and bads."""
+    rows = outcomes.sample == DEVELOPMENT
+    return rows_and_bads(outcomes.bad[rows], None if outcomes.rows is None else outcomes.rows[rows])
+
+
+def _check_development(size: Integers, fewest_bads: int) -> None:
+    rows, bads = size.tolist()
+    if bads < fewest_bads or rows == bads:
+        raise NoCardError(
+            f"The development sample has {bads:,} bads and {rows - bads:,} goods, and a scorecard needs at least "
+            f"{fewest_bads} bads and some goods. Add rows, check data.bad, or hold fewer rows back "
+            "with samples.test and samples.out_of_time."
+        )
