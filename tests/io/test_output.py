@@ -53,7 +53,7 @@ def test_a_workbook_open_in_excel_leaves_earlier_output_intact(tmp_path, earlier
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs POSIX signals")
 def test_a_killed_run_leaves_earlier_output_intact_and_the_next_one_tidies_up(tmp_path, earlier):
     program = (
-        "import os, pathlib, signal; from scorecard.output import write_files; here = pathlib.Path();"
+        "import os, pathlib, signal; from scorecard.io.output import write_files; here = pathlib.Path();"
         "write_files({here / 'a.txt': b'new', here / 'b.xlsx': lambda file: os.kill(os.getpid(), signal.SIGKILL)})"
     )
     assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=False).returncode == -signal.SIGKILL

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
-from scorecard.config.data import FileOptions
+from scorecard.config.data import DataConfig, FileOptions
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.cells import Cells
 from scorecard.io.conversion import cells_from_values
@@ -50,8 +50,9 @@ def read_workbook(
     numbered = enumerate(chosen.rows(), chosen.header.row + 2)
     kept = [(number, row) for number, row in numbered if keep_empty_rows or not _is_empty(row)]
     formulas = surveys.get(chosen.sheet.name, Survey()).unsaved
-    # A build may use any column. Otherwise those beyond `wanted` are only glanced at, unless asked for as written.
-    used = {level_key(name) for name in (wanted if bad is None else chosen.names)} - {""}
+    # A build may use any column that is not excluded. The others are only glanced at, unless asked for as written.
+    excluded = options.exclude if isinstance(options, DataConfig) else ()
+    used = set(map(level_key, wanted if bad is None else chosen.names)) - {"", *map(level_key, excluded)}
 
     def load(column: int, *, always: bool = False) -> Cells:
         if column in formulas and (always or level_key(chosen.names[column]) in used):
