@@ -141,9 +141,9 @@ def test_one_slip_does_not_change_the_decimal_mark_of_the_other_rows(score, requ
 
 
 def test_the_summary_names_the_flagged_columns(card_file, tmp_path):
-    (tmp_path / "new.csv").write_text("ratio,income,home\n,5,boat\n0.5,5,boat\n0.5,5,own\n")
+    (tmp_path / "new.csv").write_text("ratio,income,home\n,20000,boat\n0.5,20000,boat\n0.5,5,own\n")
     summary = score_file(card_file, tmp_path / "new.csv", tmp_path / "scores.csv", FileOptions())
-    assert summary.flagged_by_column == {"home": 2, "ratio": 1}
+    assert summary.flagged_by_column == {"home": 2, "ratio": 1, "income": 1}
 
 
 @pytest.mark.parametrize(("built", "new"), [(".", ","), (",", ".")])
