@@ -19,4 +19,8 @@ class Input:
 
     def amounts(self, column: NumberColumn) -> Floats:
         """With NaN in place of the special codes."""
-        return np.where(np.isin(column.values, self.special), np.nan, column.values) if self.special else column.values
+        return (
+            np.where(np.isin(column.values, self.special, kind="sort"), np.nan, column.values)
+            if self.special
+            else column.values
+        )

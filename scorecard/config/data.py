@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, field_validator, model_validator
 
+from scorecard.card.population import PopulationRule
 from scorecard.config.fields import Codes, ConfigSection, Keyword, Share, SomeTexts, Text, Texts, as_list
 from scorecard.config.locations import URL, location
 
@@ -68,15 +69,7 @@ class Exclusion(ConfigSection):
         return self
 
     def description(self, *, name_values: bool = True) -> str:
-        if self.values and not name_values:
-            rule = "has the listed value" if len(self.values) == 1 else f"has one of {len(self.values):,} listed values"
-        elif self.values:
-            rule = "is " + " or ".join(value or "blank" for value in self.values)
-        elif self.start is not None and self.end is not None:
-            rule = f"is from {self.start} to {self.end}"
-        else:
-            rule = f"is {self.start} or beyond" if self.end is None else f"is up to {self.end}"
-        return f"{self.reason.rstrip('.')} ({self.column} {rule})" if self.reason else f"{self.column} {rule}"
+        return PopulationRule(**dict(self)).description(name_values=name_values)
 
 
 class DataConfig(FileOptions):

@@ -16,7 +16,7 @@ from scorecard.counts.table import Counts
 from scorecard.counts.tallies import Binned, count_bins
 from scorecard.errors import FitError
 from scorecard.model.crosscheck import REFIT_ROWS, CrossCheck, cross_check
-from scorecard.model.newton import Iteration, newton, solve
+from scorecard.model.newton import Iteration, newton
 from scorecard.model.wald import Estimate, FitStatistics, WaldRow, fit_statistics, wald_table
 from scorecard.selection.collinearity import Correlations
 from scorecard.selection.decision import p_text
@@ -116,7 +116,7 @@ class WoeProblem:
         return self._by_term(self._estimate(self.reached.get(self.names), _FINAL_TOLERANCE))
 
     def fit(self) -> WoeModel:
-        """The fit as a model document gives it: traced from the null model, and checked against statsmodels."""
+        """The fit as a model document gives it: with its trace, and checked against statsmodels."""
         solution = newton(self.design, self.null_start())
         estimate = Estimate.of(self.design, solution, sandwich=self.sandwich)
         small = self.design.rows.on_driver and self.design.total(lambda block: len(block.y)) <= REFIT_ROWS
@@ -138,9 +138,7 @@ class WoeProblem:
         except (FitError, np.linalg.LinAlgError):
             # From the null model Newton's method is surest, and its failure names the cause.
             solution = newton(self.design, self.null_start(), tolerance)
-        point = solution.at_optimum
-        stepped = replace(solution, coefficients=solution.coefficients + solve(point.information, point.gradient))
-        return Estimate.of(self.design, stepped, sandwich=self.sandwich)
+        return Estimate.of(self.design, solution, sandwich=self.sandwich)
 
     def _near_start(self) -> Floats:
         """Alone, each WoE has a coefficient of 1. Least squares shares that out among correlated ones.

@@ -165,3 +165,8 @@ def test_the_command_writes_nothing_for_a_broken_feed_and_monitoring_raises_an_a
     report = scorecard.monitor(CARD, broken)
     assert report.level == "shift"
     assert {f.characteristic for f in report.run.findings if f.topic == "broken_feed"} == {"income", "home"}
+
+
+def test_a_few_wild_values_in_a_large_batch_are_flagged_and_not_refused():
+    rows = FRAME.assign(income=FRAME.income.where(FRAME.index % 50 > 0, 1e9))
+    assert (CARD.score(rows)["flags"] == "income").sum() == 60

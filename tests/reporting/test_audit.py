@@ -10,7 +10,7 @@ from tests.books import book, run, write_config
 @pytest.mark.filterwarnings("ignore:cov_type not fully supported")
 @pytest.mark.parametrize("kind", ["sampling", "frequency"])
 def test_a_statsmodels_fit_on_the_audit_file_alone_gives_the_wald_table(tmp_path, kind):
-    frame = book().assign(w=np.random.default_rng(0).integers(0, 5, 3000))
+    frame = book().assign(w=np.random.default_rng(1).integers(0, 5, 3000))
     config = write_config(tmp_path, frame, {"weight": "w", "weight_kind": kind}, samples={"test": 0.3})
     result = scorecard.build(config, tmp_path / "out", audit_data=tmp_path / "audit.csv")
     audit = pd.read_csv(tmp_path / "audit.csv")

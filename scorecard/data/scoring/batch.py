@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from scorecard.arrays import Flags, Integers
 from scorecard.card.reasons import ReasonOrder
@@ -58,7 +59,7 @@ def _doubtful(
         if one.extremes and isinstance(column := inputs[one.name], NumberColumn):
             yield one.name, one.extremes.outside(one.amounts(column))
     for c in card.characteristics:
-        yield c.name, np.isin(codes[c.name], np.flatnonzero(np.array(c.flagged)), kind="sort")
+        yield from ((c.name, codes[c.name] == row) for row, flagged in enumerate(c.flagged) if flagged)
 
 
 def _flags(by_column: Mapping[str, Flags], rows: int) -> pd.api.extensions.ExtensionArray:
@@ -73,4 +74,4 @@ def _flags(by_column: Mapping[str, Flags], rows: int) -> pd.api.extensions.Exten
 
 
 def _texts(texts: list[str], positions: Integers) -> pd.api.extensions.ExtensionArray:
-    return pd.array(texts, dtype="str").take(positions)
+    return pd.array(pa.array(texts, pa.large_string()).take(positions), dtype=pd.StringDtype("pyarrow", np.nan))

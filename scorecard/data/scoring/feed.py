@@ -90,7 +90,7 @@ def _tally(
     marks += [source.extremes.outside(values) & ~marks[0]] if source.extremes else []
     zones[0, : len(marks) + 1] = np.array([len(values), *map(np.count_nonzero, marks)])
     cells = table.cells(table.require([source.name])[0])
-    signed = flags(pc.match_substring_regex(cells.texts, "[%％]"))
+    signed = flags(pc.match_substring_regex(cells.texts, "[%％]")) if len(cells.texts) else np.zeros(0, bool)
     if source.reading.percent or signed.any():
         changed = (cells.spread(signed, False)[kept] != source.reading.percent) & (np.abs(values) > 0)
         zones[1, : len(marks) + 1] = [changed.sum(), *(np.count_nonzero(mark & changed) for mark in marks)]
@@ -160,7 +160,7 @@ def _of_numbers(characteristic: Characteristic, source: Input, new: Tally) -> It
                 hint = _SIGN_HINTS[source.reading.percent] * misread
                 yield replace(found, text=found.text + hint, other_unit=collapsed, misread=misread)
     rows, zeros, share = new.zones[0, 0], new.zones[0, 1], seen.zero if seen else share_of(0.0, 0.0)
-    if _surged(zeros, rows, share) and zeros / rows - share >= LEAST_RISE * (share > 0):
+    if _surged(zeros, rows, share):
         yield _symptom(name, "0", zeros, rows, share)
     # Applicants who are all young still differ. A feed that is stuck does not.
     for end in (0, top) if top and new.lowest == new.highest else ():
@@ -181,7 +181,8 @@ def _collapsed(count: int, rows: int, share: float) -> bool:
 
 
 def _surged(count: int, rows: int, share: float) -> bool:
-    return (count >= SURGE_ROWS or count >= max(FEWEST_ROWS, rows / 2)) and _beyond(count, rows, share, SURGE_ODDS)
+    enough = count >= max(FEWEST_ROWS, min(SURGE_ROWS, rows / 2), (share + LEAST_RISE) * rows)
+    return enough and _beyond(count, rows, share, SURGE_ODDS)
 
 
 def _beyond(count: int, rows: int, share: float, odds_ratio: float) -> bool:

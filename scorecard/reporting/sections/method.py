@@ -72,6 +72,8 @@ def _bins(build: Build) -> str:
 
 def _selection(build: Build) -> str:
     limits = build.config.selection
+    if limits.fixed:
+        return "The analyst chose the characteristics. The findings name any that a screen would have dropped."
     significant = " and significant" if build.config.elimination_rules.max_p < 1 else ""
     return (
         f"A column had to beat noise at p ≤ {limits.max_p:g} on groups formed without the outcome, reach an IV of "

@@ -25,8 +25,8 @@ def topics(build: Build) -> list[Topic]:
         ),
     ]
     note = Note(
-        "A cost is the automatic figure less the chosen one, so a negative cost is a gain. For the Gini, the plain WoE "
-        "card was fitted again on known outcomes with that one characteristic as the automatic build has it, or "
+        "A cost is the automatic figure less the chosen one, so a negative cost is a gain. For the Gini, the card "
+        "was fitted again on known outcomes with that one characteristic as the automatic build has it, or "
         "without it where only keep: true holds it on the card."
     )
     blocks: list[Block] = [TableBlock(frame, columns), note]

@@ -27,7 +27,7 @@ def overruled(selection: Selection) -> Iterator[Finding]:
     for name, failed in selection.overruled.items():
         severity: Severity = "high" if failed.status in ("prohibited", "leak") else "low"
         message = f"{name} is on the card by request. {failed.reason}"
-        action = "Have it approved and record why, or remove keep: true."
+        action = "Have it approved and record why, or remove keep: true or its place in selection.fixed."
         yield Finding(severity, f"kept_{failed.status}", message, action, Evidence("IV", failed.iv or 0.0), name)
 
 
