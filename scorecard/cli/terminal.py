@@ -74,7 +74,7 @@ def summarise_monitoring(run: Monitoring, paths: Iterable[Path]) -> None:
     _list_lines(run.data.notes)
     say(f"PSI of the score {score.psi:.3f} ({score.verdict})")
     if run.known and run.auc_test:
-        say(f"AUC {run.known.discrimination.auc:.3f}, against the card's {run.card.baseline.auc:.3f}")
+        say(f"AUC {run.known.discrimination.auc:.3f}, against the card's {run.card.known_baseline.auc:.3f}")
     if not run.known:
         say(f"No row has an outcome under {run.card.source.target}, so performance was not tested.")
     _list_findings(run.findings)
@@ -97,7 +97,7 @@ def summarise_recalibration(result: Recalibration, path: Path) -> None:
     say(f"{old.name} on {counts.rows.sum():,.0f} rows with {counts.bad_rows.sum():,.0f} bads. No score changes.")
     say(f"\n{'':<5}{'Hash':<14}{'Mean PD':>8}{'Bad rate':>10}{'PDO':>8}   Score")
     for name, card in (("Old", old), ("New", new)):
-        scale, rates = card.pd_scale, f"{result.mean_pd(card):>8.2%}{result.bad_rate:>10.2%}"
+        scale, rates = card.known_pd_scale, f"{result.mean_pd(card):>8.2%}{result.bad_rate:>10.2%}"
         formula = f"{scale.offset:.3f} + {scale.factor:.3f} * ln(odds of good)"
         say(f"{name:<5}{card.hash[:12]:<14}{rates}{scale.pdo:>8.2f}   {formula}")
     say("\n".join(["", *result.notes]))

@@ -74,4 +74,5 @@ def _flags(by_column: Mapping[str, Flags], rows: int) -> pd.api.extensions.Exten
 
 
 def _texts(texts: list[str], positions: Integers) -> pd.api.extensions.ExtensionArray:
-    return pd.array(pa.array(texts, pa.large_string()).take(positions), dtype=pd.StringDtype("pyarrow", np.nan))
+    taken = pa.array(texts, pa.large_string()).take(positions)
+    return pd.Series(taken, dtype=pd.StringDtype("pyarrow", np.nan), copy=False).array
