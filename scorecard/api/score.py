@@ -12,6 +12,7 @@ import pandas as pd
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import FileOptions, SparkConfig
 from scorecard.counts.engine import add
+from scorecard.data.population.waterfall import RowsAside
 from scorecard.data.scoring.batch import score_table
 from scorecard.data.scoring.feed import Symptom, Tally, refuse, symptoms
 from scorecard.data.scoring.opening import open_card, real_rows
@@ -61,6 +62,7 @@ def _scored(
     card: Scorecard, data: Path, flags: FileOptions, points: bool, accept_drift: bool, so_far: ScoreSummary
 ) -> Iterator[pd.DataFrame]:
     tallies: dict[str, Tally] = {}
+    aside = RowsAside()
     names = card.flag_names
     for table in as_one_file(lambda: read_in_batches(data, flags, list(card.readings), card.source.file)):
         rows = real_rows(card, table, more_rows=so_far.rows > 0)
@@ -71,7 +73,8 @@ def _scored(
         for flags_text, number in scores["flags"].value_counts().items():
             so_far.flagged_by_column.update({name: number for name in names if f";{name};" in f";{flags_text};"})
         so_far.empty_rows += int((table.empty_rows() & ~rows).sum()) if len(scores) < len(table) else 0
-        so_far.remarks |= table.remarks
+        aside += RowsAside.of(table, ~rows & ~table.empty_rows()) if len(scores) < len(table) else RowsAside()
+        so_far.remarks |= table.remarks | aside.remarks
         yield scores
     so_far.symptoms = symptoms(card, tallies)
     if not accept_drift:

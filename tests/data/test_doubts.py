@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from scorecard.config.data import FileOptions
+from scorecard.data.typed.doubts import as_one_file
 from scorecard.data.typed.reading import read_column
 from scorecard.errors import DataError
 from scorecard.io.batches import read_in_batches
@@ -29,7 +30,8 @@ def read(tmp_path, monkeypatch, values):
         path = tmp_path / "new.csv"
         pd.DataFrame(columns).to_csv(path, sep=separator, index=False)
         wanted = list(readings)
-        tables = [read_table(path, flags, wanted)] if whole else read_in_batches(path, flags, wanted, FileOptions())
+        batches = as_one_file(lambda: read_in_batches(path, flags, wanted, FileOptions()))
+        tables = [read_table(path, flags, wanted)] if whole else batches
         try:
             rows = [[values(read_column(table, *item))[0] for item in readings.items()] for table in tables]
         except DataError:

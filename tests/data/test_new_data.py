@@ -6,6 +6,7 @@ import scorecard
 from scorecard.config.data import FileOptions
 from scorecard.config.root import Config
 from scorecard.data.population.loading import load_population
+from scorecard.data.population.waterfall import RowsAside
 from scorecard.data.scoring.opening import read_new_file, real_rows
 from scorecard.errors import DataError
 from scorecard.io.table import Table
@@ -91,9 +92,8 @@ def test_no_ordinary_row_is_left_out_of_a_file_with_gaps_and_no_ids(card, seed):
 
 def test_rows_left_out_are_counted_over_batches(card):
     table = Table.from_frame(with_row(loans(8), *OTHER_ROWS["total"]))
-    real_rows(card, table)
-    real_rows(card, table, more_rows=True)
-    assert table.remarks["non-applicants"].startswith("Left out 2 rows")
+    aside = RowsAside.of(table, ~real_rows(card, table))
+    assert (aside + aside).remarks["non-applicants"].startswith("Left out 2 rows")
 
 
 @pytest.mark.parametrize("encoding", ["cp1251", "cp866", "koi8-r", "utf-8"])

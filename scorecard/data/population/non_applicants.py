@@ -77,20 +77,6 @@ def non_applicants(
     return found
 
 
-def remark_on_rows(table: Table, rows: Flags, *, more_rows: bool = False) -> None:
-    """Names the first such row, and counts them all. With `more_rows` it adds to an earlier batch's count."""
-    if not rows.any():
-        return
-    count = int(rows.sum())
-    earlier = table.remarks.get("non-applicants") if more_rows else None
-    if earlier:
-        count += int(earlier.split()[2].replace(",", ""))
-    first = earlier.rpartition(": ")[2] if earlier else f"{table.place(int(rows.argmax()))} of {table.source}."
-    table.remarks["non-applicants"] = (
-        f"Left out {count:,} row{'s' * (count > 1)} of totals, units or notes{', the first' * (count > 1)}: {first}"
-    )
-
-
 def _matching(texts: pa.Array, pattern: str) -> Flags:
     """Arrow takes milliseconds to compile the class of all letters, so first any character stands in for it."""
     found = matching(texts, re.sub(r"\[\^\\pL\]|\\[pP]L", "(?s:.)", pattern))

@@ -7,7 +7,6 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from scorecard.arrays import Flags, Integers
 from scorecard.card.reasons import ReasonOrder
@@ -74,5 +73,4 @@ def _flags(by_column: Mapping[str, Flags], rows: int) -> pd.api.extensions.Exten
 
 
 def _texts(texts: list[str], positions: Integers) -> pd.api.extensions.ExtensionArray:
-    taken = pa.array(texts, pa.large_string()).take(positions)
-    return pd.Series(taken, dtype=pd.StringDtype("pyarrow", np.nan), copy=False).array
+    return pd.array(texts, dtype="str").take(positions)

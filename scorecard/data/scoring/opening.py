@@ -9,11 +9,12 @@ from scorecard.arrays import Flags
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.storage import card_path, load
 from scorecard.config.data import FileOptions
-from scorecard.data.population.non_applicants import non_applicants, remark_on_rows
+from scorecard.data.population.non_applicants import non_applicants
+from scorecard.data.population.waterfall import RowsAside
 from scorecard.errors import ConfigError
 from scorecard.io.files import read_table
 from scorecard.io.table import Table, is_spark_frame
-from scorecard.io.text.encoding import check_encoding, encoding_in
+from scorecard.io.text.encoding import check_encoding
 
 
 def open_card(card: Scorecard | str | Path) -> tuple[Scorecard, list[Path]]:
@@ -52,7 +53,8 @@ def real_rows(card: Scorecard, table: Table, *, more_rows: bool = False) -> Flag
     levels = {header: c.bins.row_of_level for c in categories if (header := table.find(card.input_of(c).name))}
     _check_encoding(card, table, levels)
     aside = non_applicants(table, headers, table.find(card.source.id or ""), levels)
-    remark_on_rows(table, aside, more_rows=more_rows)
+    if not more_rows:
+        table.remarks |= RowsAside.of(table, aside).remarks
     return rows & ~aside
 
 
@@ -60,7 +62,7 @@ def _check_encoding(card: Scorecard, table: Table, levels: Mapping[str, Collecti
     """Under a wrong encoding the card's levels would all score as unseen ones."""
     if table.separator is None:
         return
-    source, encoding = card.source, encoding_in(table.remarks)
+    source, encoding = card.source, table.encoding
     outcomes = {header: source.bad + source.good} if (header := table.find(source.target)) else {}
     for header, names in {**levels, **outcomes}.items():
         known = [*names, *source.file.missing, *table.options.missing]

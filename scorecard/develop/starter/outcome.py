@@ -41,7 +41,8 @@ def guess_outcome(table: Table, header: str) -> OutcomeGuess:
     counts = _values(table, header)
     if not 2 <= len(counts) <= 4 * MOST_OUTCOMES:
         raise DataError(
-            f"Column '{header}' of {table.source} has {len(counts):,} different values ({quoted_list(list(counts), 5)}), "
+            f"Column '{header}' of {table.source} has {len(counts):,} different values "
+            f"({quoted_list(list(counts), 5)}), "
             "but an outcome needs a few: goods and bads. Run init without --target to list the likely columns."
         )
     meanings = {value: _meaning(value, header) for value in counts}

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from scorecard.errors import DataError
 
@@ -43,11 +43,6 @@ def is_utf8(encoding: str) -> bool:
 
 def remark_on(source: str, encoding: str) -> dict[str, str]:
     return {} if is_utf8(encoding) else {"encoding": f"Read {source} in the encoding {encoding}."}
-
-
-def encoding_in(remarks: Mapping[str, str]) -> str:
-    """The inverse of `remark_on`."""
-    return remarks.get("encoding", "utf-8").rpartition(" in the encoding ")[2].removesuffix(".")
 
 
 def check_encoding(source: str, encoding: str, texts: Iterable[str], known: Iterable[str], *, named: bool) -> None:
