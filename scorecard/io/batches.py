@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from scorecard.arrays import Integers
+from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions
 from scorecard.io.cells import Cells
 from scorecard.io.conversion import cells_from_arrow, numbered_from
@@ -19,9 +20,7 @@ from scorecard.io.text.tables import read_text_in_batches
 BATCH_CELLS = 3_000_000
 
 
-def read_in_batches(
-    path: Path, options: FileOptions, wanted: Sequence[str], remembered: FileOptions
-) -> Iterator[Table]:
+def read_in_batches(path: Path, options: FileOptions, wanted: Sequence[str], remembered: FileHabits) -> Iterator[Table]:
     """At least one table, with empty rows kept. A workbook comes whole, since its size has a limit."""
     with opened(path) as kind:
         if kind == "text":

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
+from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions, is_url
 from scorecard.errors import DataError, ScorecardError, nearest
 from scorecard.io.statistical import sas_tables, spss_tables, stata_tables
@@ -34,7 +35,7 @@ def read_table(
     wanted: Sequence[str],
     *,
     bad: Sequence[str] | None = None,
-    remembered: FileOptions | None = None,
+    remembered: FileHabits | None = None,
     as_written: Collection[str] = (),
     keep_empty_rows: bool = False,
 ) -> Table:
@@ -45,7 +46,7 @@ def read_table(
     `as_written` names columns, such as the id, whose spelling will be asked for; it only saves reading a large
     text file twice. `keep_empty_rows` keeps rows of empty cells, for applicants of whom nothing is known.
     """
-    remembered = remembered or FileOptions()
+    remembered = remembered or FileHabits()
     with opened(path) as kind:
         if kind == "text":
             return read_text_file(

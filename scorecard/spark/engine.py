@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from scorecard.arrays import Integers
-from scorecard.config.data import FileOptions
+from scorecard.card.source import FileHabits
 from scorecard.config.root import Config
 from scorecard.counts import tallies
 from scorecard.counts.engine import Partitions
@@ -80,7 +80,7 @@ def spark_engine(config: Config, frame: Any = None) -> Iterator[SparkEngine]:
     data = frame if frame is not None else config.data.path
     if data is None:
         raise ConfigError("data.path is missing. Name the file that holds the applicants.")
-    source = SparkSource.of(data, config.data, [config.data.target], config.spark.master, FileOptions())
+    source = SparkSource.of(data, config.data, [config.data.target], config.spark.master, FileHabits())
     batches = source.batches()
     try:
         plan = Plan(config, assign_roles(source.headers_only(), config))

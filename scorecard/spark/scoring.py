@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from scorecard.card.scorecard import Scorecard
+from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions
 from scorecard.data.population.sifting import Place
 from scorecard.data.scoring.batch import Scored, score_table
@@ -26,7 +27,7 @@ def score_spark_frame(card: Scorecard, frame: Any, *, points: bool, accept_drift
     from pyspark.sql.pandas.types import from_arrow_schema
     from pyspark.sql.types import StructType
 
-    source = SparkSource.of(frame, FileOptions(), (), None, FileOptions())
+    source = SparkSource.of(frame, FileOptions(), (), None, FileHabits())
     headers, name = list(source.headers), source.name
     id_header = card.source.id and source.headers_only().find(card.source.id)
     passed = [n for n, header in enumerate(headers) if not id_header or header.strip() == id_header]

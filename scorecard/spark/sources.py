@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scorecard.card.source import FileHabits
 from scorecard.config.data import DataConfig, FileOptions, is_url
 from scorecard.config.locations import Url, location
 from scorecard.data.population.sifting import Place
@@ -72,7 +73,7 @@ class SparkSource:
 
     @classmethod
     def of(
-        cls, data: Any, options: FileOptions, wanted: Sequence[str], master: str | None, remembered: FileOptions
+        cls, data: Any, options: FileOptions, wanted: Sequence[str], master: str | None, remembered: FileHabits
     ) -> Self:
         """`data` is a Spark data frame or a path."""
         if not isinstance(data, str | Path):
@@ -232,7 +233,7 @@ def _is_wide(encoding: str) -> bool:
 
 
 def _csv_settings(
-    path: Path | None, options: FileOptions, wanted: Sequence[str], remembered: FileOptions
+    path: Path | None, options: FileOptions, wanted: Sequence[str], remembered: FileHabits
 ) -> tuple[dict[str, Any], Sequence[str]]:
     """Every field is read as text and typed by our own rules. A row of the wrong length stops the job."""
     settings = {"header": True, "escape": '"', "mode": "FAILFAST", "sep": one_character(options.separator or ",")}

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from statistics import mode
 
+from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions
 from scorecard.errors import ConfigError, DataError
 from scorecard.io.header import ROWS_SEARCHED, Header, count_matches, find_header, looks_like_data
@@ -61,7 +62,7 @@ def records(lines: Iterable[str], separator: str, lines_before: int = 0) -> Iter
         done = reader.line_num
 
 
-def detect_layout(path: Path, options: FileOptions, wanted: Sequence[str], remembered: FileOptions) -> TextLayout:
+def detect_layout(path: Path, options: FileOptions, wanted: Sequence[str], remembered: FileHabits) -> TextLayout:
     encoding = options.encoding or detect_encoding(path, remembered.encoding)
     lines = _head(path, encoding, options.header_row or 0)
     if "\0" in "".join(lines[:1]):
