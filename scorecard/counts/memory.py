@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from math import ceil
 from typing import TypeVar
 
 import numpy as np
@@ -31,8 +32,9 @@ class MemoryPartitions(Partitions[Part]):
 
 
 def partitioned(applicants: Applicants) -> Partitions[Applicants]:
-    starts = range(0, max(len(applicants.outcomes), 1), PARTITION_ROWS)
-    return MemoryPartitions([applicants.take(slice(start, start + PARTITION_ROWS)) for start in starts])
+    rows = max(len(applicants.outcomes), 1)
+    size = ceil(rows / ceil(rows / PARTITION_ROWS))  # Equal, so that no thread waits for another.
+    return MemoryPartitions([applicants.take(slice(start, start + size)) for start in range(0, rows, size)])
 
 
 @dataclass(frozen=True)
