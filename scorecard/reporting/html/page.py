@@ -53,8 +53,7 @@ def _render(block: Block, chart_numbers: Iterator[int]) -> Markup:
         case Charts():
             half = len(block.charts) > 1
             context["charts"] = [Markup(to_svg(c, f"chart{next(chart_numbers)}", half=half)) for c in block.charts]
-    kind = type(block).__name__.lower().removesuffix("block")
-    return Markup(_template(f"blocks/{kind}.html").render(context))
+    return Markup(_template(f"blocks/{type(block).__name__.lower()}.html").render(context))
 
 
 def _table(table: TableBlock) -> dict[str, Any]:
