@@ -64,6 +64,8 @@ class DataDescription:
     """The config's `characteristics`, keyed by the header as the file spells it."""
     date_format: str | None = None
     """The format that the date column was read with, where it was text."""
+    weight_unit: float = 1.0
+    """What the sampling weights were divided by."""
     out_of_time_from: date | None = None
     sha256: str | None = None
     """Of the file's bytes."""

@@ -1,6 +1,7 @@
 """The check of our estimates and standard errors against statsmodels."""
 
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
@@ -29,7 +30,16 @@ class CrossCheck:
 
 def cross_check(design: Design, ours: Estimate, *, refit: bool) -> CrossCheck:
     """Fit again from scratch, or take one Newton step from our estimate on statsmodels' own derivatives."""
+    if refit:
+        # Its steps are never halved, so it can diverge. The likelihood has one peak, so its derivatives then decide.
+        with suppress(FitError, np.linalg.LinAlgError):
+            return _compared(design, ours, refit=True)
+    return _compared(design, ours, refit=False)
+
+
+def _compared(design: Design, ours: Estimate, *, refit: bool) -> CrossCheck:
     with warnings.catch_warnings():
+        _full_rank_glm()  # Importing statsmodels switches its warnings on.
         # Its warnings are guesses at trouble; the comparison below is the test.
         warnings.simplefilter("ignore")
         coefficients, errors = (_refit if refit else _one_step)(design, ours)

@@ -12,6 +12,8 @@ from scorecard.errors import FitError
 # Lets a singular matrix be inverted: exact dependence shows as a VIF of about 1/_RIDGE.
 _RIDGE = 1e-12
 _EXACT_VIF = 1e9
+# Of the largest partial correlation: one that explains half as much is involved too.
+_INVOLVED = 0.5**0.5
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def too_correlated(pairs: Correlations, kept: Collection[str], limit: float) -> 
 
 
 def too_inflated(pairs: Correlations, kept: Collection[str], limit: float) -> Iterator[tuple[str, str]]:
-    """Each name to drop, highest VIF first, with the reason."""
+    """Each name to drop, with the reason: the least wanted of those that make up the highest VIF."""
     while True:
         inverse = pairs.inverse()
         vif = np.minimum(np.abs(np.diag(inverse)), _EXACT_VIF)
@@ -54,9 +56,14 @@ def too_inflated(pairs: Correlations, kept: Collection[str], limit: float) -> It
             break
         partial = np.abs(inverse[worst]) / np.sqrt(np.abs(np.diag(inverse)))
         partial[worst] = -1
-        name, partner = pairs.names[worst], pairs.names[int(partial.argmax())]
+        weakest = max(index for index in droppable if index == worst or partial[index] >= _INVOLVED * partial.max())
+        name, partner = pairs.names[weakest], pairs.names[int(partial.argmax())]
         figure = "infinite" if vif[worst] == _EXACT_VIF else f"{vif[worst]:.2f}"
-        yield name, f"Its VIF is {figure}, above {limit:g}; it overlaps most with {partner}."
+        if weakest == worst:
+            yield name, f"Its VIF is {figure}, above {limit:g}; it overlaps most with {partner}."
+        else:
+            stronger = f"{pairs.names[worst]}, whose VIF is {figure}, above {limit:g}"
+            yield name, f"It overlaps with {stronger}, and has the lowest IV of those involved."
         pairs = pairs.only([other for other in pairs.names if other != name])
     if twins := [name for name, factor in zip(pairs.names, vif, strict=True) if factor == _EXACT_VIF]:
         raise FitError(

@@ -1,15 +1,17 @@
 """Columns that give the outcome away."""
 
-from itertools import groupby
-
 import numpy as np
 
 from scorecard.binning.automatic import CountedBins
+from scorecard.binning.optimiser import spans
 from scorecard.binning.woe import BinTable
+from scorecard.values.wording import counted
 
 LEAK_AUC = 0.95
 _PURE_ROWS = 30
 _PURE_SHARE_OF_BADS = 0.25
+# A leak has its clerical errors, so a few goods do not clear it. The odds keep a book of mostly bads from looking so.
+_PURE_GOODS, _PURE_ODDS = 0.05, 100
 
 
 def leak_evidence(fine: CountedBins, table: BinTable) -> str | None:
@@ -17,16 +19,21 @@ def leak_evidence(fine: CountedBins, table: BinTable) -> str | None:
     auc = table.by_woe().auc
     if auc >= LEAK_AUC:
         return f"its own AUC is {auc:.3f}, at or above {LEAK_AUC}"
-    counts = fine.counts
-    for run in _runs_without_goods(fine):
-        rows, share = counts.rows[run].sum(), counts.bads[run].sum() / counts.bads.sum()
-        if rows >= _PURE_ROWS and share >= _PURE_SHARE_OF_BADS:
-            return f"{rows:,.0f} rows with like values hold no goods and {share:.0%} of all bads"
-    return None
-
-
-def _runs_without_goods(fine: CountedBins) -> list[list[int]]:
-    pure = fine.counts.goods == 0
-    ranges = fine.bins.ordinary if fine.bins.type == "number" else 0
-    runs = [list(run) for is_pure, run in groupby(range(ranges), key=lambda row: pure[row]) if is_pure]
-    return runs + [[int(row)] for row in np.flatnonzero(pure) if row >= ranges]
+    counts, ranges = fine.counts, fine.bins.ordinary if fine.bins.type == "number" else 0
+    goods, bads, good_rows, bad_rows = (
+        np.concatenate([spans(line[:ranges])[np.triu_indices(ranges + 1, 1)], line[ranges:]])
+        for line in (
+            counts.goods / counts.goods.sum(),
+            counts.bads / counts.bads.sum(),
+            counts.good_rows,
+            counts.bad_rows,
+        )
+    )
+    rows = good_rows + bad_rows
+    pure = (good_rows <= _PURE_GOODS * rows) & (goods * _PURE_ODDS <= bads)
+    found = np.flatnonzero(pure & (rows >= _PURE_ROWS) & (bads >= _PURE_SHARE_OF_BADS - 1e-12))
+    if not len(found):
+        return None
+    run = max(found, key=lambda run: (bads[run] - _PURE_ODDS * goods[run], -rows[run]))
+    few = f"only {counted(good_rows[run], 'good')}" if good_rows[run] else "no goods"
+    return f"{rows[run]:,.0f} rows with like values hold {few} and {bads[run]:.0%} of all bads"

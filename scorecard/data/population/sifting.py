@@ -48,6 +48,7 @@ class Plan:
     dates_decided: bool = False
     date_format: str | None = None
     first_day: date | None = None
+    weight_unit: float = 1.0
     first_positions: Mapping[Place, int] | None = None
 
 
@@ -99,6 +100,8 @@ class Sifter:
         if plan.dates_decided and not self._done.dates_decided:
             self._read_dates(plan.date_format)
         if plan.first_positions and not self._done.first_positions:
+            if self.weight is not None and plan.weight_unit != 1:
+                self.weight = np.where(self.included, self.weight, 0) / plan.weight_unit
             self.outcomes, self.repeated = self._outcomes(plan.first_day, plan.first_positions[self.place])
         self._done = plan
         return self

@@ -20,6 +20,7 @@ from scorecard.data.population.roles import Roles
 from scorecard.data.population.samples import decide_first_day
 from scorecard.data.population.sifting import BLANK_DATE, ZERO_WEIGHT, Place, Plan, Sifter, out_of_time_setting
 from scorecard.data.population.waterfall import RowsAside, rows_and_bads
+from scorecard.data.population.weights import unit_of
 from scorecard.data.typed.dates import decide_date_format
 from scorecard.data.typed.inference import ColumnTyper, TypedColumn
 from scorecard.errors import DataError, NoCardError
@@ -63,6 +64,8 @@ def sift(parts: Sifted, plan: Plan, fewest_bads: int = MIN_DEVELOPMENT_BADS) -> 
     if setting := out_of_time_setting(config, roles):
         first_day = decide_first_day(np.array(list(days), "datetime64[D]"), np.array(list(days.values())), setting)
         plan = replace(plan, first_day=first_day)
+    if config.data.has_sampling_weights:
+        plan = replace(plan, weight_unit=unit_of(max(parts.total(plan, _largest_weight).values())))
     plan = replace(plan, first_positions=running_starts(positions))
 
     def tally(part: Sifter) -> tuple[Any, ...]:
@@ -91,6 +94,7 @@ def sift(parts: Sifted, plan: Plan, fewest_bads: int = MIN_DEVELOPMENT_BADS) -> 
         settings=roles.settings,
         date_format=plan.date_format,
         out_of_time_from=plan.first_day,
+        weight_unit=plan.weight_unit,
         exclusions=_population_rules(on_dates, roles, config, left_out),
         remarks=tuple(sum((aside[place] for place in sorted(aside)), RowsAside()).remarks.values()),
     )
@@ -131,6 +135,10 @@ def _extent(part: Sifter) -> tuple[int, dict[Place, int], dict[date, float]]:
         per_day = np.bincount((part.days[dated] - first).astype(np.intp), frequency)
         days = {(first + later).item(): float(per_day[later]) for later in np.flatnonzero(per_day)}
     return int(part.included.sum()), {part.place: int((part.outcome.bad | part.outcome.good).sum())}, days
+
+
+def _largest_weight(part: Sifter) -> dict[Place, float]:
+    return {part.place: 0.0 if part.weight is None else float(part.weight.max(initial=0, where=part.included))}
 
 
 def _check_rows_remain(parts: Sifted, plan: Plan, source: str) -> None:

@@ -11,6 +11,14 @@ from scorecard.io.written import WrittenNumbers
 from scorecard.values.cell import EXACT_INTEGERS
 from scorecard.values.columns import Reading
 
+# Far beyond this, and its inverse, the squares and products of weights leave the range of a float.
+_EXTREME = 1e30
+
+
+def unit_of(largest: float) -> float:
+    """What to divide sampling weights by. They have no unit, so this changes only the printed counts."""
+    return 1.0 if not largest or 1 / _EXTREME <= largest <= _EXTREME else largest
+
 
 def read_weights(table: Table, header: str, rows: Flags, *, frequency: bool) -> Floats:
     """Each row's weight. Only `rows` must have a valid one; elsewhere an invalid weight becomes 1."""

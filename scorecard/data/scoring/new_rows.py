@@ -11,7 +11,7 @@ from scorecard.card.source import Source
 from scorecard.data.applicants import LEFT_OUT, WITH_OUTCOME, WITHOUT_OUTCOME, Outcomes
 from scorecard.data.description import OutcomeValue
 from scorecard.data.population.outcome import OutcomeRule, apply_outcome, decide_outcome, outcome_values, read_labels
-from scorecard.data.population.weights import read_weights
+from scorecard.data.population.weights import read_weights, unit_of
 from scorecard.data.typed.dates import Days, decide_date_format, read_days
 from scorecard.data.typed.reading import read_column
 from scorecard.errors import ConfigError, DataError
@@ -83,7 +83,9 @@ def with_outcome(table: Table, source: Source, target: str | None, bad: Sequence
     return replace(source, target=header, bad=tuple(bad), good=tuple(good), other_outcomes_left_out=True)
 
 
-def read_outcomes(table: Table, source: Source, rows: Flags, until: date | None = None) -> tuple[Outcomes, NewData]:
+def read_outcomes(
+    table: Table, source: Source, rows: Flags, until: date | None = None, weight_unit: float = 1.0
+) -> tuple[Outcomes, NewData]:
     if not len(table) or not rows.any():
         raise DataError(f"{table.source} has column names but no rows.")
     weight = None
@@ -91,6 +93,12 @@ def read_outcomes(table: Table, source: Source, rows: Flags, until: date | None 
         weight = read_weights(table, header, rows, frequency=source.frequency_weights)
         if not (rows := rows & (weight > 0)).any():
             raise DataError(f"Every weight in '{header}' of {table.source} is zero.")
+        largest, weight = float(weight[rows].max()), np.where(rows, weight, 0) / weight_unit
+        if unit_of(largest / weight_unit) != 1:
+            raise DataError(
+                f"The largest weight in '{header}' of {table.source} is {largest:g}, which is too extreme to compute "
+                f"with. Multiply them all by one number, to bring them near {weight_unit:g}."
+            )
     frequency = weight if source.frequency_weights else None
     real = rows if frequency is None else rows * frequency
     days = _days(table, source, rows)

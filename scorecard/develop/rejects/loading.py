@@ -75,7 +75,7 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
         raise DataError(f"No reject in {table.source} is left after data.exclude_rows.")
     if (header := table.find(source.weight or "")) and table.cells(header).blanks().all():
         source = replace(source, weight=None)
-    outcomes, _ = read_outcomes(table, source, wanted)
+    outcomes, _ = read_outcomes(table, source, wanted, weight_unit=data.weight_unit)
     wanted = outcomes.sample != LEFT_OUT
     rejects = Applicants(read_inputs(table, readings, wanted), outcomes)
     if data.out_of_time_from and rejects.outcomes.day is not None:
