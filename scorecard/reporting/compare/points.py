@@ -8,8 +8,8 @@ import pandas as pd
 
 from scorecard.card.bins import Bins, Slot
 from scorecard.card.scorecard import Characteristic, Scorecard
-from scorecard.reporting.document import Block, Note, TableBlock, TableColumn
-from scorecard.reporting.formats import SCORE
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Note, TableBlock
 from scorecard.reporting.frames import frame_of
 from scorecard.values.columns import NumberColumn
 from scorecard.values.levels import level_key
@@ -46,29 +46,25 @@ def characteristic_changes(a: Scorecard, b: Scorecard) -> pd.DataFrame:
 
 
 def changes_blocks(frame: pd.DataFrame, a: str = "A", b: str = "B") -> list[Block]:
-    columns = [
-        TableColumn("status", "Status"),
-        TableColumn("characteristic", "Characteristic"),
-        TableColumn("spread_a", f"Spread, {a}", SCORE),
-        TableColumn("spread_b", f"Spread, {b}", SCORE),
-        TableColumn("changes", "What changed"),
-    ]
+    columns = columns_of(
+        "status characteristic spread_a spread_b changes", spread_a=f"Spread, {a}", spread_b=f"Spread, {b}"
+    )
     note = Note("The spread is a characteristic’s highest points less its lowest.")
     frame = frame.sort_values("status", key=lambda statuses: statuses.map(_STATUSES.index), kind="stable")
     return [TableBlock(frame.assign(status=frame["status"].map(in_words)), columns, grouped=True, style="trail"), note]
 
 
 def points_blocks(frame: pd.DataFrame, a: str = "A", b: str = "B") -> list[Block]:
-    columns = [
-        TableColumn("characteristic", "Characteristic"),
-        TableColumn("bin", "Values"),
-        TableColumn("bin_a", f"Bin, {a}", on_page=False),
-        TableColumn("bin_b", f"Bin, {b}", on_page=False),
-        TableColumn("points_a", f"Points, {a}", SCORE),
-        TableColumn("points_b", f"Points, {b}", SCORE),
-        TableColumn("change", "Change", SCORE, strong=True),
-        TableColumn("net_change", "Net change", SCORE),
-    ]
+    columns = columns_of(
+        "characteristic bin bin_a bin_b points_a points_b change net_change",
+        strong="change",
+        off_page="bin_a bin_b",
+        bin="Values",
+        bin_a=f"Bin, {a}",
+        bin_b=f"Bin, {b}",
+        points_a=f"Points, {a}",
+        points_b=f"Points, {b}",
+    )
     note = Note(
         "Values are split wherever either card splits them. A card shares its intercept among its characteristics, so "
         "all the points of one can move together; the net change leaves out the change in its average points."

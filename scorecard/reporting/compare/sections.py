@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from scorecard.reporting.columns import columns_of
 from scorecard.reporting.compare import wording
 from scorecard.reporting.compare.charts import bad_rate_chart, roc_chart, shift_chart
 from scorecard.reporting.compare.points import changes_blocks, points_blocks
@@ -78,13 +79,12 @@ def _summary(run: Comparison, rate: float, tables: Tables) -> Section:
 
 
 def _power(known: Pairs, tables: Tables) -> Section:
-    columns = [TableColumn("side", "Side"), TableColumn("name", "Score")]
-    for key, heading in (("auc", "AUC"), ("gini", "Gini")):
-        columns.append(TableColumn(key, heading, THREE_PLACES, strong=True))
-        columns += [TableColumn(f"{key}_low", "95% from", THREE_PLACES), TableColumn(f"{key}_high", "to", THREE_PLACES)]
-    columns.append(TableColumn("ks", "KS", THREE_PLACES))
+    keys = "side name auc auc_low auc_high gini gini_low gini_high ks"
+    columns = columns_of(
+        keys, strong="auc gini", auc_low="95% from", auc_high="to", gini_low="95% from", gini_high="to"
+    )
     if tables["performance"]["mean_pd"].notna().any():
-        columns += [TableColumn("mean_pd", "Mean PD", PD), TableColumn("bad_rate", "Bad rate", PD)]
+        columns += columns_of("mean_pd bad_rate", mean_pd=PD, bad_rate=PD)
     test = known.test
     figures = [
         Figure("AUC of B less A", test.difference, FOUR_PLACES, interval_text(*test.interval)),
@@ -102,44 +102,34 @@ def _power(known: Pairs, tables: Tables) -> Section:
 
 
 def _swap_sets(run: Comparison, tables: Tables) -> Section:
-    columns = [
-        TableColumn("approval_rate", "Approval rate", PERCENT),
-        TableColumn("cutoff_a", "A’s cut-off", SCORE if run.a.card else SIGNIFICANT),
-        TableColumn("cutoff_b", "B’s cut-off", SCORE if run.b.card else SIGNIFICANT),
-        TableColumn("swapped_in", "Swapped each way", WHOLE),
-        TableColumn("swapped_share", "Share of applicants", PERCENT),
-    ]
+    columns = columns_of(
+        "approval_rate cutoff_a cutoff_b swapped_in swapped_share",
+        cutoff_a=SCORE if run.a.card else SIGNIFICANT,
+        cutoff_b=SCORE if run.b.card else SIGNIFICANT,
+    )
     note = (
         "Those swapped in are approved by B and refused by A; those swapped out, the reverse. Rows tied at a cut-off "
         "are shared out, so that both sides approve exactly as many."
     )
     if run.known:
-        columns += [
-            TableColumn("bad_rate_in", "Bad rate, swapped in", PERCENT, strong=True),
-            TableColumn("bad_rate_out", "Bad rate, swapped out", PERCENT, strong=True),
-            TableColumn("bad_rate_a", "Bad rate, A approves", PD),
-            TableColumn("bad_rate_b", "Bad rate, B approves", PD),
-        ]
+        columns += columns_of("bad_rate_in bad_rate_out bad_rate_a bad_rate_b", strong="bad_rate_in bad_rate_out")
         note += " Only rows with an outcome are counted."
     return Section("Swap sets", [Topic("", "Swap sets", [TableBlock(tables["swap_sets"], columns), Note(note)])])
 
 
 def _scores(run: Comparison, tables: Tables) -> Section:
     spread = {"mean": "Mean", "std_dev": "Standard deviation", "p5": "5th percentile", "median": "Median"}
-    columns = [TableColumn("side", "Side"), TableColumn("name", "Score"), TableColumn("higher_is", "Higher is")]
+    columns = columns_of("side name higher_is")
     number = SCORE if run.a.card and run.b.card else SIGNIFICANT
     columns += [TableColumn(key, heading, number) for key, heading in (spread | {"p95": "95th percentile"}).items()]
     if run.left_out:
-        columns.append(TableColumn("blank_rows", "Blank rows", WHOLE))
+        columns += columns_of("blank_rows")
     blocks: list[Block] = [TableBlock(tables["scores"], columns)]
     if run.a.card and run.b.card:
         blocks.append(Charts([shift_chart(tables["score_shift"])]))
         if run.a.card.pd_scale and run.b.card.pd_scale and run.a.card.pd_scale != run.b.card.pd_scale:
             blocks.append(Note("The cards map scores to PDs differently, so equal scores do not mean equal risk."))
-    fifths = [
-        TableColumn("fifth_a", "Fifth under A"),
-        *(TableColumn(f"b_{f}", f"{in_words(f)} under B", PERCENT) for f in FIFTHS),
-    ]
+    fifths = columns_of("fifth_a", *(TableColumn(f"b_{f}", f"{in_words(f)} under B", PERCENT) for f in FIFTHS))
     migration = tables["migration"]
     kept = sum(migration[f"b_{fifth}"][place] for place, fifth in enumerate(FIFTHS))
     ranks: list[Block] = [

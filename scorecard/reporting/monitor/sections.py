@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from scorecard.reporting.charts import Axis, BarChart, Bars
+from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import (
     Block,
     Charts,
@@ -15,30 +16,14 @@ from scorecard.reporting.document import (
     Paragraph,
     Section,
     TableBlock,
-    TableColumn,
     Topic,
 )
 from scorecard.reporting.findings_table import findings_blocks
-from scorecard.reporting.formats import (
-    FOUR_PLACES,
-    P_VALUE,
-    PD,
-    PERCENT,
-    SCORE,
-    THREE_PLACES,
-    TWO_PLACES,
-    WHOLE,
-    interval_text,
-)
+from scorecard.reporting.formats import P_VALUE, PD, SCORE, THREE_PLACES, TWO_PLACES, WHOLE, interval_text
 from scorecard.validation.monitoring import AUC_WATCH_P, Monitoring
 from scorecard.values.wording import counted, in_words, sample_phrase
 
 Tables = Mapping[str, pd.DataFrame]
-_PSI = [TableColumn("psi", "PSI", FOUR_PLACES, strong=True), TableColumn("critical", "Critical value", FOUR_PLACES)]
-_SHARES = [
-    TableColumn("development_share", "Share in development", PERCENT),
-    TableColumn("share", "Share now", PERCENT),
-]
 
 
 def monitor_document(run: Monitoring, tables: Tables) -> Document:
@@ -85,12 +70,9 @@ def _stability(run: Monitoring, tables: Tables) -> Section:
         Axis.of_shares("Share of applicants", max(bands["share"].max(), bands["development_share"].max())),
         [Bars("Development", bands["development_share"].tolist()), Bars("Now", bands["share"].tolist())],
     )
-    columns = [
-        TableColumn("characteristic", "Characteristic"),
-        *_PSI,
-        TableColumn("verdict", "Verdict"),
-        TableColumn("points_shift", "Change in mean points", TWO_PLACES),
-    ]
+    columns = columns_of(
+        "characteristic psi critical verdict points_shift", strong="psi", points_shift="Change in mean points"
+    )
     psi: list[Block] = [
         TableBlock(tables["stability"], columns),
         Note(
@@ -100,13 +82,11 @@ def _stability(run: Monitoring, tables: Tables) -> Section:
         ),
         Charts([chart]),
     ]
-    blanks = [
-        TableColumn("characteristic", "Characteristic"),
-        TableColumn("development_blank_share", "Blank in development", PERCENT),
-        TableColumn("blank_share", "Blank now", PERCENT, strong=True),
-        TableColumn("development_unseen_share", "(other) in development", PERCENT),
-        TableColumn("unseen_share", "(other) now", PERCENT, strong=True),
-    ]
+    blanks = columns_of(
+        "characteristic development_blank_share blank_share development_unseen_share unseen_share",
+        strong="blank_share unseen_share",
+        blank_share="Blank now",
+    )
     topics = [
         Topic("", "Stability", psi),
         Topic("Blanks and unseen levels", "Blanks", [TableBlock(tables["blanks"], blanks)]),
@@ -116,26 +96,14 @@ def _stability(run: Monitoring, tables: Tables) -> Section:
 
 def _periods(run: Monitoring, tables: Tables) -> Section:
     periods, by_period = tables["periods"], tables["stability_by_period"]
-    columns = [
-        TableColumn("period", "Period"),
-        TableColumn("rows", "Rows", WHOLE),
-        TableColumn("mean_score", "Mean score", SCORE),
-        *_PSI,
-        TableColumn("verdict", "Verdict"),
-    ]
+    columns = columns_of("period rows mean_score psi critical verdict", strong="psi")
     if run.known:
-        columns += [TableColumn("bad_rate", "Bad rate", PERCENT), TableColumn("mean_pd", "Mean PD", PERCENT)]
-        columns += [TableColumn("gini", "Gini", THREE_PLACES)]
+        columns += columns_of("bad_rate mean_pd gini")
     axis = Axis.covering("PSI", 0, max(periods["psi"].max(), run.card.known_baseline.limits.watch), TWO_PLACES, 0.01)
     chart = BarChart(
         "PSI of the score", "Period", periods["period"].tolist(), axis, [Bars("PSI", periods["psi"].tolist())]
     )
-    each = [
-        TableColumn("characteristic", "Characteristic"),
-        TableColumn("period", "Period"),
-        *_PSI,
-        TableColumn("verdict", "Verdict"),
-    ]
+    each = columns_of("characteristic period psi critical verdict", strong="psi")
     order = {name: place for place, name in enumerate(by_period["characteristic"].unique())}
     by_period = by_period.sort_values("characteristic", key=lambda names: names.map(order), kind="stable")
     moved = by_period[by_period["verdict"].isin(["watch", "shift"])]
@@ -174,16 +142,9 @@ def _performance(run: Monitoring, tables: Tables) -> Section:
         "The test allows for chance in both AUCs. The ECB’s form takes the development AUC as a constant, and so "
         "raises false alarms."
     )
-    columns = [
-        TableColumn("grade", "Grade"),
-        TableColumn("score_from", "From score", SCORE),
-        TableColumn("score_to", "To score", SCORE),
-        TableColumn("rows", "Rows", WHOLE),
-        TableColumn("bads", "Bads", WHOLE),
-        TableColumn("tested_pd", "PD", PD),
-        TableColumn("bad_rate", "Bad rate", PD, strong=True),
-        TableColumn("jeffreys_p", "Jeffreys p", P_VALUE),
-    ]
+    columns = columns_of(
+        "grade score_from score_to rows bads tested_pd bad_rate jeffreys_p", strong="bad_rate", bad_rate=PD
+    )
     grades: list[Block] = [
         TableBlock(tables["grades"], columns),
         Note("A small Jeffreys p means that the PD is too low."),
@@ -194,15 +155,8 @@ def _performance(run: Monitoring, tables: Tables) -> Section:
 
 
 def _bins(run: Monitoring, tables: Tables) -> Section:
-    columns = [
-        TableColumn("characteristic", "Characteristic"),
-        TableColumn("bin", "Bin"),
-        TableColumn("points", "Points", SCORE),
-        *_SHARES,
-    ]
-    if run.known:
-        columns += [TableColumn("development_bad_rate", "Bad rate in development", PERCENT)]
-        columns += [TableColumn("bad_rate", "Bad rate now", PERCENT)]
+    keys = "characteristic bin points development_share share" + " development_bad_rate bad_rate" * bool(run.known)
+    columns = columns_of(keys, development_share="Share in development", share="Share now", bad_rate="Bad rate now")
     return Section(
         "Bins, then and now", [Topic("", "Bins", [TableBlock(tables["bins"], columns, grouped=True)])], new_page=True
     )

@@ -4,8 +4,9 @@ import pandas as pd
 
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, BarChart, Bars, Line, LineChart
-from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import FOUR_PLACES, P_VALUE, PD, PERCENT, THREE_PLACES, TWO_PLACES, WHOLE
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.formats import PD
 from scorecard.reporting.sections.common import count_columns, named_samples, sternest_sample
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import counted, in_words, sample_phrase
@@ -25,25 +26,15 @@ def section(build: Build) -> Section:
 
 def _tests(build: Build) -> list[Block]:
     frame, sample = named_samples(table_of(build, "calibration")), sternest_sample(build)
-    sizes = [
-        TableColumn("sample", "Sample"),
-        TableColumn("mean_pd", "Mean PD", PD),
-        TableColumn("bad_rate", "Bad rate", PD, strong=True),
-        TableColumn("brier", "Brier score", FOUR_PLACES),
-        TableColumn("slope", "Slope", THREE_PLACES),
-        TableColumn("slope_std_error", "Std. error of slope", THREE_PLACES),
-        TableColumn("intercept", "Intercept", THREE_PLACES),
-        TableColumn("intercept_std_error", "Std. error of intercept", THREE_PLACES),
-    ]
-    tests = [
-        TableColumn("sample", "Sample"),
-        TableColumn("jeffreys_p", "Jeffreys p", P_VALUE),
-        TableColumn("hosmer_lemeshow", "Hosmer-Lemeshow χ²", TWO_PLACES),
-        TableColumn("hosmer_lemeshow_degrees", "Degrees of freedom", WHOLE),
-        TableColumn("hosmer_lemeshow_p", "Hosmer-Lemeshow p", P_VALUE),
-        TableColumn("spiegelhalter_z", "Spiegelhalter z", TWO_PLACES),
-        TableColumn("spiegelhalter_p", "Spiegelhalter p", P_VALUE),
-    ]
+    sizes = columns_of(
+        "sample mean_pd bad_rate brier slope slope_std_error intercept intercept_std_error",
+        strong="bad_rate",
+        mean_pd=PD,
+        bad_rate=PD,
+    )
+    tests = columns_of(
+        "sample jeffreys_p hosmer_lemeshow hosmer_lemeshow_degrees hosmer_lemeshow_p spiegelhalter_z spiegelhalter_p"
+    )
     return [
         Paragraph(
             f"In {sample_phrase(sample.name)} the card expects a bad rate of {PD(sample.overall.pd[0])}, and "
@@ -84,18 +75,13 @@ def _shares(grades: pd.DataFrame) -> BarChart:
 
 
 def _grades(build: Build, grades: pd.DataFrame) -> list[Block]:
-    columns = [
-        TableColumn("sample", "Sample"),
-        TableColumn("grade", "Grade"),
+    columns = columns_of(
+        "sample grade",
         *count_columns(build),
-        TableColumn("share", "Share", PERCENT),
-        TableColumn("tested_pd", "PD", PD),
-        TableColumn("bad_rate", "Bad rate", PD, strong=True),
-        TableColumn("bad_rate_low", "95% low", PD),
-        TableColumn("bad_rate_high", "95% high", PD),
-        TableColumn("jeffreys_p", "Jeffreys p", P_VALUE),
-        TableColumn("mark", "Note"),
-    ]
+        "share tested_pd bad_rate bad_rate_low bad_rate_high jeffreys_p mark",
+        strong="bad_rate",
+        bad_rate=PD,
+    )
     marks = ["PD too low" if p < _LEVEL else "" for p in grades["jeffreys_p"]]
     stated = any(grade.pd is not None for grade in build.card.grades)
     held_to = "the master scale’s PD, or else the mean PD of its rows" if stated else "the mean PD of its rows"
@@ -113,13 +99,9 @@ def _concentration(build: Build) -> list[Block]:
     frame = table_of(build, "concentration")
     # Development is the yardstick, so its own test says nothing.
     frame["p_value"] = frame["p_value"].mask(frame["sample"] == "development")
-    columns = [
-        TableColumn("sample", "Sample"),
-        TableColumn("largest_share", "Largest grade", PERCENT),
-        TableColumn("variation", "CV", THREE_PLACES),
-        TableColumn("herfindahl", "Herfindahl index", THREE_PLACES, strong=True),
-        TableColumn("p_value", "p against development", P_VALUE),
-    ]
+    columns = columns_of(
+        "sample largest_share variation herfindahl p_value", strong="herfindahl", p_value="p against development"
+    )
     return [
         TableBlock(named_samples(frame), columns),
         Note(

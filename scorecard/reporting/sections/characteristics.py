@@ -7,8 +7,9 @@ import pandas as pd
 from scorecard.binning.columns import Candidate
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import BinChart
+from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Charts, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import FOUR_PLACES, PERCENT, SCORE, THREE_PLACES, WHOLE
+from scorecard.reporting.formats import PERCENT, SCORE, THREE_PLACES, WHOLE
 from scorecard.reporting.sections import overrides
 from scorecard.reporting.sections.common import count_columns, labelled, printed_points
 from scorecard.reporting.tables import table_of
@@ -51,19 +52,16 @@ def section(build: Build) -> Section:
 
 
 def _columns(build: Build, others: list[str], rebased: bool) -> list[TableColumn]:
-    return [
-        TableColumn("number", "No.", WHOLE),
-        TableColumn("bin", "Bin"),
+    return columns_of(
+        "number bin",
         *count_columns(build, bads_on_page=not (rebased or build.config.data.has_sampling_weights)),
         TableColumn("share", "Share", PERCENT, on_page=len(others) < 2),
-        TableColumn("bad_rate", "Bad rate", PERCENT),
+        "bad_rate",
         *(TableColumn(f"{sample}_bad_rate", f"{in_words(sample)} bad rate", PERCENT) for sample in others),
         *(TableColumn(f"{sample}_rows", f"{in_words(sample)} rows", WHOLE, on_page=False) for sample in others),
-        TableColumn("woe", "WoE", FOUR_PLACES),
-        TableColumn("iv", "IV", FOUR_PLACES),
-        TableColumn("points", "Points", SCORE, strong=True),
-        TableColumn("mark", "Note"),
-    ]
+        "woe iv points mark",
+        strong="points",
+    )
 
 
 def _topic(candidate: Candidate, rows: pd.DataFrame, columns: list[TableColumn], choices: Mapping[str, str]) -> Topic:

@@ -4,16 +4,9 @@ import pandas as pd
 
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, Line, LineChart, round_step
+from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import (
-    EXACT,
-    PERCENT,
-    SCORE,
-    SIGNIFICANT,
-    THREE_PLACES,
-    Format,
-    decimals,
-)
+from scorecard.reporting.formats import EXACT, PERCENT, SCORE, SIGNIFICANT, Format, decimals
 from scorecard.reporting.sections.common import count_format, named_samples, sternest_sample
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import in_words, sample_phrase
@@ -72,7 +65,7 @@ def _verdict(build: Build, choices: pd.DataFrame) -> list[Block]:
 
 
 def _choices(build: Build, choices: pd.DataFrame) -> TableBlock:
-    columns = [TableColumn("rule", "Rule"), TableColumn("sample", "Sample"), *_columns(build, counts=False)]
+    columns = columns_of("rule sample", *_columns(build, counts=False))
     return TableBlock(named_samples(choices).assign(rule=choices["rule"].map(_RULES)), columns, grouped=True)
 
 
@@ -82,12 +75,7 @@ def _confusion(build: Build, choices: pd.DataFrame) -> TableBlock:
         for row in choices.head(len(build.samples)).to_dict("records")
         for outcome in ("goods", "bads")
     ]
-    columns = [
-        TableColumn("sample", "Sample"),
-        TableColumn("outcome", "Outcome"),
-        TableColumn("approved", "Approved", count_format(build)),
-        TableColumn("refused", "Refused", count_format(build)),
-    ]
+    columns = columns_of("sample outcome approved refused", approved=count_format(build), refused=count_format(build))
     frame = pd.DataFrame(cells, columns=[column.key for column in columns])
     return TableBlock(frame, columns, grouped=True, style="narrow")
 
@@ -112,16 +100,14 @@ def _every(build: Build, every: pd.DataFrame) -> list[Block]:
 
 def _columns(build: Build, *, counts: bool) -> list[TableColumn]:
     cells = ("goods_approved", "bads_approved", "goods_refused", "bads_refused") if counts else ()
-    return [
-        TableColumn("cutoff", "Cut-off", SCORE, strong=True),
-        TableColumn("approval_rate", "Approval rate", PERCENT),
-        TableColumn("bad_rate", "Bad rate of approved", PERCENT),
+    return columns_of(
+        "cutoff approval_rate bad_rate",
         *(TableColumn(cell, in_words(cell), count_format(build)) for cell in cells),
-        TableColumn("precision", "Precision", PERCENT),
-        TableColumn("recall", "Recall", PERCENT),
-        TableColumn("f1", "F1", THREE_PLACES),
+        "precision recall f1",
         *([TableColumn("profit", "Profit per applicant", _money(build))] if build.config.cutoff.gain else []),
-    ]
+        strong="cutoff",
+        bad_rate="Bad rate of approved",
+    )
 
 
 def _charts(build: Build, every: pd.DataFrame) -> Charts:

@@ -4,8 +4,8 @@ import pandas as pd
 
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, BarChart, Bars
-from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import PERCENT, WHOLE
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import counted, in_words
 
@@ -36,23 +36,14 @@ def _waterfall(build: Build) -> list[Block]:
             if split.test
             else "There is no test sample.",
         ]
-    columns = [
-        TableColumn("step", "Step"),
-        TableColumn("rows", "Rows", WHOLE, strong=True),
-        TableColumn("bads", "Bads", WHOLE),
-        TableColumn("bad_rate", "Bads / rows", PERCENT),
-    ]
+    columns = columns_of("step rows bads bad_rate", strong="rows", bad_rate="Bads / rows")
     text = " ".join(filter(None, ["A row that is left out is counted under the first reason that applies.", *how]))
     return [Paragraph(text), TableBlock(table_of(build, "waterfall"), columns)]
 
 
 def _outcome(build: Build) -> list[Block]:
     frame = table_of(build, "outcomes")
-    columns = [
-        TableColumn("value", f"Value of {build.card.source.target}"),
-        TableColumn("meaning", "Counts as"),
-        TableColumn("rows", "Rows read", WHOLE),
-    ]
+    columns = columns_of("value meaning rows", value=f"Value of {build.card.source.target}", rows="Rows read")
     return [TableBlock(frame.assign(meaning=frame["meaning"].map(in_words)), columns)]
 
 
@@ -72,14 +63,7 @@ def _periods(build: Build) -> list[Block]:
 def _columns(build: Build) -> list[Block]:
     frame = table_of(build, "columns")
     frame["role"] = frame["role"].map(in_words)
-    columns = [
-        TableColumn("column", "Column"),
-        TableColumn("role", "Role"),
-        TableColumn("type", "Type"),
-        TableColumn("read_as", "How it was read"),
-        TableColumn("blank_share", "Blank", PERCENT),
-        TableColumn("missing_tokens", "Also read as blank"),
-    ]
+    columns = columns_of("column role type read_as blank_share missing_tokens", blank_share="Blank")
     if len(frame) <= _MOST_COLUMNS_PRINTED:
         return [TableBlock(frame, columns)]
     on_card = frame["column"].isin([characteristic.name for characteristic in build.card.characteristics])

@@ -2,20 +2,15 @@
 
 from scorecard.card.reasons import MOST_REASONS
 from scorecard.develop.record import Build
-from scorecard.reporting.document import Note, Paragraph, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import PD, SCORE, TWO_PLACES
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Note, Paragraph, TableBlock, Topic
+from scorecard.reporting.formats import SCORE
 from scorecard.reporting.tables import table_of
 
 
 def grades(build: Build) -> Topic:
     frame = table_of(build, "grades").head(len(build.card.grades))
-    columns = [
-        TableColumn("grade", "Grade", strong=True),
-        TableColumn("score_from", "From score", SCORE),
-        TableColumn("score_to", "To score", SCORE),
-        TableColumn("pd_from", "Lowest PD", PD),
-        TableColumn("pd_to", "Highest PD", PD),
-    ]
+    columns = columns_of("grade score_from score_to pd_from pd_to", strong="grade")
     origin = "come from the master scale in the config" if build.config.grades else "are equal steps in the log-odds"
     on_card = {grade.name for grade in build.card.grades}
     unreached = ", ".join(grade.name for grade in build.config.grades if grade.name not in on_card)
@@ -27,12 +22,7 @@ def grades(build: Build) -> Topic:
 def reasons(build: Build) -> Topic:
     cutoff, characteristics = build.config.cutoff, build.card.characteristics
     peers = f"at or just above the cut-off of {SCORE(cutoff.score)}" if cutoff.reasons == "cutoff" else "as a whole"
-    columns = [
-        TableColumn("characteristic", "Characteristic"),
-        TableColumn("par_points", "Par points", TWO_PLACES, strong=True),
-        TableColumn("largest_shortfall", "Largest shortfall", TWO_PLACES),
-        TableColumn("wording", "Wording"),
-    ]
+    columns = columns_of("characteristic par_points largest_shortfall wording", strong="par_points")
     opening = Paragraph(
         f"A characteristic’s par is the average of its points among development applicants {peers}. An applicant’s "
         f"reasons are the characteristics, at most {MOST_REASONS}, on which they fall furthest below par. One at or "

@@ -7,8 +7,9 @@ import numpy as np
 from scorecard.arrays import Integers
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, BarChart, Bars, Line, LineChart, round_step
-from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import FOUR_PLACES, SCORE, THREE_PLACES, WHOLE
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.formats import SCORE, THREE_PLACES
 from scorecard.reporting.sections import folds, groups
 from scorecard.reporting.sections.common import named_samples, sternest_sample
 from scorecard.reporting.tables import table_of
@@ -31,20 +32,11 @@ def section(build: Build) -> Section:
 
 def _discrimination(build: Build) -> list[Block]:
     frame = table_of(build, "performance")
-    columns = [
-        TableColumn("sample", "Sample"),
-        TableColumn("rows", "Rows", WHOLE),
-        TableColumn("bads", "Bads", WHOLE),
-        TableColumn("auc", "AUC", THREE_PLACES),
-        TableColumn("auc_std_error", "Std. error", FOUR_PLACES, on_page=False),
-        TableColumn("auc_low", "AUC low", THREE_PLACES),
-        TableColumn("auc_high", "AUC high", THREE_PLACES),
-        TableColumn("gini", "Gini", THREE_PLACES, strong=True),
-        TableColumn("gini_low", "Gini low", THREE_PLACES),
-        TableColumn("gini_high", "Gini high", THREE_PLACES),
-        TableColumn("ks", "KS", THREE_PLACES),
-        TableColumn("ks_score", "KS at score", SCORE),
-    ]
+    columns = columns_of(
+        "sample rows bads auc auc_std_error auc_low auc_high gini gini_low gini_high ks ks_score",
+        strong="gini",
+        off_page="auc_std_error",
+    )
     opening = Paragraph(
         "AUC is the chance that a good applicant outscores a bad one, with ties counted half, and Gini is 2 × AUC − 1. "
         "KS is the widest gap between the shares of bads and of goods at or below a score. All are measured on the "

@@ -5,19 +5,9 @@ import numpy as np
 from scorecard.develop.record import Build
 from scorecard.model.crosscheck import TOLERANCE
 from scorecard.reporting.charts import Axis, Line, LineChart
-from scorecard.reporting.document import (
-    Block,
-    Charts,
-    Figure,
-    Figures,
-    Note,
-    Paragraph,
-    Section,
-    TableBlock,
-    TableColumn,
-    Topic,
-)
-from scorecard.reporting.formats import EIGHT_PLACES, FOUR_PLACES, P_VALUE, SCIENTIFIC, TWO_PLACES, WHOLE
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Charts, Figure, Figures, Note, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.formats import EIGHT_PLACES, P_VALUE, SCIENTIFIC, TWO_PLACES, WHOLE
 from scorecard.reporting.sections import refit
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import counted, listed
@@ -41,17 +31,9 @@ def section(build: Build) -> Section:
 
 def _wald(build: Build) -> list[Block]:
     model = build.model
-    columns = [
-        TableColumn("term", "Term"),
-        TableColumn("estimate", "Estimate", FOUR_PLACES, strong=True),
-        TableColumn("std_error", "Std. error", FOUR_PLACES),
-        TableColumn("ci_low", "95% low", FOUR_PLACES),
-        TableColumn("ci_high", "95% high", FOUR_PLACES),
-        TableColumn("z", "z", TWO_PLACES),
-        TableColumn("p_value", "Wald p", P_VALUE),
-        TableColumn("noise_p_value", "Noise p", P_VALUE),
-        TableColumn("vif", "VIF", TWO_PLACES),
-    ]
+    columns = columns_of(
+        "term estimate std_error ci_low ci_high z p_value noise_p_value vif", strong="estimate", p_value="Wald p"
+    )
     opening = (
         "The model is a logistic regression of the log-odds of good on each characteristic’s WoE, so every coefficient "
         "should be positive."
@@ -107,26 +89,18 @@ def _cross_check(build: Build) -> list[Block]:
         f"The largest relative difference is {SCIENTIFIC(check.estimate_gap)} in an estimate and "
         f"{SCIENTIFIC(check.std_error_gap)} in a standard error; above {SCIENTIFIC(TOLERANCE)} no card is built."
     )
-    columns = [
-        TableColumn("term", "Term"),
-        TableColumn("estimate", "Estimate", EIGHT_PLACES),
-        TableColumn("statsmodels_estimate", "statsmodels estimate", EIGHT_PLACES),
-        TableColumn("std_error", "Std. error", EIGHT_PLACES),
-        TableColumn("statsmodels_std_error", "statsmodels std. error", EIGHT_PLACES),
-    ]
+    columns = columns_of(
+        "term estimate statsmodels_estimate std_error statsmodels_std_error",
+        estimate=EIGHT_PLACES,
+        std_error=EIGHT_PLACES,
+    )
     return [Paragraph(f"{how} {verdict}", "The two agree."), TableBlock(table_of(build, "coefficients"), columns)]
 
 
 def _convergence(build: Build) -> list[Block]:
     trace = table_of(build, "convergence")
     steps = len(trace) - 1
-    columns = [
-        TableColumn("iteration", "Iteration", WHOLE),
-        TableColumn("log_likelihood", "Log-likelihood", EIGHT_PLACES),
-        TableColumn("largest_gradient", "Largest gradient", SCIENTIFIC),
-        TableColumn("largest_step", "Largest step", SCIENTIFIC),
-        TableColumn("halvings", "Step halvings", WHOLE),
-    ]
+    columns = columns_of("iteration log_likelihood largest_gradient largest_step halvings")
     powers = np.log10(np.maximum(trace["largest_gradient"].to_numpy(), 1e-16))
     chart = LineChart(
         "The gradient falls to zero",

@@ -2,20 +2,14 @@
 
 from scorecard.binning.woe import EVIDENCE_ROWS
 from scorecard.develop.record import Build
-from scorecard.reporting.document import Note, Paragraph, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import P_VALUE, PERCENT, SCORE, THREE_PLACES, TWO_PLACES, WHOLE
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Note, Paragraph, TableBlock, Topic
 from scorecard.reporting.sections.common import count_columns, named_samples, sternest_sample
 from scorecard.reporting.tables import table_of
 
-_OF_A_GROUP = [
-    TableColumn("rows", "Rows", WHOLE),
-    TableColumn("bads", "Bads", WHOLE),
-    TableColumn("bad_rate", "Bad rate", PERCENT),
-    TableColumn("mean_pd", "Mean PD", PERCENT),
-    TableColumn("gini", "Gini", THREE_PLACES, strong=True),
-    TableColumn("gini_low", "95% low", THREE_PLACES),
-    TableColumn("gini_high", "95% high", THREE_PLACES),
-]
+_OF_A_GROUP = columns_of(
+    "rows bads bad_rate mean_pd gini gini_low gini_high", strong="gini", gini_low="95% low", gini_high="95% high"
+)
 
 
 def topics(build: Build) -> list[Topic]:
@@ -29,17 +23,12 @@ def topics(build: Build) -> list[Topic]:
 def _gains(build: Build) -> Topic:
     gains = table_of(build, "gains")
     frame = named_samples(gains)
-    columns = [
-        TableColumn("sample", "Sample"),
-        TableColumn("score_from", "From score", SCORE),
-        TableColumn("score_to", "To score", SCORE),
+    columns = columns_of(
+        "sample score_from score_to",
         *count_columns(build),
-        TableColumn("bad_rate", "Bad rate", PERCENT),
-        TableColumn("mean_pd", "Mean PD", PERCENT),
-        TableColumn("cumulative_share", "Share so far", PERCENT),
-        TableColumn("share_of_bads", "Bads so far", PERCENT),
-        TableColumn("lift", "Lift", TWO_PLACES, strong=True),
-    ]
+        "bad_rate mean_pd cumulative_share share_of_bads lift",
+        strong="lift",
+    )
     shown = frame[gains["sample"] == sternest_sample(build).name]
     others = "The workbook and tables/gains.csv also have the other samples." * (len(build.samples) > 1)
     note = Note(
@@ -51,11 +40,7 @@ def _gains(build: Build) -> Topic:
 
 
 def _periods(build: Build) -> Topic:
-    columns = [
-        TableColumn("period", "Period"),
-        *_OF_A_GROUP,
-        TableColumn("development_share", "In development", PERCENT),
-    ]
+    columns = columns_of("period", *_OF_A_GROUP, "development_share", development_share="In development")
     note = Note(
         "A period holds the rows of all samples. Its Gini flatters the card where many were in development. "
         f"One of under {EVIDENCE_ROWS} rows is not shown."
@@ -65,12 +50,7 @@ def _periods(build: Build) -> Topic:
 
 def _segments(build: Build) -> Topic:
     frame = named_samples(table_of(build, "segments"))
-    columns = [
-        TableColumn("segment", "Segment"),
-        TableColumn("sample", "Sample"),
-        *_OF_A_GROUP,
-        TableColumn("jeffreys_p", "Jeffreys p", P_VALUE),
-    ]
+    columns = columns_of("segment sample", *_OF_A_GROUP, "jeffreys_p")
     opening = Paragraph(
         f"The segments are the values of {build.config.data.segment}, the largest first; small ones are pooled in "
         "(other). A small Jeffreys p says that the segment’s PD is too low."

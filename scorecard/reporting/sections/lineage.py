@@ -3,6 +3,7 @@
 import pandas as pd
 
 from scorecard.develop.record import Build
+from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.tables import table_of
 
@@ -38,14 +39,12 @@ def _lineage(build: Build) -> list[Block]:
     frame["value"] = frame["value"].fillna("none: it was given in Python")
     return [
         Paragraph("The same data, config and versions give the same card, and so the same hash."),
-        TableBlock(frame, [TableColumn("item", "Item"), TableColumn("value", "Value")], style="pairs"),
+        TableBlock(frame, columns_of("item value"), style="pairs"),
     ]
 
 
 def _settings(build: Build) -> TableBlock:
-    return TableBlock(
-        table_of(build, "settings"), [TableColumn("setting", "Setting"), TableColumn("value", "Value")], style="pairs"
-    )
+    return TableBlock(table_of(build, "settings"), columns_of("setting value"), style="pairs")
 
 
 def _sign_off(build: Build) -> list[Block]:

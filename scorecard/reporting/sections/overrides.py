@@ -1,6 +1,7 @@
 """Each choice of the analyst's that differs from the automatic one, with its reason and its cost."""
 
 from scorecard.develop.record import Build
+from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Note, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import FOUR_PLACES
 from scorecard.reporting.tables import table_of
@@ -13,17 +14,14 @@ def topics(build: Build) -> list[Topic]:
         return []
     frame["reason"] = frame["reason"].fillna("None was recorded.")
     frame["override"] += frame["on_card"].map({True: "", False: "; not on the card"})
-    columns = [
-        TableColumn("characteristic", "Characteristic"),
-        TableColumn("override", "Override"),
-        TableColumn("reason", "Reason"),
-        TableColumn("iv_cost", "Cost in IV", FOUR_PLACES),
-        TableColumn("own_gini_cost", "Cost in its own Gini", FOUR_PLACES, on_page=False),
+    columns = columns_of(
+        "characteristic override reason iv_cost own_gini_cost",
         *(
             TableColumn(f"gini_cost_{name}", f"Cost in Gini: {in_words(name).lower()}", FOUR_PLACES)
             for name in build.samples
         ),
-    ]
+        off_page="own_gini_cost",
+    )
     note = Note(
         "A cost is the automatic figure less the chosen one, so a negative cost is a gain. For the Gini, the card "
         "was fitted again on known outcomes with that one characteristic as the automatic build has it, or "

@@ -9,8 +9,9 @@ from scorecard.binning.woe import EVIDENCE_ROWS
 from scorecard.card.scorecard import Scorecard
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import round_step
-from scorecard.reporting.document import Block, Formula, Note, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import EXACT, FOUR_PLACES, PD, PERCENT, SCORE, TWO_PLACES
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Formula, Note, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.formats import EXACT, PD, SCORE, TWO_PLACES
 from scorecard.reporting.sections import decisions
 from scorecard.reporting.sections.common import NO_EVIDENCE, count_columns, labelled, printed_points
 from scorecard.values.wording import counted, listed, sample_phrase
@@ -30,17 +31,13 @@ def section(build: Build) -> Section:
 
 def _points(build: Build) -> list[Block]:
     card = build.card
-    columns = [
-        TableColumn("characteristic", "Characteristic"),
-        TableColumn("bin", "Bin"),
-        TableColumn("points", "Points", SCORE, strong=True),
-        TableColumn("lower", "From (included)", EXACT, on_page=False),
-        TableColumn("upper", "To (excluded)", EXACT, on_page=False),
+    columns = columns_of(
+        "characteristic bin points lower upper",
         *count_columns(build, bads_on_page=False),
-        TableColumn("bad_rate", "Bad rate", PERCENT),
-        TableColumn("woe", "WoE", FOUR_PLACES),
-        TableColumn("mark", "Note"),
-    ]
+        "bad_rate woe mark",
+        strong="points",
+        off_page="lower upper",
+    )
     fallback = "its characteristic’s worst WoE" if build.config.binning.unknown == "worst" else "a neutral WoE of 0"
     return [
         Paragraph(
@@ -141,9 +138,4 @@ def _ladder(card: Scorecard) -> TableBlock:
     # Odds beyond this say nothing that the PD does not, and can run to hundreds of digits.
     odds = [value if (value := card.known_scale.odds(score)) < 1e9 else None for score in scores]
     frame = pd.DataFrame({"score": scores, "odds": odds, "pd": card.pd(scores)})
-    columns = [
-        TableColumn("score", "Score", SCORE),
-        TableColumn("odds", "Goods to 1 bad", TWO_PLACES),
-        TableColumn("pd", "PD", PD),
-    ]
-    return TableBlock(frame, columns, style="narrow")
+    return TableBlock(frame, columns_of("score odds pd"), style="narrow")

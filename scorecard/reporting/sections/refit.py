@@ -5,7 +5,8 @@ import numpy as np
 from scorecard.develop.record import Build
 from scorecard.model.shrinkage import PenaltyPath
 from scorecard.reporting.charts import Axis, Line, LineChart
-from scorecard.reporting.document import Block, Charts, Note, Paragraph, TableBlock, TableColumn, Topic
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, TableBlock, Topic
 from scorecard.reporting.formats import EXACT, FOUR_PLACES, PD, TWO_PLACES, decimals
 from scorecard.reporting.tables import table_of
 
@@ -45,11 +46,7 @@ def topics(build: Build) -> list[Topic]:
         return []
     blocks: list[Block] = [Paragraph(" ".join(sentences))]
     if not build.fitted.bin_values:
-        columns = [
-            TableColumn("term", "Term"),
-            TableColumn("estimate", "Plain WoE model", FOUR_PLACES),
-            TableColumn("card_estimate", "On the card", FOUR_PLACES, strong=True),
-        ]
+        columns = columns_of("term estimate card_estimate", strong="card_estimate", estimate="Plain WoE model")
         blocks.append(TableBlock(table_of(build, "coefficients"), columns))
     for path in build.fitted.paths:
         blocks += [Charts([chart]) for chart in _charts(path)]

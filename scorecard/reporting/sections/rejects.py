@@ -2,8 +2,9 @@
 
 from scorecard.data.description import LACKING
 from scorecard.develop.record import Build
+from scorecard.reporting.columns import columns_of
 from scorecard.reporting.compare.points import points_blocks
-from scorecard.reporting.document import Block, Figure, Figures, Paragraph, Section, TableBlock, TableColumn, Topic
+from scorecard.reporting.document import Block, Figure, Figures, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import PERCENT, THREE_PLACES, WHOLE
 from scorecard.reporting.sections.common import named_samples
 from scorecard.reporting.tables import table_of
@@ -39,14 +40,7 @@ def section(build: Build) -> Section | None:
         Paragraph(c.reason, f"{c.name} cannot be used.") for c in build.data.columns if c.reason.startswith(LACKING)
     ]
     performance = named_samples(table_of(build, "reject_performance")).sort_values("sample", kind="stable")
-    columns = [
-        TableColumn("sample", "Sample"),
-        TableColumn("card", "Card"),
-        TableColumn("gini", "Gini", THREE_PLACES, strong=True),
-        TableColumn("ks", "KS", THREE_PLACES),
-        TableColumn("mean_pd", "Mean PD", PERCENT),
-        TableColumn("bad_rate", "Bad rate of the accepts", PERCENT),
-    ]
+    columns = columns_of("sample card gini ks mean_pd bad_rate", strong="gini", bad_rate="Bad rate of the accepts")
     opening: list[Block] = [Paragraph(text), Figures(figures), *lacking]
     topics = [
         Topic("", "Reject inference", opening),

@@ -4,8 +4,8 @@ import pandas as pd
 
 from scorecard.config.modelling import SelectionConfig
 from scorecard.develop.record import Build
-from scorecard.reporting.document import Block, Note, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import FOUR_PLACES, P_VALUE, WHOLE
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import counted
 
@@ -50,13 +50,7 @@ def _funnel(trail: pd.DataFrame, steps: dict[str, tuple[str, str]]) -> TableBloc
     frame = pd.DataFrame(list(steps.values()), columns=["step", "rule"])
     frame["dropped"] = [int((trail["status"] == status).sum()) for status in steps]
     frame["left"] = len(trail) - frame["dropped"].cumsum()
-    columns = [
-        TableColumn("step", "Step"),
-        TableColumn("rule", "A column is dropped when"),
-        TableColumn("dropped", "Dropped", WHOLE),
-        TableColumn("left", "Left", WHOLE),
-    ]
-    return TableBlock(frame, columns)
+    return TableBlock(frame, columns_of("step rule dropped left", rule="A column is dropped when"))
 
 
 def _trail(trail: pd.DataFrame, steps: dict[str, tuple[str, str]]) -> list[Block]:
@@ -65,13 +59,9 @@ def _trail(trail: pd.DataFrame, steps: dict[str, tuple[str, str]]) -> list[Block
         for status, (name, _) in steps.items()
     }
     trail = trail.assign(outcome=trail["status"].map(names | {"selected": "On the card"}))
-    columns = [
-        TableColumn("outcome", "Outcome"),
-        TableColumn("characteristic", "Column"),
-        TableColumn("iv", "IV", FOUR_PLACES),
-        TableColumn("noise_p_value", "Noise p", P_VALUE, on_page=False),
-        TableColumn("reason", "Reason"),
-    ]
+    columns = columns_of(
+        "outcome characteristic iv noise_p_value reason", off_page="noise_p_value", characteristic="Column"
+    )
     if (trail["status"] != "selected").sum() <= _PRINTED_IN_FULL:
         return [TableBlock(trail, columns, grouped=True, style="trail")]
     abridged = pd.concat([_abridged(rows) for _, rows in trail.groupby("status", sort=False)])

@@ -4,8 +4,9 @@ import pandas as pd
 
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, BarChart, Bars
+from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import FOUR_PLACES, PERCENT, SCORE, TWO_PLACES, WHOLE
+from scorecard.reporting.formats import PERCENT, SCORE
 from scorecard.reporting.sections.common import named_samples, printed_points
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import in_words
@@ -34,14 +35,7 @@ def _psi(build: Build, bands: pd.DataFrame) -> list[Block]:
     limits, frame = build.config.stability, table_of(build, "stability")
     # Out of time comes first: it is the one that can show a change.
     frame = frame.sort_values("sample", kind="stable")
-    columns = [
-        TableColumn("sample", "Sample"),
-        TableColumn("characteristic", "Characteristic"),
-        TableColumn("psi", "PSI", FOUR_PLACES, strong=True),
-        TableColumn("critical", "Critical value", FOUR_PLACES),
-        TableColumn("points_shift", "Points shift", TWO_PLACES),
-        TableColumn("verdict", "Verdict"),
-    ]
+    columns = columns_of("sample characteristic psi critical points_shift verdict", strong="psi")
     return [
         Paragraph(
             "The population stability index (PSI) measures how far a sample has moved from development. It adds up "
@@ -66,11 +60,7 @@ def _movers(build: Build) -> list[Topic]:
     if not moved & {characteristic.name for characteristic in build.card.characteristics}:
         return []
     frame, bins = printed_points(build), table_of(build, "bins_by_sample")
-    columns = [
-        TableColumn("characteristic", "Characteristic"),
-        TableColumn("bin", "Bin"),
-        TableColumn("points", "Points", SCORE),
-    ]
+    columns = columns_of("characteristic bin points")
     for name in build.samples:
         frame[name] = bins.loc[bins["sample"] == name, "share"].to_numpy()
         columns.append(TableColumn(name, in_words(f"{name}_share"), PERCENT))
@@ -81,7 +71,7 @@ def _movers(build: Build) -> list[Topic]:
 def _distribution(build: Build, bands: pd.DataFrame) -> Topic:
     """The samples stand side by side, because they share their bands."""
     frame = bands.loc[bands["sample"] == "development", ["score_from", "score_to"]]
-    columns = [TableColumn("score_from", "From score", SCORE), TableColumn("score_to", "To score", SCORE)]
+    columns = columns_of("score_from score_to")
     for figure in ("share", "bad_rate"):
         for name in build.samples:
             frame[f"{name}_{figure}"] = bands.loc[bands["sample"] == name, figure].to_numpy()
@@ -96,14 +86,7 @@ def _distribution(build: Build, bands: pd.DataFrame) -> Topic:
 def _periods(build: Build) -> list[Topic]:
     if not build.periods:
         return []
-    columns = [
-        TableColumn("period", "Period"),
-        TableColumn("rows", "Rows", WHOLE),
-        TableColumn("mean_score", "Mean score", SCORE),
-        TableColumn("psi", "PSI", FOUR_PLACES, strong=True),
-        TableColumn("critical", "Critical value", FOUR_PLACES),
-        TableColumn("verdict", "Verdict"),
-    ]
+    columns = columns_of("period rows mean_score psi critical verdict", strong="psi")
     note = Note("Each period’s rows, of all samples, are set against the whole of development.")
     return [
         Topic("PSI of the score by period", "PSI by period", [TableBlock(table_of(build, "periods"), columns), note])

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from scorecard.develop.record import Build
-from scorecard.reporting.document import Block, Figure, Figures, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import PERCENT, THREE_PLACES, WHOLE
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Figure, Figures, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.formats import THREE_PLACES, WHOLE
 from scorecard.reporting.sections.common import named_samples, sternest_sample
 from scorecard.reporting.tables import table_of
 from scorecard.validation.stability import SCORE
@@ -66,15 +67,11 @@ def _the_data(build: Build) -> str:
 
 def _samples(build: Build) -> TableBlock:
     frame = table_of(build, "performance")
-    columns = [
-        TableColumn("sample", "Sample"),
-        TableColumn("rows", "Rows", WHOLE),
-        TableColumn("bads", "Bads", WHOLE),
-        TableColumn("bad_rate", "Weighted bad rate" if build.config.data.has_sampling_weights else "Bad rate", PERCENT),
-        TableColumn("mean_pd", "Mean PD", PERCENT),
-        TableColumn("gini", "Gini", THREE_PLACES, strong=True),
-        TableColumn("ks", "KS", THREE_PLACES),
-    ]
+    columns = columns_of(
+        "sample rows bads bad_rate mean_pd gini ks",
+        strong="gini",
+        bad_rate="Weighted bad rate" if build.config.data.has_sampling_weights else "Bad rate",
+    )
     return TableBlock(named_samples(frame), columns)
 
 
