@@ -11,6 +11,7 @@ import numpy as np
 
 from scorecard.arrays import Integers
 from scorecard.card.rules import Lookup, Rule
+from scorecard.values.codes import tag_of, tagged, tags_of
 from scorecard.values.columns import Column, ColumnType, NumberColumn
 from scorecard.values.levels import level_key
 from scorecard.values.wording import number_text
@@ -36,12 +37,16 @@ class Slot:
 
 @dataclass(frozen=True)
 class Bins:
-    """In order: ranges, special codes and missing for numbers; groups, other and missing for levels."""
+    """In order: ranges or groups, special codes, (other) for levels, and (missing)."""
 
     type: ColumnType
     cuts: tuple[float, ...] = ()
     special: tuple[float, ...] = ()
     groups: tuple[tuple[str, ...], ...] = ()
+    text_codes: tuple[str, ...] = ()
+    """Special codes that are text. Among levels they are those that stand apart from the groups."""
+    ordered: bool = False
+    """Whether the groups are runs of levels that have an order, and stand in that order."""
 
     def __post_init__(self) -> None:
         if self.groups if self.type == "number" else self.cuts or self.special:
@@ -50,9 +55,9 @@ class Bins:
             raise ValueError("cuts and special codes must be finite")
         if any(lower >= upper for lower, upper in pairwise(self.cuts)):
             raise ValueError(f"the cuts {list(self.cuts)} do not rise, so bins overlap")
-        if len(set(self.special)) < len(self.special):
+        if len({*self.special, *map(level_key, self.text_codes)}) < len(self.special) + len(self.text_codes):
             raise ValueError("a special code is listed twice")
-        for row, group in enumerate(self.groups):
+        for row, group in self.levels_by_row.items():
             for level in group:
                 if self.row_of_level[level_key(level)] != row:
                     raise ValueError(f"the level '{level}' is in two groups")
@@ -66,7 +71,23 @@ class Bins:
 
     @property
     def missing_row(self) -> int:
-        return self.ordinary + (len(self.special) if self.type == "number" else 1)
+        return self.other_row + (self.type == "category")
+
+    @property
+    def other_row(self) -> int:
+        """The row after the special codes, which for levels is (other)."""
+        return self.ordinary + len(self.special) + len(self.text_codes)
+
+    @property
+    def in_order(self) -> bool:
+        """Whether the ordinary bins have neighbours, and so a shape."""
+        return self.type == "number" or self.ordered
+
+    @cached_property
+    def levels_by_row(self) -> dict[int, tuple[str, ...]]:
+        """The texts that each row lists."""
+        codes = enumerate(self.text_codes, start=self.ordinary + len(self.special))
+        return dict(enumerate(self.groups)) | {row: (code,) for row, code in codes}
 
     def __len__(self) -> int:
         return self.missing_row + 1
@@ -74,29 +95,35 @@ class Bins:
     @cached_property
     def row_of_level(self) -> dict[str, int]:
         """By `level_key`."""
-        rows = {level_key(level): row for row, group in enumerate(self.groups) for level in group}
+        rows = {level_key(level): row for row, group in self.levels_by_row.items() for level in group}
         return rows | {digit: rows[truth] for digit, truth in TRUTHS.items() if truth in rows and digit not in rows}
 
     def keys_of(self, row: int) -> list[str]:
         """Every `level_key` that takes this row."""
-        keys = dict.fromkeys([*map(level_key, self.groups[row]), *TRUTHS])
+        keys = dict.fromkeys([*map(level_key, self.levels_by_row[row]), *TRUTHS])
         return [key for key in keys if self.row_of_level.get(key) == row]
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
         """A value on a cut joins the upper bin."""
         starts = (None, *self.cuts)
+        blank = Rule("blank", self.missing_row)
+        listed = [Rule("in", row, keys=tuple(self.keys_of(row))) for row, group in self.levels_by_row.items() if group]
         return (
-            Rule("blank", self.missing_row),
-            *(Rule("in", row, keys=tuple(self.keys_of(row))) for row, group in enumerate(self.groups) if group),
+            # A text code has no number, so it is looked for before the blanks are.
+            *((*listed, blank) if self.type == "number" else (blank, *listed)),
             *(Rule("equals", row, code) for row, code in enumerate(self.special, start=self.ordinary)),
             *(Rule("below", row, cut, start=starts[row]) for row, cut in enumerate(self.cuts)),
-            Rule("otherwise", len(self.cuts or self.groups), start=starts[-1]),
+            Rule("otherwise", len(self.cuts) if self.type == "number" else self.other_row, start=starts[-1]),
         )
 
     @cached_property
     def _lookup(self) -> Lookup:
         return Lookup(self.rules)
+
+    @cached_property
+    def _row_of_tag(self) -> dict[int, int]:
+        return {tag_of(value): self.row_of_level[key] for key, value in tagged(self.text_codes).items()}
 
     def assign(self, column: Column) -> Integers:
         """The row of the table for each value."""
@@ -117,13 +144,18 @@ class Bins:
         for code, row in lookup.codes.items():
             np.putmask(codes, values == code, row)
         np.putmask(codes, np.isnan(values), lookup.blank)
+        if self.text_codes:
+            tags = tags_of(values)
+            for tag, row in self._row_of_tag.items():
+                np.putmask(codes, tags == tag, row)
         return codes
 
     def assign_one(self, value: float | str | None) -> int:
         """As `assign`, for one value that has been read: a number, a level, or NaN or None for a blank."""
         lookup = self._lookup
         if value is None or value != value:
-            return lookup.blank
+            tag = tag_of(value) if self.text_codes and isinstance(value, float) else 0
+            return self._row_of_tag.get(tag, lookup.blank)
         if isinstance(value, str):
             return lookup.keys.get(level_key(value), lookup.rows[-1])
         return lookup.codes[value] if value in lookup.codes else bisect_right(lookup.limits, value)
@@ -133,10 +165,12 @@ class Bins:
         missing = Slot("missing", "(missing)")
         if self.type == "category":
             groups = [Slot("category", "; ".join(group), values=group) for group in self.groups]
-            return (*groups, Slot("other", "(other)"), missing)
+            apart = [Slot("special", code, values=(code,)) for code in self.text_codes]
+            return (*groups, *apart, Slot("other", "(other)"), missing)
         edges: Iterable[float | None] = (None, *self.cuts, None)
         ranges = [Slot("range", _range_label(lower, upper), lower, upper) for lower, upper in pairwise(edges)]
         special = [Slot("special", f"(special {number_text(code)})", values=(code,)) for code in self.special]
+        special += [Slot("special", f"(special {code})", values=(code,)) for code in self.text_codes]
         return (*ranges, *special, missing)
 
 

@@ -67,7 +67,8 @@ def _from_format_1(card: Json) -> Json:
         card.get("baseline", {}), rows=0.0, band_starts=[], band_counts=[], auc=0.5, auc_variance=0.0,
         auc_sample="development", development_auc=0.5, limits={},
     )  # fmt: skip
-    return _filled(card, "recalibrated parent_hash", exclusions=[]) | {
+    return _filled(card, "recalibrated parent_hash") | {
+        "exclusions": [_filled(rule, codes=[]) for rule in card.get("exclusions", [])],
         "inputs": [one for one, _ in parts],
         "characteristics": [one for _, one in parts],
         "source": source | {"file": file},
@@ -79,7 +80,8 @@ def _from_format_1(card: Json) -> Json:
 
 def _input_and_characteristic(old: Json) -> tuple[Json, Json]:
     new, bins = _filled(old, "label wording par extremes"), _filled(old["bins"], cuts=[], special=[], groups=[])
-    reading = _filled(new.pop("reading"), missing=[], decimal=".", formatted=False, percent=False)
+    bins |= {"text_codes": [], "ordered": False}
+    reading = _filled(new.pop("reading"), missing=[], decimal=".", formatted=False, percent=False, codes=[])
     source = {"name": old["name"], "reading": reading, "extremes": new.pop("extremes"), "special": bins["special"]}
     seen = [_filled(r, "joined_to log_odds baseline baseline_bads", evidence=True, neutral=False) for r in old["rows"]]
     rows = [{"points": observed.pop("points"), "observed": observed} for observed in seen]

@@ -20,6 +20,8 @@ class PopulationRule:
     start: str | None = None
     end: str | None = None
     reason: str | None = None
+    codes: tuple[str, ...] = ()
+    """The column's text codes, which lie in no range."""
 
     def excludes(self, value: object, missing: tuple[str, ...]) -> bool:
         """As `excluded_rows`, for one value and a rule that is not on dates."""
@@ -29,7 +31,7 @@ class PopulationRule:
                 return any(not level_key(listed) for listed in self.values)
             return bool(matching_keys(self.values, {outcome_key(str(level))}))
         low, high = rule_bounds(self)
-        return low <= cast(float, read_cell(value, Reading("number", missing), self.column)) <= high
+        return low <= cast(float, read_cell(value, Reading("number", missing + self.codes), self.column)) <= high
 
     def description(self, *, name_values: bool = True) -> str:
         if self.values and not name_values:

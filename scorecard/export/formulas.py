@@ -146,6 +146,7 @@ def rule_steps(card: Scorecard, c: Characteristic, listed: Lister, starts: Calla
     lookup, source = Lookup(c.bins.rules), card.input_of(c)
     reading = source.reading
     keys = lookup.keys | dict.fromkeys(blank_keys(reading), lookup.blank)
+    keys |= {key: lookup.keys[key] for key in map(level_key, reading.codes)}
     by_key, rest = "SUMPRODUCT(--EXACT({1},{0}),{2})".format("{key}", *columns("Text", keys)), f"{lookup.rows[0] + 1}"
     if lookup.limits:
         rest += f"+SUMPRODUCT(--({{number}}>={starts(range(lookup.rows[1], lookup.rows[-1] + 1))}))"

@@ -31,7 +31,7 @@ def applicants(card: Scorecard) -> pd.DataFrame:
     rows += [{name: own[int(end(points[name]))] for name, own in values.items()} for end in (np.argmin, np.argmax)]
     frame = pd.DataFrame([*rows, dict.fromkeys(values)])
     text = pd.StringDtype(na_value=nan)  # Before pandas 3, "str" would spell a blank as None.
-    frame = frame.astype({n: text if r.type == "category" or r.formatted else float for n, r in card.readings.items()})
+    frame = frame.astype({n: text if r.holds_text else float for n, r in card.readings.items()})
     frame.insert(0, id_column(card), np.arange(1, len(frame) + 1))
     return frame
 
@@ -53,7 +53,7 @@ def with_expected(card: Scorecard) -> pd.DataFrame:
 
 
 def _values(bins: Bins, reading: Reading) -> Iterator[Value]:
-    numbers = _written_numbers if reading.formatted else _numbers
+    numbers = _written_numbers if reading.holds_text else _numbers
     return (_levels if reading.type == "category" else numbers)(bins, reading)
 
 
@@ -62,7 +62,9 @@ def _written_numbers(bins: Bins, reading: Reading) -> Iterator[Value]:
     marks = str.maketrans(".,", ",." if reading.decimal == "," else ".,")
     for number in (Decimal(repr(n)).normalize() for n in _numbers(bins, reading) if not isnan(n)):
         signed = f"{number.scaleb(2):f}%" if reading.percent else f"{'-' * (number < 0)}${abs(number):,f}"
-        yield from (text.translate(marks) for text in (f"{number:f}", signed))
+        yield from (text.translate(marks) for text in (f"{number:f}", signed)[: 1 + reading.formatted])
+    for code in bins.text_codes:
+        yield from (text for text in (code, f" {code} ", code.swapcase()) if level_key(text) == level_key(code))
     yield from (None, "NA")
 
 
@@ -81,7 +83,7 @@ def _numbers(bins: Bins, reading: Reading) -> Iterator[float]:
 def _levels(bins: Bins, reading: Reading) -> Iterator[Value]:
     for rule in bins.rules:
         if rule.keys:
-            first, *others = bins.groups[rule.row]
+            first, *others = bins.levels_by_row[rule.row]
             yield from (first, *others)
             yield from (spelling for spelling in (f" {first} ", first.swapcase()) if level_key(spelling) in rule.keys)
             yield from sorted(set(rule.keys) - set(map(level_key, (first, *others))))

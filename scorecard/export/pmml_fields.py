@@ -34,10 +34,6 @@ def define(name: str, body: Element) -> Element:
     return tag("DefineFunction", tag("ParameterField", name="text", **TEXT), body, name=name, **TEXT)
 
 
-def comes_as_text(reading: Reading) -> bool:
-    return reading.type == "category" or reading.formatted
-
-
 def compare(name: str, operator: str, value: str | float | None = None) -> Element:
     return tag("SimplePredicate", text=None, field=name, operator=operator, **{} if value is None else {"value": value})
 
@@ -55,7 +51,7 @@ class Read(NamedTuple):
 
 
 def read(name: str, reading: Reading, taken: Container[str]) -> Read:
-    if not comes_as_text(reading):
+    if not reading.holds_text:
         return Read([], compare(name, "isMissing"), name)
     key, number = unlike(taken, f"{name} (as text)"), ""
     text = tag("FieldRef", field=name, mapMissingTo="")
@@ -72,7 +68,7 @@ def read(name: str, reading: Reading, taken: Container[str]) -> Read:
 
 def data_field(name: str, reading: Reading, label: str | None) -> Element:
     names = {"name": name} | ({"displayName": label} if label else {})
-    if comes_as_text(reading):
+    if reading.holds_text:
         return tag("DataField", text=None, **names, **TEXT)
     # Not every word for blank: JPMML tries each as a number on each row, which takes milliseconds in all.
     blanks = sorted({"", "NaN", *map(number_text, blank_numbers(reading)), *reading.missing})
@@ -83,9 +79,9 @@ def data_field(name: str, reading: Reading, label: str | None) -> Element:
 def functions(readings: list[Reading]) -> list[Element]:
     """Those that `read` calls for these readings."""
     defined = []
-    if any(map(comes_as_text, readings)):
+    if any(reading.holds_text for reading in readings):
         defined.append(define("level key", _rewritten(apply("lowercase", field("text")), LEVEL)))
-    for mark in sorted({reading.decimal for reading in readings if reading.type == "number" and reading.formatted}):
+    for mark in sorted({reading.decimal for reading in readings if reading.type == "number" and reading.holds_text}):
         text = field("text")
         for step, rule in enumerate(number_rules(mark), start=1):
             if rule.only_if is None:

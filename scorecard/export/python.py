@@ -21,6 +21,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     # The toolkit's own source, so that the two cannot drift apart.
     grammar = "\n\n".join([*map(getsource, (levels, numbers)), getsource(number_as_level), getsource(outcome_key)])
     template = files("scorecard.templates").joinpath("export/python.txt").read_text(encoding="utf-8")
+    inputs = (f"    {n!r}: Reading{r.type, r.missing, r.decimal, r.codes}," for n, r in card.readings.items())
     return Template(template).substitute(
         version=__version__,
         name=repr(card.name),
@@ -30,7 +31,9 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         scale=(float(card.pd_scale.offset), float(card.pd_scale.factor)) if card.pd_scale else (None, None),
         most_reasons=MOST_REASONS,
         grades="\n".join(f"    ({grade.score_from}, {grade.name!r})," for grade in card.grades),
-        inputs="\n".join(f"    {n!r}: Reading{r.type, r.missing, r.decimal}," for n, r in card.readings.items()),
+        inputs="\n".join(
+            f"    {n!r}: Reading{r.type, r.missing, r.decimal, r.codes}," for n, r in card.readings.items()
+        ),
         table="\n".join(f"    {line}" for c in card.characteristics for line in _characteristic(card, c, reasons)),
         exclusions="\n".join(_exclusions(card)),
         grammar=re.sub("(?m)^from scorecard.*\n", "", grammar),
@@ -54,4 +57,4 @@ def _exclusions(card: Scorecard) -> Iterator[str]:
     for rule in card.exclusions:
         keys = [key for key in {*map(outcome_key, rule.values), *YES_OR_NO} if matching_keys(rule.values, {key})]
         kind, operand = ("category", sorted(keys)) if rule.values else ("number", rule_bounds(rule))
-        yield f"    ({rule.column!r}, Reading{kind, card.source.file.missing, '.'}, {operand}),"
+        yield f"    ({rule.column!r}, Reading{kind, card.source.file.missing + rule.codes, '.'}, {operand}),"

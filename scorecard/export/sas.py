@@ -10,6 +10,7 @@ from scorecard.export.grammar import LEVEL, NUMBER, Rewrite, blank_keys, blank_n
 from scorecard.export.options import ExportOptions
 from scorecard.export.sas_text import Names, comment, data_set, literal, quoted
 from scorecard.values.columns import Reading
+from scorecard.values.levels import level_key
 from scorecard.values.wording import number_text
 from scorecard.version import __version__
 
@@ -86,7 +87,7 @@ def _refuse(condition: str, message: str) -> str:
 
 def _read(name: str, reading: Reading, source: str) -> Iterator[str]:
     """Leave a level in _key, or a number in _value."""
-    if reading.type == "number" and not reading.formatted:
+    if not reading.holds_text:
         yield _refuse(f"vtype({source}) ne 'N'", f"{name} must be a numeric column.")
         yield f"_value = {source};"
         return
@@ -99,7 +100,7 @@ def _read(name: str, reading: Reading, source: str) -> Iterator[str]:
     yield from _rewrites("_key", LEVEL[2:])
     if reading.type == "number":
         yield f"if vtype({source}) = 'N' then _value = {source};"
-        yield f"else if {_among(blank_keys(reading))} then _value = .;"
+        yield f"else if {_among([*blank_keys(reading), *map(level_key, reading.codes)])} then _value = .;"
         yield "else do;"
         yield from _indented(_rewrites("_text", number_rules(reading.decimal)))
         yield "  _value = input(_text, ?? best32.);"

@@ -145,7 +145,7 @@ def _read(table: Table, header: str, reading: Reading, rows: Rows) -> Column:
     if reading.type == "category":
         return read_column(table, header, reading, rows)
     cells = table.cells(header)
-    written = WrittenNumbers.parse(cells.texts, (*reading.missing, *table.options.missing))
+    written = WrittenNumbers.parse(cells.texts, (*reading.missing, *reading.codes, *table.options.missing))
     return read_numbers(table, header, cells, written, reading, rows, NO_NUMBER_WAY_OUT)
 
 

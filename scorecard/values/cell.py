@@ -9,6 +9,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from scorecard.errors import DataError
+from scorecard.values.codes import tagged
 from scorecard.values.columns import Reading
 from scorecard.values.levels import level_key, level_text
 from scorecard.values.numbers import BLANK_TOKENS, PLAIN, missing_keys, missing_numbers, parse_number
@@ -80,6 +81,8 @@ def read_cell(value: object, reading: Reading, name: str) -> float | str | None:
 def _read_unusual_number(value: float | str | None, reading: Reading, name: str) -> float:
     if isinstance(value, str):
         key = level_key(value)
+        if key in (codes := tagged(reading.codes)):
+            return codes[key]
         if key in BLANK_TOKENS or key in missing_keys(reading.missing):
             return nan
         number = parse_number(value).value(reading.decimal)

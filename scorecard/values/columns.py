@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorecard.arrays import Integers
+from scorecard.values.codes import tags_of
 
 ColumnType = Literal["number", "category"]
 RowIndex = Integers | slice
@@ -25,6 +26,13 @@ class Reading:
     """Whether the numbers came as text with percent or currency signs, so that an export has to expect those."""
     percent: bool = False
     """Whether those were percent signs."""
+    codes: tuple[str, ...] = ()
+    """The special codes that are text, among numbers."""
+
+    @property
+    def holds_text(self) -> bool:
+        """Whether an export has to expect text."""
+        return self.type == "category" or self.formatted or bool(self.codes)
 
 
 @dataclass(frozen=True)
@@ -36,7 +44,10 @@ class NumberColumn:
         return type(self)(self.values[index])
 
     def blanks(self) -> NDArray[np.bool_]:
-        return np.isnan(self.values)  # type: ignore[no-any-return]
+        """A text code is no blank."""
+        blank: NDArray[np.bool_] = np.isnan(self.values)
+        blank[blank] = tags_of(self.values[blank]) == 0
+        return blank
 
 
 @dataclass(frozen=True)

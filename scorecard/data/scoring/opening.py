@@ -49,7 +49,7 @@ def real_rows(card: Scorecard, table: Table, *, more_rows: bool = False) -> Flag
     has_more_than_the_card = len(table.names) > len(card.inputs)
     rows = ~empty if has_more_than_the_card and (more_rows or not empty.all()) else empty | True
     headers = [header for name in card.readings if (header := table.find(name))]
-    categories = (c for c in card.characteristics if c.bins.type == "category")
+    categories = (c for c in card.characteristics if c.bins.type == "category" or c.bins.text_codes)
     levels = {header: c.bins.row_of_level for c in categories if (header := table.find(card.input_of(c).name))}
     _check_encoding(card, table, levels)
     aside = non_applicants(table, headers, table.find(card.source.id or ""), levels)

@@ -15,7 +15,8 @@ def outside(card: Scorecard, table: Table, rows: Flags) -> Iterator[tuple[Popula
     """For each rule whose column the table has, those of `rows` that it is the first to leave out."""
     for rule in card.exclusions:
         if header := table.find(rule.column):
-            left_out = excluded_rows(table, header, rule, rows, is_date=False, missing=card.source.file.missing) & rows
+            missing = card.source.file.missing + rule.codes
+            left_out = excluded_rows(table, header, rule, rows, is_date=False, missing=missing) & rows
             rows = rows & ~left_out
             yield rule, left_out
 

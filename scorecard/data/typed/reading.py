@@ -12,6 +12,7 @@ from scorecard.io.cells import Cells, Rows, first_row, narrow
 from scorecard.io.table import Table
 from scorecard.io.written import WrittenNumbers
 from scorecard.values.cell import NO_NUMBER_WAY_OUT
+from scorecard.values.codes import tagged
 from scorecard.values.columns import Column, NumberColumn, Reading, TextColumn
 from scorecard.values.levels import level_key, level_text
 from scorecard.values.numbers import missing_keys, missing_numbers
@@ -27,11 +28,11 @@ def read_column(table: Table, header: str, reading: Reading, rows: Rows = None) 
     cells = table.cells(header)
     if mark == "," and had_points(table, cells):
         cells = table.cells_as_written(header)  # The reader took any 1.200 for 1.2.
-    written = WrittenNumbers.parse(cells.texts, missing)
+    written = WrittenNumbers.parse(cells.texts, missing + reading.codes)
     _refuse_text(table, header, cells, written, rows, NO_NUMBER_WAY_OUT)
     check_marks(table, header, cells, written, reading.decimal, rows)
     codes = missing_numbers(reading.missing, reading.decimal) | missing_numbers(table.options.missing, mark)
-    return _numbers(cells, written.values(takes_comma(table, written, reading.decimal)), codes)
+    return _numbers(cells, written.values(takes_comma(table, written, reading.decimal)), codes, reading)
 
 
 def read_numbers(
@@ -53,7 +54,7 @@ def read_numbers(
             "Write the whole column with one mark, and name that one in data.decimal."
         )
         raise table.error(header, position, problem)
-    return _numbers(cells, per_text, missing_numbers(reading.missing, reading.decimal))
+    return _numbers(cells, per_text, missing_numbers(reading.missing, reading.decimal), reading)
 
 
 def _refuse_text(table: Table, header: str, cells: Cells, written: WrittenNumbers, rows: Rows, way_out: str) -> None:
@@ -62,11 +63,14 @@ def _refuse_text(table: Table, header: str, cells: Cells, written: WrittenNumber
         raise table.error(header, position, f"is not a number. {way_out}")
 
 
-def _numbers(cells: Cells, per_text: Floats, codes: frozenset[float]) -> NumberColumn:
+def _numbers(cells: Cells, per_text: Floats, codes: frozenset[float], reading: Reading) -> NumberColumn:
+    if tags := tagged(reading.codes):
+        per_text, words = per_text.copy(), np.flatnonzero(np.isnan(per_text))
+        per_text[words] = [tags.get(level_key(text), nan) for text in cells.texts.take(words).to_pylist()]
     values = cells.numbers
     if values is None:
         values = cells.spread(per_text, nan)
-    elif not np.isnan(per_text).all():
+    elif not np.isnan(per_text).all() or (tags and len(per_text)):
         values = np.where(np.isnan(values), cells.spread(per_text, nan), values)
     if codes and (coded := np.isin(values, list(codes))).any():
         values = np.where(coded, nan, values)

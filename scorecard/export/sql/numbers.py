@@ -25,7 +25,7 @@ _AFFIXES = "-+() %" + "".join(sorted(set("".join(_CURRENCIES))))
 def read_number(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Read:
     value, text = f"{stem}_value", f"{stem}_text"
     # Under a decimal comma a cast would misread the text 1.200.
-    if reading.formatted or reading.decimal == ",":
+    if reading.formatted or reading.decimal == "," or (reading.codes and not dialect.is_numeral):
         steps = _formatted(dialect, reading, cell, stem)
     elif dialect.is_numeral:
         plain = [(dialect.is_numeral.format(text), dialect.parsed(text)), *_infinities(dialect, text)]

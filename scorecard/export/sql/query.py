@@ -65,16 +65,21 @@ def _read(dialect: Dialect, card: Scorecard) -> tuple[dict[str, Step], dict[str,
         # SQLite would take an unknown name for a string, were it not qualified.
         return f"t.{names.column(dialect, name)}"
 
-    reads = {}
+    reads, chains = {}, []
     for position, (name, reading) in enumerate(card.readings.items(), start=1):
         keys = [key for c in card.characteristics if card.input_of(c).name == name for key in c.bins.row_of_level]
         source = dialect, reading, cell(name), names.stem(name, position)
         reads[name] = read_number(*source) if reading.type == "number" else read_level(*source, keys)
+        chains.append(reads[name].steps)
+        if reading.codes:
+            as_level = read_level(*source, keys)
+            reads[name] = reads[name]._replace(key=as_level.key)
+            chains.append(as_level.steps)
     steps = {}
-    for depth in range(max(len(read.steps) for read in reads.values())):
+    for depth in range(max(map(len, chains))):
         step = _kept("id") if depth else {"id": cell(card.source.id) if card.source.id else dialect.row_number}
-        for read in reads.values():
-            step |= read.steps[depth] if depth < len(read.steps) else _kept(*read.steps[-1])
+        for chain in chains:
+            step |= chain[depth] if depth < len(chain) else _kept(*chain[-1])
         steps[f"read_{depth + 1}"] = step
     return steps, reads
 

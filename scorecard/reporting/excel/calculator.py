@@ -45,7 +45,7 @@ _NOTES = (
 def write_calculator(writer: Writer, workings: Workings, card: Scorecard, document: Document) -> None:
     labels = [label for labels in workings.printed.labels.values() for label in labels]
     names = [c.name for c in card.characteristics]
-    levels = [level for c in card.characteristics for group in c.bins.groups for level in group]
+    levels = [level for c in card.characteristics for group in c.bins.levels_by_row.values() for level in group]
     writer.widths = [room_for(names, 20, 40), room_for(["", *levels], 24, 36), room_for(labels, 38, 48), 9, 12]
     writer.start("Score an applicant", document)
     writer.block(Paragraph("Type over the shaded cells. They start with a made-up applicant, the example."))
@@ -84,12 +84,14 @@ def _write_input(
         "flag": Live(f'IF({answers["flagged"]}=1,"flagged","")'),
     }
     # As text, or a spreadsheet would turn the level 01 into 1, and 1-2 into a date.
-    grid.write_row(writer, values, {"input": replace(_INPUT, number_format="@") if c.bins.groups else _INPUT})
+    grid.write_row(
+        writer, values, {"input": replace(_INPUT, number_format="@") if c.bins.type == "category" else _INPUT}
+    )
     tallest = min(max(text_height(label, writer.widths[2]) for label in printed.labels[c.name]), _TALLEST_INPUT)
     dimension = writer.sheet.row_dimensions[row]
     dimension.height = max(dimension.height or 0, tallest, 20)
-    if levels := [level for group in c.bins.groups for level in group]:
-        choices = workings.listed(c.name, "Levels", sorted(levels, key=str.lower))
+    if levels := [level for group in c.bins.levels_by_row.values() for level in group]:
+        choices = workings.listed(c.name, "Levels", levels if c.bins.in_order else sorted(levels, key=str.lower))
         drop_down = DataValidation("list", formula1=choices, allow_blank=True, showErrorMessage=False)
         drop_down.add(cell.replace("$", ""))
         writer.sheet.add_data_validation(drop_down)
