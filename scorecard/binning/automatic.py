@@ -1,12 +1,14 @@
 """From counted fine bins to the optimal bins of one characteristic."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from scorecard.binning.limits import MIN_ROWS, large_enough
 from scorecard.binning.optimiser import Optimiser, shape_of
+from scorecard.binning.rounding import rounder_starts
 from scorecard.binning.smoothing import smoothed
 from scorecard.card.bins import Bins
 from scorecard.config.modelling import BinningConfig
@@ -65,6 +67,9 @@ def optimal_bins(fine: CountedBins, rules: BinningConfig) -> CountedBins:
         shape = shape_of(np.add.reduceat(bads, [0, *starts]) / np.add.reduceat(goods + bads, [0, *starts]))
         placing = Optimiser(goods, bads, allowed, len(starts) + 1, 0, smoothed(goods, bads))
         placed = () if shape == "flat" else placing.best(shape).starts
-        if optimiser.objective(placed) > optimiser.objective(starts) - _CLEAR_LOSS:
-            starts = placed
+        rounder = partial(rounder_starts, cuts=pooled.bins.cuts, goods=goods, bads=bads)
+        least = optimiser.objective(starts) - _CLEAR_LOSS
+        choices = (rounder(placed, fit=placing.objective), placed)
+        close = next((choice for choice in choices if optimiser.objective(choice) > least), None)
+        starts = rounder(starts, fit=optimiser.objective) if close is None else close
     return pooled.merged(starts)

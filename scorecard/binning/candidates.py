@@ -1,10 +1,12 @@
 """The fine bins that the optimiser merges: cuts at quantiles, or one bin for each common level."""
 
-from decimal import ROUND_FLOOR, Context
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from scorecard.arrays import Floats
+from scorecard.arrays import Flags, Floats
+from scorecard.binning.rounding import roundest, shortest_decimal
+from scorecard.binning.steps import step_cuts
 from scorecard.card.bins import TRUTHS, Bins
 from scorecard.counts.tallies import count
 from scorecard.data.applicants import Outcomes
@@ -14,8 +16,6 @@ from scorecard.values.levels import level_key
 CANDIDATES = 50
 # Halfway between the outer quantiles: risk moves fastest there, and an end bin can then be nearer its least size.
 _TAILS = (0.5, 1.5, 2.5, CANDIDATES - 2.5, CANDIDATES - 1.5, CANDIDATES - 0.5)
-# A spreadsheet keeps 15 digits, and the printed cut has to be the real one.
-_ROUND_DOWN = [Context(prec=digits, rounding=ROUND_FLOOR) for digits in range(1, 16)]
 # Well under the 1% at which levels are pooled, so that exact counts decide and not the sample.
 _LEVEL_SHARE = 0.005
 _LEVEL_SHARE_OF_BADS = 0.05
@@ -23,42 +23,61 @@ _LEVEL_SHARE_OF_BADS = 0.05
 
 def fine_bins(column: Column, outcomes: Outcomes, special: tuple[float, ...]) -> Bins:
     if isinstance(column, NumberColumn):
-        return Bins("number", candidate_cuts(column.values, outcomes.rows, special), special)
+        cuts = candidate_cuts(column.values, outcomes.rows, special, outcomes.bad)
+        return Bins("number", cuts, special)
     return Bins("category", groups=tuple((level,) for level in _common_levels(column, outcomes)))
 
 
-def candidate_cuts(values: Floats, rows: Floats | None, special: tuple[float, ...] = ()) -> tuple[float, ...]:
-    """About CANDIDATES cuts at quantiles, closer in the tails. A value that fills a quantile gets one each side."""
+def all_whole(values: Floats, special: tuple[float, ...]) -> bool:
+    return bool(np.isin(values[np.floor(values) < values], special).all())
+
+
+def candidate_cuts(
+    values: Floats, rows: Floats | None, special: tuple[float, ...] = (), bad: Flags | None = None
+) -> tuple[float, ...]:
+    """About CANDIDATES round cuts near quantiles, closer in the tails, and one at any clear step in the bad rate."""
     usable = np.isfinite(values) & ~np.isin(values, special) if special else np.isfinite(values)
+    distinct, mass = _tally(values, rows, usable)
+    if len(distinct) <= CANDIDATES + 1:
+        return _in_order(map(shortest_decimal, distinct[:-1].tolist(), distinct[1:].tolist()))
+    cuts = _in_order(_quantile_cuts(distinct, mass))
+    if bad is None:
+        return cuts
+    bads, (of_bads, bad_mass) = np.zeros(len(distinct)), _tally(values, rows, usable & bad)
+    bads[np.searchsorted(distinct, of_bads)] = bad_mass
+    return _in_order([*cuts, *step_cuts(distinct, mass, bads, cuts)])
+
+
+def _tally(values: Floats, rows: Floats | None, chosen: Flags) -> tuple[Floats, Floats]:
     if rows is None:
-        distinct, ties = np.unique(values[usable], return_counts=True)
-        mass = ties.astype(float)
-    else:
-        distinct, position = np.unique(values[usable], return_inverse=True)
-        mass = np.bincount(position, rows[usable]).astype(float)
+        distinct, ties = np.unique(values[chosen], return_counts=True)
+        return distinct, ties.astype(float)
+    distinct, position = np.unique(values[chosen], return_inverse=True)
+    return distinct, np.bincount(position, rows[chosen]).astype(float)
+
+
+def _in_order(cuts: Iterable[float | None]) -> tuple[float, ...]:
+    return tuple(sorted({cut for cut in cuts if cut is not None}))
+
+
+def _quantile_cuts(distinct: Floats, mass: Floats) -> Iterator[float | None]:
+    """The roundest cut among those nearest to each quantile. A value that fills a quantile gets one on each side."""
     # Gap i lies between distinct[i] and distinct[i + 1].
-    gaps = np.arange(len(distinct) - 1) if len(distinct) <= CANDIDATES + 1 else _quantile_gaps(mass)
-    cuts = (shortest_decimal(float(distinct[gap]), float(distinct[gap + 1])) for gap in gaps)
-    return tuple(cut for cut in cuts if cut is not None)
-
-
-def _quantile_gaps(mass: Floats) -> np.typing.NDArray[np.intp]:
     below = np.cumsum(mass)
-    quantile = below[-1] / CANDIDATES
-    targets = quantile * np.append(np.arange(1, CANDIDATES), _TAILS)
+    quantile, last_gap = below[-1] / CANDIDATES, len(mass) - 2
+    marks = quantile * np.sort(np.append(np.arange(CANDIDATES + 1), _TAILS))
+    targets, borders = marks[1:-1], np.searchsorted(below, (marks[:-1] + marks[1:]) / 2)
     holder = np.searchsorted(below, targets)
-    nearer_before = below[holder] - targets > mass[holder] / 2
-    heavy = np.flatnonzero(mass >= quantile)
-    gaps = np.unique(np.concatenate([holder - nearer_before, heavy - 1, heavy]))
-    return gaps[(gaps >= 0) & (gaps < len(mass) - 1)]
-
-
-def shortest_decimal(below: float, above: float) -> float | None:
-    """The decimal of fewest digits with below < cut <= above, or None if it would need over 15."""
-    if below < 0 <= above:
-        return 0.0
-    exact = repr(above)
-    return next((cut for down in _ROUND_DOWN if (cut := float(down.create_decimal(exact))) > below), None)
+    nearest = holder - (below[holder] - targets > mass[holder] / 2)
+    spans = {*zip(np.minimum(borders[:-1], nearest), np.maximum(borders[1:] - 1, nearest), nearest, strict=True)}
+    for heavy in np.flatnonzero(mass >= quantile):
+        # None against some is a real difference. Just over 60,000 against 60,000 itself is not.
+        reach = np.searchsorted(below, below[heavy] + quantile / 2) - 1 if distinct[heavy] else heavy
+        spans |= {(heavy - 1, heavy - 1, heavy - 1), (heavy, max(reach, heavy), heavy)}
+    for first, last, gap in spans:
+        if 0 <= gap <= last_gap:
+            low, high, near = distinct[[max(first, 0), min(last, last_gap) + 1, gap + 1]].tolist()
+            yield shortest_decimal(low, high) if first == last else roundest(low, high, near)
 
 
 def _common_levels(column: TextColumn, outcomes: Outcomes) -> list[str]:
