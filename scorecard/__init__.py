@@ -3,33 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from scorecard.errors import ScorecardError
+from scorecard.errors import ScorecardError as ScorecardError
 from scorecard.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from scorecard.api.build import build, fit
-    from scorecard.api.compare import compare
-    from scorecard.api.export import export_card
-    from scorecard.api.monitor import monitor
-    from scorecard.api.recalibrate import recalibrate
-    from scorecard.api.result import Result
-    from scorecard.api.workbench import Workbench
-    from scorecard.card.scorecard import Scorecard
-    from scorecard.card.storage import load
-
-__all__ = [
-    "Result",
-    "Scorecard",
-    "ScorecardError",
-    "Workbench",
-    "build",
-    "compare",
-    "export_card",
-    "fit",
-    "load",
-    "monitor",
-    "recalibrate",
-]
+    from scorecard.api.build import build as build
+    from scorecard.api.build import fit as fit
+    from scorecard.api.compare import compare as compare
+    from scorecard.api.export import export_card as export_card
+    from scorecard.api.monitor import monitor as monitor
+    from scorecard.api.recalibrate import recalibrate as recalibrate
+    from scorecard.api.result import Result as Result
+    from scorecard.api.workbench import Workbench as Workbench
+    from scorecard.card.scorecard import Scorecard as Scorecard
+    from scorecard.card.storage import load as load
 
 # Imported on first use, so that `--help` and a scoring service do not pay for the fitting code.
 _HOMES = {
@@ -44,6 +31,7 @@ _HOMES = {
     "monitor": "scorecard.api.monitor",
     "recalibrate": "scorecard.api.recalibrate",
 }
+__all__ = sorted([*_HOMES, "ScorecardError"])
 
 
 def __getattr__(name: str) -> Any:

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from scorecard.api.compare_report import CompareReport
 from scorecard.arrays import Floats
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
@@ -20,13 +19,51 @@ from scorecard.data.scoring.new_rows import last_day, read_inputs, read_outcomes
 from scorecard.data.scoring.opening import open_card, open_data, real_rows
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.table import Table
-from scorecard.validation.sides import Side, compare_rows
+from scorecard.reporting.compare import wording
+from scorecard.reporting.compare.sections import compare_document
+from scorecard.reporting.compare.tables import compare_tables
+from scorecard.reporting.folder import write_report
+from scorecard.validation.comparison import PairedTest
+from scorecard.validation.sides import Comparison, Side, compare_rows
 from scorecard.values.levels import level_key
 from scorecard.values.wording import quoted_list
 
 DEFAULT_APPROVAL_RATE = 0.8
 
 Values = str | float | Iterable[str | float] | None
+
+
+@dataclass(frozen=True, repr=False)
+class CompareReport:
+    run: Comparison
+    approval_rate: float
+    inputs: Sequence[Path] = ()
+
+    def __repr__(self) -> str:
+        return f"<CompareReport of {self.run.a.name!r} and {self.run.b.name!r}: {wording.verdict(self.run)}>"
+
+    @property
+    def test(self) -> PairedTest | None:
+        """DeLong's paired test, where there are outcomes."""
+        return self.run.known.test if self.run.known else None
+
+    @property
+    def description(self) -> list[str]:
+        return wording.description(self.run)
+
+    @property
+    def conclusions(self) -> list[str]:
+        return wording.conclusions(self.run, self.approval_rate)
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return compare_tables(self.run, self.approval_rate)
+
+    def save(self, folder: str | Path) -> list[Path]:
+        tables = self.tables
+        with_rows = {name: table if len(table) else None for name, table in tables.items()}
+        document = compare_document(self.run, self.approval_rate, tables)
+        return write_report(Path(folder), "compare", document, with_rows, self.inputs)
 
 
 def compare(

@@ -1,12 +1,12 @@
 """`scorecard monitor`: a card and new rows in, a report on drift and performance out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 import pandas as pd
 
-from scorecard.api.monitor_report import MonitorReport
 from scorecard.card.evidence import needed
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import FileOptions, SparkConfig
@@ -19,7 +19,38 @@ from scorecard.data.scoring.intake import take_in
 from scorecard.data.scoring.new_rows import NewData, last_day
 from scorecard.data.scoring.opening import open_card, open_data, real_rows
 from scorecard.io.table import is_spark_frame
+from scorecard.reporting.folder import write_report
+from scorecard.reporting.monitor.sections import monitor_document
+from scorecard.reporting.monitor.tables import monitor_tables
+from scorecard.validation.findings.finding import Finding
 from scorecard.validation.monitoring import Monitoring, monitor_rows
+
+
+@dataclass(frozen=True, repr=False)
+class MonitorReport:
+    run: Monitoring
+    inputs: Sequence[Path] = ()
+
+    def __repr__(self) -> str:
+        return f"<MonitorReport {self.run.card.name!r}: {self.level}>"
+
+    @property
+    def level(self) -> str:
+        """The worst alarm: "stable", "watch" or "shift"."""
+        return self.run.level
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.run.findings
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return monitor_tables(self.run)
+
+    def save(self, folder: str | Path) -> list[Path]:
+        tables = self.tables
+        with_rows = {name: table if len(table) else None for name, table in tables.items()}
+        return write_report(Path(folder), "monitor", monitor_document(self.run, tables), with_rows, self.inputs)
 
 
 def monitor(
@@ -57,8 +88,5 @@ def _monitor_on_spark(
     from scorecard.spark.sources import SparkSource
 
     source = SparkSource.of(data, flags, list(card.readings), spark.master, card.source.file)
-    batches = source.batches()
-    try:
+    with source.batches() as batches:
         return _run(card, *take_in_on_spark(card, source, batches, until))
-    finally:
-        batches.release()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from scorecard.cli import terminal
 from scorecard.cli.flags import with_file_flags
 from scorecard.config.locations import location
 from scorecard.errors import OUT_OF_MEMORY, ScorecardError
@@ -68,7 +69,6 @@ def init(
 ) -> None:
     """Profile a file, and write a first config for it."""
     from scorecard.api.init import list_targets, write_first_config
-    from scorecard.cli import terminal
 
     if target is None:
         with terminal.progress("Looking for the outcome"):
@@ -89,7 +89,6 @@ def build(
     ] = None,
 ) -> None:
     """Build a scorecard, with its tables and reports."""
-    from scorecard.cli import terminal
     from scorecard.reporting.folder import page_drawer
 
     with page_drawer() as drawer, terminal.progress("Starting") as step:
@@ -118,8 +117,6 @@ def score(
     options: "FileOptions",
 ) -> None:
     """Score new applicants with a saved card."""
-    from scorecard.cli import terminal
-
     with terminal.progress("Scoring"):
         from scorecard.api.score import score_file
 
@@ -145,8 +142,6 @@ def monitor(
     options: "FileOptions",
 ) -> None:
     """Check new rows, with or without outcomes, against a card."""
-    from scorecard.cli import terminal
-
     with terminal.progress("Monitoring"):
         from scorecard.api.monitor import monitor
 
@@ -183,8 +178,6 @@ def compare(
     options: "FileOptions",
 ) -> None:
     """Compare two cards, or score columns, on the same rows."""
-    from scorecard.cli import terminal
-
     with terminal.progress("Comparing"):
         from scorecard.api.compare import compare
 
@@ -224,8 +217,6 @@ def recalibrate(
     options: "FileOptions",
 ) -> None:
     """Keep a card's points, and refit its mapping from score to PD."""
-    from scorecard.cli import terminal
-
     with terminal.progress("Recalibrating"):
         from scorecard.api.recalibrate import recalibrate
 
@@ -257,7 +248,6 @@ def export(
 ) -> None:
     """Export a card as SQL, PMML, Python or SAS, with a test pack."""
     from scorecard.api.export import export_files
-    from scorecard.cli import terminal
 
     terminal.list_paths(export_files(card, to, ExportOptions(dialect, table, pd, grade, points, reasons), output))
 
@@ -278,7 +268,5 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
-    from scorecard.cli.terminal import say
-
-    say(f"Error: {message}", sys.stderr)
+    terminal.say(f"Error: {message}", sys.stderr)
     sys.exit(BAD_INPUT)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
-    from scorecard.api.compare_report import CompareReport
+    from scorecard.api.compare import CompareReport
     from scorecard.api.recalibrate import Recalibration
     from scorecard.api.result import Result
     from scorecard.api.score import ScoreSummary

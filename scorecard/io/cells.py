@@ -92,3 +92,8 @@ def trimmed(texts: pa.Array) -> pa.Array:
 
 def narrow(codes: Integers, distinct: int) -> Integers:
     return codes.astype(np.min_scalar_type(-distinct - 1), copy=False)
+
+
+def require_memory(size: int) -> None:
+    """Raises MemoryError unless this many bytes can be had, where Arrow or calamine might end the process."""
+    np.empty(size, np.uint8)  # Never touched, so asking costs nothing.

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from scorecard.arrays import Integers
 from scorecard.data.typed.dates import day_texts
 from scorecard.errors import DataError
-from scorecard.io.batches import value_table
 from scorecard.io.cells import Rows
+from scorecard.io.files import value_table
 from scorecard.io.table import Table
 from scorecard.spark.partitions import SparkPartitions
 from scorecard.spark.sources import Batch, SparkSource

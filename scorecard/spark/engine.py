@@ -81,8 +81,7 @@ def spark_engine(config: Config, frame: Any = None) -> Iterator[SparkEngine]:
     if data is None:
         raise ConfigError("data.path is missing. Name the file that holds the applicants.")
     source = SparkSource.of(data, config.data, [config.data.target], config.spark.master, FileHabits())
-    batches = source.batches()
-    try:
+    with source.batches() as batches:
         plan = Plan(config, assign_roles(source.headers_only(), config))
         batches = numbered(batches)
         plan, description, sizes = sift(_Batches(source, batches), plan)
@@ -90,8 +89,6 @@ def spark_engine(config: Config, frame: Any = None) -> Iterator[SparkEngine]:
         readings = description.readings
         typed = batches.map(lambda batch: _typed(plan, batch, readings))
         yield SparkEngine(_with_blanks(description, typed), typed.view(lambda both: both[0]), sample)
-    finally:
-        batches.release()
 
 
 def _typed_sample(

@@ -15,10 +15,9 @@ from scorecard.data.population.sifting import Place
 from scorecard.data.population.steps import running_starts
 from scorecard.data.population.waterfall import RowsAside
 from scorecard.data.scoring.feed import Tally
-from scorecard.data.scoring.intake import Intake, nobody_inside, take_in
+from scorecard.data.scoring.intake import Intake, nobody_inside, take_in, within
 from scorecard.data.scoring.new_rows import NewData, date_format_of
 from scorecard.data.scoring.opening import real_rows
-from scorecard.data.scoring.outsiders import within
 from scorecard.data.typed.doubts import evidence, refuse_doubtful, unsettled
 from scorecard.errors import DataError
 from scorecard.io.table import Table

@@ -60,7 +60,7 @@ class SparkPartitions(Partitions[Part]):
                 raise part
         return parts
 
-    def release(self) -> None:
+    def close(self) -> None:
         # Where the JVM has died there is nothing to let go of, and the first error is the one to report.
         with suppress(ScorecardError), spark_errors(self.source):
             while self.cached:

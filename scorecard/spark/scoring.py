@@ -15,7 +15,7 @@ from scorecard.data.population.sifting import Place
 from scorecard.data.scoring.batch import Scored, score_table
 from scorecard.data.scoring.feed import Symptom, Tally, refuse, symptoms
 from scorecard.errors import OutputError
-from scorecard.io.batches import arrow_table
+from scorecard.io.files import arrow_table
 from scorecard.io.table import Table
 from scorecard.spark.intake import applicant_rows, count_rows, read_as_one_file
 from scorecard.spark.session import spark_errors
@@ -43,12 +43,9 @@ def score_spark_frame(card: Scorecard, frame: Any, *, points: bool, accept_drift
             yield from pa.table(columns, names=[f"c{n}" for n in range(len(columns))]).to_batches()
 
     if checked:
-        batches = source.batches()
-        try:
+        with source.batches() as batches:
             tallies = read_as_one_file(source, batches, lambda table, _: score_table(card, table).tallies)
             refuse(symptoms(card, tallies.total(lambda part: part)), "The frame")
-        finally:
-            batches.release()
     fields = [*(frame.schema[n] for n in passed), *from_arrow_schema(added)]
     by_position = StructType()
     for n, field in enumerate(fields):
@@ -68,8 +65,7 @@ def score_file_on_spark(
     if output.exists():
         raise OutputError(f"{output} exists, and on Spark nothing is overwritten. Remove it, or choose another name.")
     source = SparkSource.of(data, flags, list(card.readings), master, card.source.file)
-    batches = source.batches(keep_empty_rows=True)
-    try:
+    with source.batches(keep_empty_rows=True) as batches:
         new = count_rows(card, source, batches)
         starts = new.starts
 
@@ -88,8 +84,6 @@ def score_file_on_spark(
         with spark_errors(source.name):
             blobs = scored.rdd.map(lambda both: (pickle.dumps(both[0].cast(schema)),)).toDF("batch binary")
             blobs.mapInArrow(_unpacked, from_arrow_schema(schema)).write.parquet(spark_path(output))
-    finally:
-        batches.release()
     names = dict.fromkeys([*card.readings, *(rule.column for rule in card.exclusions)])
     by_column = Counter({name: sum(n for text, n in by_flags.items() if f";{name};" in f";{text};") for name in names})
     rows = sum(by_flags.values())

@@ -4,6 +4,7 @@ import codecs
 import pickle
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
 from pathlib import Path
@@ -19,8 +20,7 @@ from scorecard.config.locations import Url, location
 from scorecard.data.population.sifting import Place
 from scorecard.data.population.steps import running_starts
 from scorecard.errors import ConfigError, DataError
-from scorecard.io.batches import arrow_table
-from scorecard.io.files import opened
+from scorecard.io.files import arrow_table, opened
 from scorecard.io.table import UNNAMED, Table, check_width
 from scorecard.io.text.encoding import remark_on
 from scorecard.io.text.layout import detect_layout, one_character, records
@@ -108,7 +108,8 @@ class SparkSource:
     def headers_only(self) -> Table:
         return self._no_rows().table()
 
-    def batches(self, keep_empty_rows: bool = False) -> SparkPartitions[Batch]:
+    @contextmanager
+    def batches(self, keep_empty_rows: bool = False) -> Iterator[SparkPartitions[Batch]]:
         from pyspark.sql import functions
 
         check_width(self.name, len(self.headers))
@@ -123,7 +124,8 @@ class SparkSource:
             no_rows = self._no_rows()
             blobs = blobs if blobs.getNumPartitions() else blobs.context.parallelize([], 1)
             whole = blobs.mapPartitionsWithIndex(lambda index, part: chain([no_rows] * (index == 0), part))
-        return SparkPartitions[Batch](whole, self.name).kept()
+        with closing(SparkPartitions[Batch](whole, self.name).kept()) as batches:
+            yield batches
 
 
 @dataclass(frozen=True)

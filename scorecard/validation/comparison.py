@@ -67,7 +67,7 @@ class PairedTest:
 
 
 @dataclass(frozen=True)
-class Group:
+class Portion:
     count: float
     bads: float
 
@@ -80,11 +80,11 @@ class Group:
 class Swap:
     """What changes if B takes the place of A, and approves as many."""
 
-    approved_a: Group
-    approved_b: Group
-    swapped_in: Group
+    approved_a: Portion
+    approved_b: Portion
+    swapped_in: Portion
     """Approved by B alone."""
-    swapped_out: Group
+    swapped_out: Portion
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +127,7 @@ class Pairs:
         """Both sides take tied rows in the same order, so that ties alone swap nobody."""
         a, b = self.a.approved(rate), self.b.approved(rate)
         parts = (a, b, np.where(b - a > _ROUNDING, b - a, 0), np.where(a - b > _ROUNDING, a - b, 0))
-        return Swap(*(Group(float(part @ self.counts.count), float(part @ self.counts.bads)) for part in parts))
+        return Swap(*(Portion(float(part @ self.counts.count), float(part @ self.counts.bads)) for part in parts))
 
     def migration(self, bands: int) -> Floats:
         """The share in each of A's equal bands (down) and B's (across), the best first. Ties are as in `swap`."""

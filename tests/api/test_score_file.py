@@ -100,7 +100,7 @@ def test_running_out_of_memory_points_to_spark(monkeypatch, capsys):
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr("scorecard.io.text.batches.BATCH_CHARACTERS", 500)
-    monkeypatch.setattr("scorecard.io.batches.BATCH_CELLS", 400)
+    monkeypatch.setattr("scorecard.io.files.BATCH_CELLS", 400)
 
 
 @pytest.mark.parametrize(("source", "output"), [("a.csv", "s.parquet"), ("a.parquet", "s.csv"), ("a.dta", "s.csv")])

@@ -9,8 +9,7 @@ from scorecard.config.data import FileOptions
 from scorecard.data.typed.doubts import as_one_file
 from scorecard.data.typed.reading import read_column
 from scorecard.errors import DataError
-from scorecard.io.batches import read_in_batches
-from scorecard.io.files import read_table
+from scorecard.io.files import read_in_batches, read_table
 from scorecard.values.cell import read_cell
 from scorecard.values.columns import Reading
 

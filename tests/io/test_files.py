@@ -12,7 +12,7 @@ import xlwt
 from scorecard.config.data import FileOptions
 from scorecard.errors import ConfigError, DataError
 from scorecard.io.files import read_table
-from scorecard.io.workbooks import size as workbook_size
+from scorecard.io.workbooks import survey
 
 
 def write_xls(frame, path):
@@ -112,7 +112,7 @@ def test_text_columns_of_a_workbook_settle_each_other(load, values, tmp_path):
 
 def test_a_workbook_that_unpacks_too_far_is_refused(load, book, tmp_path, monkeypatch):
     path = write_sheets(tmp_path / "loans.xlsx", data=rows_of(book))
-    monkeypatch.setattr(workbook_size, "MAX_UNPACKED_BYTES", 2 * path.stat().st_size)
+    monkeypatch.setattr(survey, "MAX_UNPACKED_BYTES", 2 * path.stat().st_size)
     with pytest.raises(DataError, match=r"unpacks to.*CSV or Parquet"):
         load(path)
 

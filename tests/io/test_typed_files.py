@@ -17,14 +17,13 @@ from pyarrow import parquet
 
 from scorecard.config.data import FileOptions
 from scorecard.errors import DataError
-from scorecard.io.batches import read_in_batches
-from scorecard.io.files import read_table
+from scorecard.io.files import read_in_batches, read_table
 
 
 @pytest.fixture(params=["whole", "in batches"])
 def read(request, monkeypatch):
     """The cells of some columns as texts, with "" for a blank."""
-    monkeypatch.setattr("scorecard.io.batches.BATCH_CELLS", 4)
+    monkeypatch.setattr("scorecard.io.files.BATCH_CELLS", 4)
 
     def read(path, *names, wanted=None):
         wanted = names if wanted is None else wanted

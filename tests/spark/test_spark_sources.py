@@ -15,12 +15,9 @@ def source(data, wanted=(), **options):
 
 
 def rows(found):
-    batches = found.batches()
-    try:
+    with found.batches() as batches:
         ordered = sorted(batches.gathered(), key=lambda batch: batch.place)
         return [list(row.values()) for batch in ordered for row in batch.cells.to_pylist()]
-    finally:
-        batches.release()
 
 
 @pytest.mark.parametrize("url", ["hdfs:///data/loans", "hdfs://node:8020/x", "dbfs:/mnt/x", "s3a://b/x", "file:///x"])

@@ -24,8 +24,8 @@ from scorecard.data.population.weights import unit_of
 from scorecard.data.typed.dates import decide_date_format
 from scorecard.data.typed.inference import ColumnTyper, TypedColumn
 from scorecard.errors import DataError, NoCardError
-from scorecard.io.batches import value_table
 from scorecard.io.cells import Rows
+from scorecard.io.files import value_table
 from scorecard.io.table import Table
 from scorecard.threads import in_threads
 from scorecard.values.columns import Column, TextColumn

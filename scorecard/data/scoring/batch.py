@@ -12,8 +12,8 @@ from scorecard.arrays import Flags, Integers
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scorecard import Scorecard
 from scorecard.data.scoring.feed import Tally, place
+from scorecard.data.scoring.intake import outside
 from scorecard.data.scoring.new_rows import read_inputs
-from scorecard.data.scoring.outsiders import outside
 from scorecard.io.table import Table
 from scorecard.values.columns import Column, NumberColumn
 

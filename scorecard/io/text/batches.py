@@ -15,8 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from scorecard.io.cells import trimmed
-from scorecard.io.headroom import require_memory
+from scorecard.io.cells import require_memory, trimmed
 from scorecard.io.text.layout import TextLayout, records
 from scorecard.io.text.lines import LONGEST_ROW, check_file, checked_rows, fits, is_note, quotes_close, refuse
 from scorecard.io.text.streams import open_text

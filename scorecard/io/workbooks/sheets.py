@@ -13,8 +13,7 @@ from scorecard.io.cells import Cells
 from scorecard.io.conversion import cells_from_values
 from scorecard.io.header import ROWS_SEARCHED, Header, count_matches, find_header
 from scorecard.io.table import Table, check_width
-from scorecard.io.workbooks.size import check_workbook_size
-from scorecard.io.workbooks.survey import Survey
+from scorecard.io.workbooks.survey import Survey, check_workbook_size
 from scorecard.values.cell import number_as_level, plain_value
 from scorecard.values.labels import holds_outcome
 from scorecard.values.levels import SPACES, level_key
