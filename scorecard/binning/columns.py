@@ -77,6 +77,12 @@ def bin_columns(engine: Engine, config: Config) -> list[Candidate]:
     return ColumnBinner().candidates(engine, config)
 
 
+def with_known_outcomes(candidates: list[Candidate], accepts: Engine) -> list[Candidate]:
+    """For candidates that were binned with rejects, whose inferred outcomes prove nothing."""
+    known = count_development(accepts.applicants, {one.name: one.table.bins for one in candidates})
+    return [replace(one, table=replace(one.table, known=known[one.name])) for one in candidates]
+
+
 def _stale(held: Mapping[str, tuple[object, object]], keys: Mapping[str, object]) -> list[str]:
     return [name for name, key in keys.items() if name not in held or held[name][0] != key]
 
@@ -97,7 +103,7 @@ def _candidate(
     rules = defaults.model_copy(update=own.model_dump(include=set(BinningConfig.model_fields), exclude_none=True))
     automatic = _optimal_table(fine, defaults)
     if manual:
-        table = replace(automatic, bins=manual.bins, counts=manual.counts, manual=True)
+        table = replace(automatic, bins=manual.bins, counts=manual.counts, manual=True, rules=rules)
     else:
         table = automatic if rules == defaults else _optimal_table(fine, rules)
         if own.age_rule and age_rule_shortfall(table.bins, table.woe):
@@ -114,4 +120,4 @@ def _candidate(
 
 def _optimal_table(fine: CountedBins, rules: BinningConfig) -> BinTable:
     best = optimal_bins(fine, rules)
-    return BinTable(best.bins, best.counts, unknown_is_neutral=rules.unknown == "neutral")
+    return BinTable(best.bins, best.counts, rules=rules)

@@ -9,9 +9,13 @@ import numpy as np
 from scorecard.arrays import Flags, Floats, Integers
 from scorecard.binning.optimiser import shape_of
 from scorecard.card.bins import Bins
+from scorecard.config.modelling import BinningConfig
 from scorecard.counts.table import Counts, ratio
 
 EVIDENCE_ROWS = 10
+# Nothing merges a blank, special or (other) row or holds it to a shape, so it needs more rows than a bin does.
+TRUSTED_ROWS = 100
+DOUBT_ERRORS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +25,16 @@ class BinTable:
     bins: Bins
     counts: Counts
     manual: bool = False
-    unknown_is_neutral: bool = False
+    rules: BinningConfig = field(default_factory=BinningConfig)
     joins: Mapping[int, int] = field(default_factory=dict)
     """Rows that share the WoE of another row, from their counts together."""
     neutral_blanks: bool = False
+    known: Counts | None = None
+    """The rows with a known outcome, where `counts` holds inferred ones too."""
+
+    @property
+    def unknown_is_neutral(self) -> bool:
+        return self.rules.unknown == "neutral"
 
     @cached_property
     def hosts(self) -> Integers:
@@ -52,17 +62,74 @@ class BinTable:
         return np.asarray(forced | (~self.evidence & self.unknown_is_neutral))
 
     @cached_property
-    def woe(self) -> Floats:
-        """ln(share of goods / share of bads). A row without evidence gets the worst WoE, or 0."""
+    def _pooled_known(self) -> Counts:
+        return self.pooled if self.known is None else self.known.merged(self.hosts, len(self.bins))[self.hosts]
+
+    @cached_property
+    def small(self) -> Flags:
+        """Blank, special and (other) rows that miss the size rules, and so earn only what they prove."""
+        own, whole, share = self._pooled_known, self.known or self.counts, self.rules.min_share - 1e-12
+        large = (own.rows >= max(TRUSTED_ROWS, share * whole.rows.sum())) & (own.count >= share * whole.count.sum())
+        large &= np.minimum(own.good_rows, own.bad_rows) >= self.rules.min_bads
+        return np.asarray((self.hosts >= self.bins.ordinary) & self.evidence & ~self.zeroed & ~large)
+
+    @cached_property
+    def units(self) -> Floats:
+        """For each row, the weight that is one good's worth of evidence, and one bad's: 1 in plain data."""
+        own, whole = self.pooled, self.counts
+        good, bad = whole.goods.sum() / whole.good_rows.sum(), whole.bads.sum() / whole.bad_rows.sum()
+        # The row's own weights count, or a few heavy applicants would pass for many.
+        effect = ratio(own.good_squares / good**2 + own.bad_squares / bad**2, own.goods / good + own.bads / bad)
+        return np.outer([good, bad], effect * own.rows / np.maximum(self._pooled_known.rows, 1))
+
+    @cached_property
+    def plain_woe(self) -> Floats:
+        """ln(share of goods / share of bads), with 0.5 added to both where either is 0."""
         goods, bads = self.counts.effective()
         shared_goods, shared_bads = (np.bincount(self.hosts, side, len(side))[self.hosts] for side in (goods, bads))
         half = np.where(np.minimum(shared_goods, shared_bads) == 0, 0.5, 0.0)
-        return self.completed(np.log(((shared_goods + half) / goods.sum()) / ((shared_bads + half) / bads.sum())))
+        return np.log(((shared_goods + half) / goods.sum()) / ((shared_bads + half) / bads.sum()))
+
+    @property
+    def _proven(self) -> Floats:
+        """The lower end of a confidence interval for the WoE."""
+        seen = np.array([self.pooled.goods, self.pooled.bads]) / self.units + 0.5 * self.one_outcome
+        goods, bads = seen * self.units
+        woe = np.log((goods / self.counts.goods.sum()) / (bads / self.counts.bads.sum()))
+        return np.asarray(woe - DOUBT_ERRORS * np.sqrt((1 / seen).sum(axis=0)))
+
+    @cached_property
+    def woe(self) -> Floats:
+        """A row without evidence gets the worst WoE, or 0. A small row rises above that only as far as it proves."""
+        woe = self.completed(self.plain_woe)
+        if not self.small.any():
+            return woe
+        proven = np.maximum(self._proven, 0.0 if self.unknown_is_neutral else self._worst(woe))
+        return np.where(self.small, np.minimum(woe, proven), woe)
+
+    @property
+    def lowered(self) -> Flags:
+        """Small rows whose WoE is below that of their counts."""
+        return self.small & (self.woe < self.plain_woe)
+
+    def _worst(self, values: Floats) -> float:
+        own = self.evidence & ~self.zeroed
+        return float(values[own].min()) if own.any() else 0.0
+
+    def restrained(self, values: Floats, coefficient: float) -> Floats:
+        """Log-odds that were not made from the WoE, with no small row above what its WoE earns in the other rows."""
+        sound = self.evidence & ~self.zeroed & ~self.small
+        if not (sound.any() and self.small.any()):
+            return values
+        if coefficient < 0:
+            return np.where(self.small, values[sound].min(), values)
+        earned = np.interp(self.woe, np.sort(self.woe[sound]), np.sort(values[sound]))
+        earned += coefficient * np.maximum(self.woe - self.woe[sound].max(), 0)
+        return np.where(self.small, np.minimum(values, earned), values)
 
     def completed(self, values: Floats) -> Floats:
         """With 0 in the rows that are neutral, and the worst value in the others that lack evidence."""
-        own = self.evidence & ~self.zeroed
-        return np.where(own, values, np.where(self.zeroed, 0.0, values[own].min() if own.any() else 0.0))
+        return np.where(self.zeroed, 0.0, np.where(self.evidence, values, self._worst(values)))
 
     @property
     def iv_parts(self) -> Floats:

@@ -7,7 +7,7 @@ Other rows, such as a fold, a segment or the accepts with their rejects, get a b
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from scorecard.binning.columns import Candidate, ColumnBinner
+from scorecard.binning.columns import Candidate, ColumnBinner, with_known_outcomes
 from scorecard.config.modelling import SelectionConfig
 from scorecard.config.root import Config
 from scorecard.counts.design import INTERCEPT
@@ -97,7 +97,8 @@ class Bench:
             accepts.everyone, rejects.applicants, card, before.samples, config.rejects, config.samples.seed
         )
         both = Bench(MemoryEngine(everyone, accepts.description))
-        selection = before.fit.selection.rebinned(ColumnBinner().candidates(both.engine, config, everyone.columns))
+        candidates = ColumnBinner().candidates(both.engine, config, everyone.columns)
+        selection = before.fit.selection.rebinned(with_known_outcomes(candidates, accepts))
         fit = _fit(config, selection, *self._in_bins(selection, config), both._in_bins(selection, config)[1])
         return self._scaled(fit, config, inference)
 

@@ -35,7 +35,12 @@ class CardModel:
 
     def log_odds(self, tables: Mapping[str, BinTable]) -> dict[str, Floats]:
         """Completed after multiplying, or a negative coefficient would reward the rows without evidence."""
-        return {n: t.completed(self.bin_values.get(n, self.coefficients[n] * t.woe)) for n, t in tables.items()}
+        return {name: table.completed(self._values(name, table)) for name, table in tables.items()}
+
+    def _values(self, name: str, table: BinTable) -> Floats:
+        coefficient = self.coefficients[name]
+        values = self.bin_values.get(name, coefficient * table.woe)
+        return table.restrained(values, coefficient) if name in self.bin_values or coefficient < 0 else values
 
     def for_population(self, problem: WoeProblem, bad_rate: float | None) -> Self:
         """King and Zeng's correction of the intercept, for data whose bad rate is not the population's."""
@@ -58,8 +63,8 @@ def refit(
         targets = model.log_odds(tables)
         intercept, values, path = fit_bin_values(weighted.design, tables, model.intercept, targets, settings.ridge)
         model = replace(model, intercept=intercept, bin_values=values, paths=(*paths, path))
-    if bad_weight != 1:
-        # Class weights move the intercept, so it is fitted again on the rows as they are.
+    if bad_weight != 1 or any(tables[name].small.any() for name in model.bin_values):
+        # Class weights move the intercept, as does holding small rows down, so it is fitted again.
         alone = replace(problem.design, woe={}, fixed=model.log_odds(tables))
         model = replace(
             model, intercept=float(newton(alone, np.array([model.intercept + log(bad_weight)])).coefficients[0])

@@ -91,7 +91,7 @@ def test_a_bin_with_no_bads_has_half_added_to_both_and_is_listed():
     frame.loc[frame.index[frame.bad == 0][:40], "income"] = np.nan
     result = fit(frame)
     expected = np.log((40.5 / (1 - frame.bad).sum()) / (0.5 / frame.bad.sum()))
-    assert rows_of(result, "income").woe.iloc[-1] == pytest.approx(expected)
+    assert rows_of(result, "income").lowered_from.iloc[-1] == pytest.approx(expected)
     assert "one_outcome" in topics(result)
 
 

@@ -209,6 +209,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ABS": lambda value: abs(_number(value)),
     "EXP": lambda value: math.exp(_number(value)),
     "LN": lambda value: math.log(_number(value)),
+    "SQRT": lambda value: math.sqrt(_number(value)),
     "MOD": operator.mod,
     "VALUE": _number,
     "SUM": lambda *cells: math.fsum(_numbers(*cells)),

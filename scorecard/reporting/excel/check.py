@@ -20,6 +20,8 @@ _NOTES = (
     "WoE = ln(share of goods / share of bads), where bins with the same pool number share their counts. "
     "With no goods or no bads, 0.5 of a good and "
     "of a bad are added. With fewer rows than needed, a bin takes its characteristic’s worst WoE, or a neutral 0.",
+    "A small blank, special or (other) row takes that worst or neutral WoE too, unless it proves more, and never "
+    "more than its counts give. Proven WoE = WoE − 2 × √(1 / goods + 1 / bads), each over the weight of one.",
     "IV part = (share of goods − share of bads) × WoE. Log-odds = coefficient × WoE. "
     "Points = factor × log-odds + (offset + factor × intercept) / number of characteristics.",
 )
@@ -27,7 +29,7 @@ _NOTES = (
 
 def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: Document) -> None:
     characteristics = build.card.characteristics
-    writer.widths = [room_for([c.name for c in characteristics], 24, 36), 44, *[13.0] * 13]
+    writer.widths = [room_for([c.name for c in characteristics], 24, 36), 44, *[13.0] * 16]
     writer.start("Check of the points table", document)
     writer.sheet.freeze_panes = f"A{writer.row + 1}"
     # The verdict and the notes come first; each table is followed by a gap.
@@ -100,6 +102,9 @@ def _bin_columns(build: Build) -> list[TableColumn]:
         TableColumn("bads", "Bads", count_format(build)),
         TableColumn("rule", "Rule"),
         TableColumn("own", "WoE from counts", FOUR_PLACES),
+        TableColumn("good_unit", "Weight of one good", TWO_PLACES),
+        TableColumn("bad_unit", "Weight of one bad", TWO_PLACES),
+        TableColumn("proven", "Proven WoE", FOUR_PLACES),
         TableColumn("woe", "WoE", FOUR_PLACES, strong=True),
         TableColumn("stored_woe", "Stored WoE", FOUR_PLACES),
         TableColumn("iv", "IV part", FOUR_PLACES),

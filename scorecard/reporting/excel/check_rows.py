@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scorecard.binning.woe import EVIDENCE_ROWS
+from scorecard.binning.woe import DOUBT_ERRORS, EVIDENCE_ROWS
 from scorecard.card.scorecard import Characteristic
 from scorecard.develop.record import Build
 from scorecard.reporting.excel.cells import Content, Live
@@ -92,6 +92,15 @@ class CheckRows:
             for cells in (self.printed.cells("rows", c), self._bins("goods", c), self._bins("bads", c))
         )
         half = 'IF({rule}="0.5 added",0.5,0)'
+        goods_seen, bads_seen = f"({pool_goods}/{{good_unit}}+{half})", f"({pool_bads}/{{bad_unit}}+{half})"
+        proven = (
+            f"LN(({goods_seen}*{{good_unit}}/{all_goods})/({bads_seen}*{{bad_unit}}/{all_bads}))"
+            f"-{DOUBT_ERRORS}*SQRT(1/{goods_seen}+1/{bads_seen})"
+        )
+        worst = f"MIN({self._bins('own', c)})"
+        earned = f"MIN({{own}},MAX({{proven}},{0 if table.unknown_is_neutral else worst}))"
+        one_good, one_bad = table.units[:, row].tolist()
+        small: dict[str, Content] = {"good_unit": one_good, "bad_unit": one_bad, "proven": Live(proven)}
         # A hair over, so that a tie may be rounded either way.
         leeway = 1.000001 if config.scaling.method == "stretch" else 0.500001
         return {
@@ -111,7 +120,10 @@ class CheckRows:
                 f'IF(OR({{rule}}="worst",{{rule}}="neutral"),"",LN((({pool_goods}+{half}*{good_unit})/{all_goods})'
                 f"/(({pool_bads}+{half}*{bad_unit})/{all_bads})))"
             ),
-            "woe": Live(f'IF({{rule}}="worst",MIN({self._bins("own", c)}),IF({{rule}}="neutral",0,{{own}}))'),
+            **(small if table.small[row] else {}),
+            "woe": Live(
+                f'IF({{rule}}="worst",{worst},IF({{rule}}="neutral",0,{earned if table.small[row] else "{own}"}))'
+            ),
             "stored_woe": stored.woe,
             "iv": Live(f"({{goods}}/{all_goods}-{{bads}}/{all_bads})*{{woe}}"),
             "log_odds": Live(f"{coefficient}*{{woe}}") if stored.log_odds is None else stored.log_odds,

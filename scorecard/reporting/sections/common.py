@@ -5,17 +5,16 @@ from math import isnan
 
 import pandas as pd
 
+from scorecard.binning.woe import BinTable
 from scorecard.card.bins import Slot
-from scorecard.card.evidence import Observed
-from scorecard.card.scorecard import Characteristic
 from scorecard.develop.record import Build
 from scorecard.reporting.document import TableColumn
-from scorecard.reporting.formats import TWO_PLACES, WHOLE, Format
+from scorecard.reporting.formats import FOUR_PLACES, TWO_PLACES, WHOLE, Format
 from scorecard.reporting.tables import table_of
 from scorecard.validation.samples import Sample
 from scorecard.values.wording import in_words
 
-NO_EVIDENCE = "no evidence"
+NO_EVIDENCE, FEW_ROWS, HALF_ADDED = "no evidence", "small", "0.5 added"
 
 
 def sternest_sample(build: Build) -> Sample:
@@ -42,20 +41,29 @@ def count_columns(build: Build, *, bads_on_page: bool = True) -> list[TableColum
 
 
 def printed_points(build: Build) -> pd.DataFrame:
-    """The points table, with labels that can be read in only one way and a mark on rows without evidence."""
+    """The points table, with labels that can be read in only one way and a mark on each WoE that is not plain."""
     frame = table_of(build, "points")
     labels = [_label(slot) for c in build.card.characteristics for slot in c.bins.slots]
-    return frame.assign(bin=labels, mark=[_mark(c, row) for c in build.card.characteristics for row in c.observed])
+    tables = [build.trail.candidates[c.name].table for c in build.card.characteristics]
+    return frame.assign(bin=labels, mark=[_mark(table, row) for table in tables for row in range(len(table.bins))])
 
 
 def labelled(name: str, label: str | None) -> str:
     return f"{label} ({name})" if label else name
 
 
-def _mark(characteristic: Characteristic, row: Observed) -> str:
-    if row.joined_to is not None:
-        return f"joined to {characteristic.bins.slots[row.joined_to].label}"
-    return "set to neutral" if row.neutral else "" if row.evidence else NO_EVIDENCE
+def _mark(table: BinTable, row: int) -> str:
+    host = int(table.hosts[row])
+    neutral = table.neutral_blanks and host == table.bins.missing_row
+    marks = {
+        f"joined to {table.bins.slots[host].label}": host != row,
+        "pooled with the rows joined to it": host == row and (table.hosts == row).sum() > 1 and not neutral,
+        "set to neutral": neutral,
+        NO_EVIDENCE: not (table.evidence[row] or neutral),
+        HALF_ADDED: table.one_outcome[row],
+        f"{FEW_ROWS}: lowered from {FOUR_PLACES(table.plain_woe[row])}": table.lowered[row],
+    }
+    return "; ".join(mark for mark, applies in marks.items() if applies)
 
 
 def _label(slot: Slot) -> str:

@@ -5,7 +5,7 @@ from math import ceil
 import numpy as np
 import pandas as pd
 
-from scorecard.binning.woe import EVIDENCE_ROWS
+from scorecard.binning.woe import DOUBT_ERRORS, EVIDENCE_ROWS, TRUSTED_ROWS
 from scorecard.card.scorecard import Scorecard
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import round_step
@@ -13,7 +13,14 @@ from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Formula, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import EXACT, PD, SCORE, TWO_PLACES
 from scorecard.reporting.sections import decisions
-from scorecard.reporting.sections.common import NO_EVIDENCE, count_columns, labelled, printed_points
+from scorecard.reporting.sections.common import (
+    FEW_ROWS,
+    HALF_ADDED,
+    NO_EVIDENCE,
+    count_columns,
+    labelled,
+    printed_points,
+)
 from scorecard.values.wording import counted, listed, sample_phrase
 
 SHEET = "Points"
@@ -56,7 +63,22 @@ def _points(build: Build) -> list[Block]:
             f"A row marked “{NO_EVIDENCE}” had under {EVIDENCE_ROWS} development rows, too few for a WoE of its own. "
             f"It is given {fallback}, and scoring flags the applicant."
         ),
+        *_adjustments(build, fallback),
     ]
+
+
+def _adjustments(build: Build, fallback: str) -> list[Note]:
+    """The other marks, where the table has them."""
+    tables, rules = build.trail.tables.values(), build.config.bin_rules
+    small = (
+        f"A row marked “{FEW_ROWS}” is a blank, special or (other) row that falls short of {TRUSTED_ROWS} rows"
+        f"{' with a known outcome' if build.inference else ''}, {100 * rules.min_share:g}% of development, or "
+        f"{counted(rules.min_bads, 'bad')} and as many goods. Its bad rate may be luck, so its WoE is lowered by "
+        f"{DOUBT_ERRORS} standard errors, but not below {fallback}."
+    )
+    half = f"A row marked “{HALF_ADDED}” has no goods or no bads, so half of each is added before its WoE is taken."
+    shown = {small: any(t.lowered.any() for t in tables), half: any(t.one_outcome.any() for t in tables)}
+    return [Note(text) for text, applies in shown.items() if applies]
 
 
 def _reading(build: Build) -> list[Note]:

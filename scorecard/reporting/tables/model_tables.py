@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, astuple
 
+import numpy as np
 import pandas as pd
 
 from scorecard.card.bins import Slot
@@ -18,8 +19,9 @@ def points(build: Build) -> pd.DataFrame:
     for characteristic in card.characteristics:
         table = build.trail.candidates[characteristic.name].table
         shares = zip(table.counts.share, table.counts.bad_rate, table.iv_parts, strict=True)
+        lowered_from = np.where(table.lowered, table.plain_woe, np.nan)
         printed = zip(characteristic.bins.slots, characteristic.points.tolist(), characteristic.observed, strict=True)
-        for (slot, whole, row), figures in zip(printed, shares, strict=True):
+        for (slot, whole, row), figures, plain in zip(printed, shares, lowered_from, strict=True):
             which = (characteristic.name, slot.label, slot.kind, slot.lower, slot.upper, _values(slot))
             earned = (row.rows, row.count, row.bads, row.woe, whole, card.score_min, card.score_max)
             rows.append(
@@ -31,11 +33,12 @@ def points(build: Build) -> pd.DataFrame:
                     card.hash,
                     characteristic.par_points,
                     *_origin(characteristic, row),
+                    plain,
                 )
             )
     columns = (
         "characteristic bin kind lower upper values rows count bads woe points score_min score_max "
-        "share bad_rate iv evidence card_hash par_points label joined_to log_odds"
+        "share bad_rate iv evidence card_hash par_points label joined_to log_odds lowered_from"
     )
     return frame_of(rows, columns, floats="lower upper")
 
