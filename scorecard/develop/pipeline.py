@@ -6,6 +6,7 @@ from scorecard.develop.lineage import Lineage
 from scorecard.develop.overrides import cost_overrides
 from scorecard.develop.record import Build
 from scorecard.threads import with_one_blas_thread
+from scorecard.validation.blanks import if_blank
 from scorecard.validation.cross_validation import CrossValidation, cross_validate
 from scorecard.validation.drift import sample_drift
 from scorecard.validation.findings import find
@@ -39,6 +40,7 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
         psi=stability,
         periods=periods,
         segments=segments,
+        if_blank=if_blank(rows, card, samples, config.cutoff.score),
         overrides=overrides,
         folds=folds,
         inference=draft.inference,

@@ -12,6 +12,7 @@ from scorecard.develop.rejects.augmented import Inference
 from scorecard.model.card_model import CardModel
 from scorecard.model.woe_model import WoeModel
 from scorecard.selection.trail import Selection
+from scorecard.validation.blanks import IfBlank
 from scorecard.validation.cross_validation import CrossValidation
 from scorecard.validation.findings.finding import Finding
 from scorecard.validation.groups import Group
@@ -33,6 +34,7 @@ class Build:
     psi: Sequence[Stability]
     periods: Sequence[Group]
     segments: Sequence[Group]
+    if_blank: Sequence[IfBlank]
     overrides: Sequence[Override]
     folds: CrossValidation | None
     inference: Inference | None

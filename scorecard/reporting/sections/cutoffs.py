@@ -7,6 +7,7 @@ from scorecard.reporting.charts import Axis, Line, LineChart, round_step
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import EXACT, PERCENT, SCORE, SIGNIFICANT, Format, decimals
+from scorecard.reporting.sections import blanks
 from scorecard.reporting.sections.common import count_format, named_samples, sternest_sample
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import in_words, sample_phrase
@@ -34,6 +35,7 @@ def section(build: Build) -> Section:
         Topic("", SHEET, [opening, *_verdict(build, choices), _choices(build, choices), _charts(build, every)]),
         Topic(f"Confusion matrix at {SCORE(choices['cutoff'].iloc[0])}", SHEET, [_confusion(build, choices)]),
         Topic("Each cut-off", "Every cut-off", _every(build, every)),
+        blanks.topic(build),
     ]
     return Section("Cut-offs", topics)
 

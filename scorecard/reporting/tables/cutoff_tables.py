@@ -1,5 +1,7 @@
 """What each cut-off would do, as tables."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 
@@ -54,4 +56,8 @@ def _frame(sample: str, table: Cutoffs, stakes: CutoffConfig) -> pd.DataFrame:
     return pd.DataFrame({"sample": sample, "cutoff": table.scores, **figures, "profit": table.profit(stakes)})
 
 
-TABLES = (cutoffs, cutoff_choices)
+def if_blank(build: Build) -> pd.DataFrame:
+    return pd.DataFrame(map(asdict, build.if_blank))
+
+
+TABLES = (cutoffs, cutoff_choices, if_blank)
