@@ -24,7 +24,8 @@ def section(build: Build) -> Section:
         Paragraph(_bins(build), "Bins."),
         Paragraph(
             "Each bin is replaced by its weight of evidence (WoE), ln(its share of all goods / its share of all bads). "
-            "Above 0 it is safer than average. A characteristic’s information value (IV) adds up (share of goods − "
+            "A small blank, special or (other) row gets only the WoE that it proves, as the points table notes. "
+            "Above 0 a WoE is safer than average. A characteristic’s information value (IV) adds up (share of goods − "
             "share of bads) × WoE over its bins, and measures how well it separates them on its own.",
             "Weight of evidence.",
         ),

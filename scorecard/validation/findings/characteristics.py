@@ -68,7 +68,7 @@ def reversals(selection: Selection, samples: Mapping[str, Sample]) -> Iterator[F
 
 def _reversal(table: BinTable, counts: Counts) -> tuple[int, int, Evidence] | None:
     """A two-proportion test of every pair, at 5% over all pairs together."""
-    usable = np.flatnonzero(table.evidence & ~table.zeroed & (counts.rows >= MIN_ROWS))
+    usable = np.flatnonzero(table.evidence & ~table.zeroed & ~table.lowered & (counts.rows >= MIN_ROWS))
     safer, riskier = (usable[side] for side in np.nonzero(table.woe[usable, None] > table.woe[usable] + 1e-9))
     if not len(safer):
         return None
@@ -116,5 +116,6 @@ def thin_bins(card: Scorecard, selection: Selection) -> Iterator[Finding]:
                 evidence = Evidence("bads or goods", float(fewer[row]), _THIN_BADS)
             topic = "one_outcome" if table.one_outcome[row] else "thin_bin"
             message += " With one outcome only, its WoE has 0.5 added to both." * bool(table.one_outcome[row])
+            message += " Its WoE is lowered to what so few prove." * bool(table.lowered[row])
             action = "Join it to another bin, or check that its points are plausible."
             yield Finding("medium" if most else "low", topic, message, action, evidence, name)
