@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 
+from scorecard.reporting.charts import Axis, BarChart, Bars, Line, LineChart
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.compare import wording
-from scorecard.reporting.compare.charts import bad_rate_chart, roc_chart, shift_chart
 from scorecard.reporting.compare.points import changes_blocks, points_blocks
 from scorecard.reporting.compare.tables import FIFTHS
 from scorecard.reporting.document import (
@@ -33,12 +34,15 @@ from scorecard.reporting.formats import (
     TWO_PLACES,
     WHOLE,
     interval_text,
+    percent,
 )
-from scorecard.validation.comparison import Pairs
+from scorecard.validation.comparison import Pairs, Ranking
+from scorecard.validation.discrimination import cumulative_shares
 from scorecard.validation.sides import Comparison
 from scorecard.values.wording import in_words
 
 Tables = Mapping[str, pd.DataFrame]
+_MOST_POINTS = 150
 
 
 def compare_document(run: Comparison, approval_rate: float, tables: Tables) -> Document:
@@ -57,15 +61,11 @@ def compare_document(run: Comparison, approval_rate: float, tables: Tables) -> D
 def _summary(run: Comparison, rate: float, tables: Tables) -> Section:
     swapped = tables["swap_sets"].set_index("approval_rate")["swapped_share"][rate]
     if known := run.known:
+        gap, interval = 2 * known.test.difference, interval_text(*(2 * end for end in known.test.interval))
         figures = [
             Figure("Gini of A", known.a.power.gini, THREE_PLACES, interval_text(*known.a.power.gini_interval)),
             Figure("Gini of B", known.b.power.gini, THREE_PLACES, interval_text(*known.b.power.gini_interval)),
-            Figure(
-                "B less A",
-                2 * known.test.difference,
-                THREE_PLACES,
-                interval_text(*(2 * x for x in known.test.interval)),
-            ),
+            Figure("B less A", gap, THREE_PLACES, interval),
             Figure("p", known.test.p_value, P_VALUE, "DeLong’s paired test"),
         ]
     else:
@@ -96,7 +96,7 @@ def _power(known: Pairs, tables: Tables) -> Section:
         "Both scores are measured on the same rows, so their difference can be clear even where their own intervals "
         "overlap. A card is flattered by any rows that it was fitted on."
     )
-    charts = Charts([roc_chart(known), bad_rate_chart(known)])
+    charts = Charts([_roc_chart(known), _bad_rate_chart(known)])
     blocks: list[Block] = [TableBlock(tables["performance"], columns), Figures(figures), note, charts]
     return Section("Ranking power", [Topic("", "Ranking power", blocks)])
 
@@ -126,7 +126,7 @@ def _scores(run: Comparison, tables: Tables) -> Section:
         columns += columns_of("blank_rows")
     blocks: list[Block] = [TableBlock(tables["scores"], columns)]
     if run.a.card and run.b.card:
-        blocks.append(Charts([shift_chart(tables["score_shift"])]))
+        blocks.append(Charts([_shift_chart(tables["score_shift"])]))
         if run.a.card.pd_scale and run.b.card.pd_scale and run.a.card.pd_scale != run.b.card.pd_scale:
             blocks.append(Note("The cards map scores to PDs differently, so equal scores do not mean equal risk."))
     fifths = columns_of("fifth_a", *(TableColumn(f"b_{f}", f"{in_words(f)} under B", PERCENT) for f in FIFTHS))
@@ -149,3 +149,35 @@ def _points(tables: Tables) -> Section:
         Topic("Points side by side", "Points", points_blocks(tables["points_changes"])),
     ]
     return Section("Changes to the points table", topics)
+
+
+def _roc_chart(known: Pairs) -> LineChart:
+    lines = [_roc("A", known.a), _roc("B", known.b), Line("Chance", [0, 1], [0, 1], "guide")]
+    return LineChart("ROC curves", Axis.of_shares("Goods refused"), Axis.of_shares("Bads refused"), lines)
+
+
+def _bad_rate_chart(known: Pairs) -> LineChart:
+    rates = np.linspace(0.1, 1, 19).tolist()
+    swaps = [known.swap(rate) for rate in rates]
+    a, b = [swap.approved_a.bad_rate for swap in swaps], [swap.approved_b.bad_rate for swap in swaps]
+    y = Axis.covering("Bad rate", 0, max(a + b), percent(1), least_step=0.001)
+    lines = [Line("A", rates, a), Line("B", rates, b)]
+    return LineChart("Bad rate of the approved", Axis.of_shares("Approval rate"), y, lines)
+
+
+def _shift_chart(shifts: pd.DataFrame) -> BarChart:
+    width = int(shifts["shift_to"].iloc[0] - shifts["shift_from"].iloc[0]) + 1
+    return BarChart(
+        "How far each applicant’s score moves",
+        "B’s score less A’s" + f", by the start of each band of {width} points" * (width > 1),
+        [SCORE(start) for start in shifts["shift_from"]],
+        Axis.of_shares("Share of applicants", shifts["share"].max()),
+        [Bars("Applicants", shifts["share"].tolist())],
+    )
+
+
+def _roc(name: str, ranking: Ranking) -> Line:
+    goods, bads = cumulative_shares(ranking.counts)
+    # A column can have a score for every row. Keep points that are evenly spaced along the curve.
+    kept = np.unique(np.searchsorted(goods + bads, np.linspace(0, 2, _MOST_POINTS)).clip(max=len(goods) - 1))
+    return Line(name, [0, *goods[kept].tolist()], [0, *bads[kept].tolist()])

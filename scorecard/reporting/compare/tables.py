@@ -67,15 +67,8 @@ def _performance(run: Comparison, known: Pairs) -> pd.DataFrame:
 def _paired_test(known: Pairs) -> pd.DataFrame:
     test = known.test
     in_auc = (test.difference, *test.interval)
-    row = (
-        known.a.power.auc,
-        known.b.power.auc,
-        *in_auc,
-        *(2 * x for x in in_auc),
-        test.std_error,
-        test.z,
-        test.p_value,
-    )
+    in_gini = [2 * figure for figure in in_auc]
+    row = (known.a.power.auc, known.b.power.auc, *in_auc, *in_gini, test.std_error, test.z, test.p_value)
     columns = "auc_a auc_b auc_difference auc_low auc_high gini_difference gini_low gini_high std_error z p_value"
     return frame_of([row], columns)
 

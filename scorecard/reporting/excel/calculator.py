@@ -8,13 +8,13 @@ import pandas as pd
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from scorecard.card.scorecard import Characteristic, Scorecard
-from scorecard.reporting.charts import GREY
+from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import Document, Figure, Figures, Note, Paragraph, TableColumn
 from scorecard.reporting.excel.cells import BODY, HEADING, ROW, Content, Live
 from scorecard.reporting.excel.grid import Grid, alarm, room_for
 from scorecard.reporting.excel.layout import text_height
 from scorecard.reporting.excel.sheet import GAP, Writer
-from scorecard.reporting.excel.workings import Workings
+from scorecard.reporting.excel.workings import HiddenSheets
 from scorecard.reporting.formats import EIGHT_PLACES, PD, SCORE, TEXT, Format, Value
 
 NOT_A_NUMBER = "Not a number: type one, or clear the cell"
@@ -42,7 +42,7 @@ _NOTES = (
 )
 
 
-def write_calculator(writer: Writer, workings: Workings, card: Scorecard, document: Document) -> None:
+def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, document: Document) -> None:
     labels = [label for labels in workings.printed.labels.values() for label in labels]
     names = [c.name for c in card.characteristics]
     levels = [level for c in card.characteristics for group in c.bins.levels_by_row.values() for level in group]
@@ -69,7 +69,7 @@ def write_calculator(writer: Writer, workings: Workings, card: Scorecard, docume
 
 
 def _write_input(
-    writer: Writer, workings: Workings, grid: Grid, card: Scorecard, c: Characteristic, example: Value
+    writer: Writer, workings: HiddenSheets, grid: Grid, card: Scorecard, c: Characteristic, example: Value
 ) -> str:
     """Returns the cell that lists the flagged inputs so far."""
     row, printed = writer.row, workings.printed
@@ -99,7 +99,7 @@ def _write_input(
 
 
 def _write_results(
-    writer: Writer, workings: Workings, card: Scorecard, points: str, flags: str, stored: dict[str, Value]
+    writer: Writer, workings: HiddenSheets, card: Scorecard, points: str, flags: str, stored: dict[str, Value]
 ) -> None:
     grid = Grid([*_RESULTS, TableColumn("", ""), TableColumn("", "")], writer.row)
     total, score = grid.cell("live", 0), grid.cell("live", 1)

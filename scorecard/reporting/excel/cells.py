@@ -9,7 +9,7 @@ from typing import Any
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.worksheet import Worksheet
 
-from scorecard.reporting.charts import GREY, INK, RULE
+from scorecard.reporting.colours import GREY, INK, RULE
 from scorecard.reporting.formats import Value, is_blank
 from scorecard.values.wording import visible
 

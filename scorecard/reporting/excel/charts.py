@@ -18,19 +18,8 @@ from openpyxl.drawing.xdr import XDRPositiveSize2D
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from scorecard.reporting.charts import (
-    BAR_COLOURS,
-    GREY,
-    INK,
-    LINE_COLOURS,
-    PALE,
-    RULE,
-    Axis,
-    BarChart,
-    BinChart,
-    Chart,
-    LineChart,
-)
+from scorecard.reporting.charts import Axis, BarChart, BinChart, Chart, LineChart
+from scorecard.reporting.colours import BAR_COLOURS, GREY, INK, LINE_COLOURS, PALE, RULE
 from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, CellWriter
 from scorecard.reporting.excel.layout import POINTS_PER_LETTER
 from scorecard.reporting.formats import FOUR_PLACES, PERCENT, TEXT, Format, Value

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from scorecard.develop.record import Build
-from scorecard.reporting.charts import GREY
+from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import Document, Note, TableColumn
 from scorecard.reporting.excel.cells import HEADING, ROW, Live
 from scorecard.reporting.excel.check_rows import CONSTANTS, CheckRows

@@ -8,7 +8,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
-from scorecard.reporting.charts import GREY, BinChart
+from scorecard.reporting.charts import BinChart
+from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import (
     Block,
     Charts,

@@ -16,7 +16,7 @@ from scorecard.values.wording import in_words
 _ANSWERS = ("named", "row", "flagged", "flags")
 
 
-class Workings:
+class HiddenSheets:
     def __init__(self, workbook: Workbook, cells: CellWriter, printed: PrintedPoints) -> None:
         self.printed, self._cells = printed, cells
         self._lists, self._steps = workbook.create_sheet("Lists"), workbook.create_sheet("Steps")

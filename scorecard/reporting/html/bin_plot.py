@@ -13,7 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import IdentityTransform
 
-from scorecard.reporting.charts import GREY, INK, PALE, BinChart
+from scorecard.reporting.charts import BinChart
+from scorecard.reporting.colours import GREY, INK, PALE
 from scorecard.reporting.formats import PERCENT
 from scorecard.reporting.html.plots import LETTER_WIDTH, PAGE_WIDTH, new_figure, rectangles
 from scorecard.values.wording import width

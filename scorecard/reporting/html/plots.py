@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MultipleLocator
 
 from scorecard.arrays import Floats
-from scorecard.reporting.charts import BAR_COLOURS, GREY, INK, LINE_COLOURS, Axis, BarChart, LineChart
+from scorecard.reporting.charts import Axis, BarChart, LineChart
+from scorecard.reporting.colours import BAR_COLOURS, GREY, INK, LINE_COLOURS
 
 PAGE_WIDTH = 500
 LETTER_WIDTH = 4.4

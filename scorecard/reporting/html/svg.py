@@ -12,7 +12,8 @@ from typing import Any
 import matplotlib
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 
-from scorecard.reporting.charts import GREY, RULE, BarChart, BinChart, Chart, LineChart
+from scorecard.reporting.charts import BarChart, BinChart, Chart, LineChart
+from scorecard.reporting.colours import GREY, RULE
 from scorecard.reporting.html.bin_plot import draw_bins
 from scorecard.reporting.html.plots import draw_bars, draw_lines
 

@@ -18,8 +18,8 @@ from scorecard.reporting.document import (
     TableBlock,
     Topic,
 )
-from scorecard.reporting.findings_table import findings_blocks
 from scorecard.reporting.formats import P_VALUE, PD, SCORE, THREE_PLACES, TWO_PLACES, WHOLE, interval_text
+from scorecard.reporting.sections.findings import findings_blocks
 from scorecard.validation.monitoring import AUC_WATCH_P, Monitoring
 from scorecard.values.wording import counted, in_words, sample_phrase
 
@@ -113,13 +113,8 @@ def _periods(run: Monitoring, tables: Tables) -> Section:
         on_page="The page lists the periods with a verdict of watch or shift; the workbook lists all.",
     )
     blocks: list[Block] = [TableBlock(by_period, each, grouped=True, abridged=moved), note]
-    return Section(
-        "By period",
-        [
-            Topic("", "Periods", [TableBlock(periods, columns), Charts([chart])]),
-            Topic("Each characteristic", "Stability by period", blocks),
-        ],
-    )
+    whole = Topic("", "Periods", [TableBlock(periods, columns), Charts([chart])])
+    return Section("By period", [whole, Topic("Each characteristic", "Stability by period", blocks)])
 
 
 def _performance(run: Monitoring, tables: Tables) -> Section:

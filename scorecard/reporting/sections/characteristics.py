@@ -8,9 +8,8 @@ from scorecard.binning.columns import Candidate
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import BinChart
 from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import Block, Charts, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import PERCENT, SCORE, THREE_PLACES, WHOLE
-from scorecard.reporting.sections import overrides
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
+from scorecard.reporting.formats import FOUR_PLACES, PERCENT, SCORE, THREE_PLACES, WHOLE
 from scorecard.reporting.sections.common import count_columns, labelled, printed_points
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import in_words
@@ -48,7 +47,7 @@ def section(build: Build) -> Section:
     choices = dict(table_of(build, "overrides")[["characteristic", "override"]].to_numpy().tolist())
     by_name = points.groupby("characteristic", sort=False)
     topics = [_topic(build.trail.candidates[str(name)], rows, columns, choices) for name, rows in by_name]
-    return Section("Characteristics", [Topic("", SHEET, [opening]), *topics, *overrides.topics(build)])
+    return Section("Characteristics", [Topic("", SHEET, [opening]), *topics, *_overrides(build)])
 
 
 def _columns(build: Build, others: list[str], rebased: bool) -> list[TableColumn]:
@@ -98,3 +97,26 @@ def _chart(name: str, rows: pd.DataFrame) -> BinChart:
         overall_bad_rate=float(rows["bads"].sum() / rows["count"].sum()),
         joined=int((rows["kind"] == "range").sum()),
     )
+
+
+def _overrides(build: Build) -> list[Topic]:
+    """Each choice of the analyst's that differs from the automatic one, with its reason and its cost."""
+    frame = table_of(build, "overrides")
+    if frame.empty:
+        return []
+    frame["reason"] = frame["reason"].fillna("None was recorded.")
+    frame["override"] += frame["on_card"].map({True: "", False: "; not on the card"})
+    columns = columns_of(
+        "characteristic override reason iv_cost own_gini_cost",
+        *(
+            TableColumn(f"gini_cost_{name}", f"Cost in Gini: {in_words(name).lower()}", FOUR_PLACES)
+            for name in build.samples
+        ),
+        off_page="own_gini_cost",
+    )
+    note = Note(
+        "A cost is the automatic figure less the chosen one, so a negative cost is a gain. For the Gini, the card "
+        "was fitted again on known outcomes with that one characteristic as the automatic build has it, or "
+        "without it where only keep: true holds it on the card."
+    )
+    return [Topic("Overrides", "Overrides", [TableBlock(frame, columns), note])]

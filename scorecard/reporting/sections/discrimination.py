@@ -10,7 +10,7 @@ from scorecard.reporting.charts import Axis, BarChart, Bars, Line, LineChart, ro
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import SCORE, THREE_PLACES
-from scorecard.reporting.sections import folds, groups
+from scorecard.reporting.sections import groups
 from scorecard.reporting.sections.common import named_samples, sternest_sample
 from scorecard.reporting.tables import table_of
 from scorecard.validation.discrimination import cumulative_shares
@@ -22,12 +22,7 @@ _MOST_BARS = 24
 
 
 def section(build: Build) -> Section:
-    topics = [
-        Topic("", "Discrimination", _discrimination(build)),
-        *folds.topics(build),
-        *groups.topics(build),
-    ]
-    return Section("Discrimination", topics)
+    return Section("Discrimination", [Topic("", "Discrimination", _discrimination(build)), *groups.topics(build)])
 
 
 def _discrimination(build: Build) -> list[Block]:

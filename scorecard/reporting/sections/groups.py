@@ -1,9 +1,10 @@
-"""Discrimination in parts of the data: tenths of the score, periods and segments."""
+"""Discrimination in parts of the data: cross-validation folds, tenths of the score, periods and segments."""
 
 from scorecard.binning.woe import EVIDENCE_ROWS
 from scorecard.develop.record import Build
 from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import Note, Paragraph, TableBlock, Topic
+from scorecard.reporting.document import Block, Note, Paragraph, TableBlock, Topic
+from scorecard.reporting.formats import THREE_PLACES
 from scorecard.reporting.sections.common import count_columns, named_samples, sternest_sample
 from scorecard.reporting.tables import table_of
 
@@ -14,6 +15,7 @@ _OF_A_GROUP = columns_of(
 
 def topics(build: Build) -> list[Topic]:
     return [
+        *_folds(build),
         _gains(build),
         *([_periods(build)] if build.periods else []),
         *([_segments(build)] if build.segments else []),
@@ -56,3 +58,24 @@ def _segments(build: Build) -> Topic:
         "(other). A small Jeffreys p says that the segment’s PD is too low."
     )
     return Topic("By segment", "Segments", [opening, TableBlock(frame, columns, grouped=True)])
+
+
+def _folds(build: Build) -> list[Topic]:
+    if not (folds := build.folds):
+        return []
+    text = (
+        f"Binning, selection and the fit were repeated {len(folds.ginis)} times, each without one fold of the "
+        "development rows, and the card was measured on that fold. Manual bins were not chosen again, so any gain "
+        "from tuning them by eye is still in these figures."
+    )
+    text += " Reject inference was not repeated." * bool(build.inference)
+    text += " A fold that gave no card counts as a Gini of 0." * (not all(folds.characteristics))
+    lead = f"Gini {THREE_PLACES(folds.mean)}, with a standard deviation of {THREE_PLACES(folds.spread)} over the folds."
+    choices = table_of(build, "fold_choices")
+    chosen = columns_of("characteristic times_chosen share on_card", strong="share", share="Share of folds")
+    blocks: list[Block] = [
+        Paragraph(text, lead),
+        TableBlock(table_of(build, "folds"), columns_of("fold gini characteristics", strong="gini"), style="narrow"),
+        TableBlock(choices.assign(on_card=choices["on_card"].map({True: "yes", False: "no"})), chosen),
+    ]
+    return [Topic("Cross-validation", "Cross-validation", blocks)]

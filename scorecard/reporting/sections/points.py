@@ -1,4 +1,4 @@
-"""The points table, and all that is needed to score an applicant by hand."""
+"""The points table, and all that is needed to work out an applicant's score, grade and reasons by hand."""
 
 from math import ceil
 
@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from scorecard.binning.woe import DOUBT_ERRORS, EVIDENCE_ROWS, TRUSTED_ROWS
+from scorecard.card.reasons import MOST_REASONS
 from scorecard.card.scorecard import Scorecard
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import round_step
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Formula, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import EXACT, PD, SCORE, TWO_PLACES
-from scorecard.reporting.sections import decisions
 from scorecard.reporting.sections.common import (
     FEW_ROWS,
     HALF_ADDED,
@@ -21,6 +21,7 @@ from scorecard.reporting.sections.common import (
     labelled,
     printed_points,
 )
+from scorecard.reporting.tables import table_of
 from scorecard.values.wording import counted, listed, sample_phrase
 
 SHEET = "Points"
@@ -30,8 +31,8 @@ def section(build: Build) -> Section:
     topics = [
         Topic("", SHEET, _points(build)),
         Topic("From points to a score and a PD", "Scale", _scale(build)),
-        decisions.grades(build),
-        decisions.reasons(build),
+        _grades(build),
+        _reasons(build),
     ]
     return Section("Points table", topics, new_page=True)
 
@@ -161,3 +162,29 @@ def _ladder(card: Scorecard) -> TableBlock:
     odds = [value if (value := card.known_scale.odds(score)) < 1e9 else None for score in scores]
     frame = pd.DataFrame({"score": scores, "odds": odds, "pd": card.pd(scores)})
     return TableBlock(frame, columns_of("score odds pd"), style="narrow")
+
+
+def _grades(build: Build) -> Topic:
+    frame = table_of(build, "grades").head(len(build.card.grades))
+    columns = columns_of("grade score_from score_to pd_from pd_to", strong="grade")
+    origin = "come from the master scale in the config" if build.config.grades else "are equal steps in the log-odds"
+    on_card = {grade.name for grade in build.card.grades}
+    unreached = ", ".join(grade.name for grade in build.config.grades if grade.name not in on_card)
+    text = f"The grades {origin}. Both ends of a range of scores are included."
+    text += f" No score reaches {unreached}." if unreached else ""
+    return Topic("From a score to a grade", "Grades", [Paragraph(text), TableBlock(frame, columns)])
+
+
+def _reasons(build: Build) -> Topic:
+    cutoff, characteristics = build.config.cutoff, build.card.characteristics
+    peers = f"at or just above the cut-off of {SCORE(cutoff.score)}" if cutoff.reasons == "cutoff" else "as a whole"
+    columns = columns_of("characteristic par_points largest_shortfall wording", strong="par_points")
+    opening = Paragraph(
+        f"A characteristic’s par is the average of its points among development applicants {peers}. An applicant’s "
+        f"reasons are the characteristics, at most {MOST_REASONS}, on which they fall furthest below par. One at or "
+        "above par is no reason, and the order of the table settles a tie."
+    )
+    frame = table_of(build, "reasons")
+    unworded = Note("Where the config gives no wording, the reason is the column’s name, which may not suit a letter.")
+    notes = [] if all(c.wording for c in characteristics) else [unworded]
+    return Topic("From points to reason codes", "Reason codes", [opening, TableBlock(frame, columns), *notes])

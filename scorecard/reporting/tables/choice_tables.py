@@ -19,12 +19,8 @@ def overrides(build: Build) -> pd.DataFrame:
     for override in build.overrides:
         candidate = build.trail.candidates[override.characteristic]
         chosen, automatic = candidate.table, candidate.automatic
-        what = (
-            candidate.name,
-            listed(list(_choices(candidate))),
-            candidate.settings.reason,
-            candidate.name in build.card.bins,
-        )
+        name, choices = candidate.name, listed(list(_choices(candidate)))
+        what = (name, choices, candidate.settings.reason, name in build.card.bins)
         own = (chosen.iv, automatic.iv, automatic.iv - chosen.iv, _own_gini(automatic) - _own_gini(chosen))
         rows.append((*what, *own, *(override.gini_cost.get(sample) for sample in SAMPLES)))
     costs = " ".join(f"gini_cost_{sample}" for sample in SAMPLES)
