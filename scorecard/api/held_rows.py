@@ -21,6 +21,7 @@ from scorecard.develop.rejects.loading import Rejects, ScaleCheck, read_rejects,
 from scorecard.errors import ConfigError
 from scorecard.io.files import file_hash, read_table
 from scorecard.io.table import Table, is_spark_frame
+from scorecard.values.codes import Code, text_codes
 
 Settings = Mapping[str, CharacteristicConfig]
 _NO_SETTINGS = CharacteristicConfig()
@@ -60,7 +61,7 @@ class HeldRows:
         if self._loaded_for != self._rows_key(config):
             self._load(config, progress)
         settings = assign_roles(self._headers, config).settings
-        if names := self._to_retype(settings):
+        if names := self._to_retype(settings, config.data.special):
             if self._cells is None:
                 self._load(config, progress)
             else:
@@ -88,7 +89,7 @@ class HeldRows:
         """All that decides which rows and columns there are, and their samples. Spark draws more rows for folds."""
         on_spark = self._uses_spark(config) and (config.spark, bool(config.samples.cross_validate))
         samples = config.samples.model_dump(exclude={"cross_validate"})
-        return config.data.model_dump(exclude={"special"}), samples, on_spark
+        return config.data.model_dump(exclude={"special"}), text_codes(config.data.special), samples, on_spark
 
     def _uses_spark(self, config: Config) -> bool:
         return is_spark_frame(self._frame) or config.engine == "spark"
@@ -124,12 +125,12 @@ class HeldRows:
         population = population_of(self._cells.table, config)
         return replace(population, description=replace(population.description, sha256=self._cells.sha256))
 
-    def _to_retype(self, settings: Settings) -> list[str]:
+    def _to_retype(self, settings: Settings, common: tuple[Code, ...]) -> list[str]:
         """The columns that these settings might have read in another way."""
         found = []
         for column in self._data.columns:
-            was, now = (_typing(one.get(column.name, _NO_SETTINGS)) for one in (self._typed_with, settings))
-            plainly_numbers = was == (None, False) and column.reading and column.reading.type == "number"
+            was, now = (_typing(one.get(column.name, _NO_SETTINGS), common) for one in (self._typed_with, settings))
+            plainly_numbers = was == (None, False, now[2]) and column.reading and column.reading.type == "number"
             if was != now and column.role != "excluded" and not (plainly_numbers and now[0] != "category"):
                 found.append(column.name)
         return found
@@ -157,9 +158,10 @@ class HeldRows:
         return self._rejects[1]
 
 
-def _typing(own: CharacteristicConfig) -> tuple[str | None, bool]:
+def _typing(own: CharacteristicConfig, common: tuple[Code, ...]) -> tuple[str | None, bool, object]:
     """All of a column's settings that decide how it is read."""
-    return own.implied_type, own.keep and not own.implied_type
+    codes = text_codes(common if own.special is None else own.special)
+    return own.implied_type, own.keep and not own.implied_type, codes
 
 
 def _check_for_spark(config: Config, frame: Any) -> None:

@@ -9,7 +9,7 @@ from scorecard.config.loading import read_yaml, validated
 from scorecard.config.root import Config
 from scorecard.values.levels import level_key
 
-KEYS_OF_NUMBERS, KEYS_OF_LEVELS = {"cuts", "special", "type"}, {"groups", "type"}
+KEYS_OF_NUMBERS, KEYS_OF_LEVELS = {"cuts", "special", "type"}, {"groups", "special", "type"}
 
 
 class BinsFile(RootModel[Characteristics]):
@@ -17,7 +17,7 @@ class BinsFile(RootModel[Characteristics]):
     @classmethod
     def _with_or_without_its_heading(cls, given: Any) -> Any:
         inner = given["characteristics"] if isinstance(given, dict) and list(given) == ["characteristics"] else None
-        return inner if isinstance(inner, dict) and not inner.keys() & {"cuts", "groups"} else given
+        return inner if isinstance(inner, dict) and not inner.keys() & {"cuts", "groups", "order"} else given
 
 
 def with_bins_file(config: Config) -> Config:
@@ -28,7 +28,8 @@ def with_bins_file(config: Config) -> Config:
     names = {level_key(name): name for name in merged}
     for name, own in config.characteristics.items():
         start = merged.pop(names.get(level_key(name), name), CharacteristicConfig())
-        other_type = {"number": KEYS_OF_LEVELS, "category": KEYS_OF_NUMBERS, None: set()}[own.implied_type]
+        retyped = own.implied_type and start.implied_type not in (None, own.implied_type)
+        other_type = KEYS_OF_NUMBERS | KEYS_OF_LEVELS | {"order"} if retyped else set()
         settings = start.model_dump(exclude_unset=True, exclude=other_type) | own.model_dump(exclude_unset=True)
         merged[name] = validated(CharacteristicConfig, settings, f"characteristics.{name} with {config.bins.name}")
     return config.model_copy(update={"characteristics": merged})

@@ -1,12 +1,15 @@
 """The analyst's choices for single columns."""
 
+from collections import Counter
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from scorecard.config.fields import Codes, ConfigSection, Keyword, Numbers, SomeTexts, Text
 from scorecard.config.modelling import MAX_BINS, Shape
+from scorecard.values.codes import number_codes
 from scorecard.values.columns import ColumnType
+from scorecard.values.levels import level_key
 
 BLANK_WORDS = ("missing", "blank", "blanks")
 
@@ -15,6 +18,13 @@ def _ascending(cuts: tuple[float, ...]) -> tuple[float, ...]:
     if list(cuts) != sorted(set(cuts)):
         raise ValueError(f"must rise from left to right with none repeated, but they are {list(cuts)}")
     return cuts
+
+
+def _none_twice(levels: tuple[str, ...]) -> tuple[str, ...]:
+    for key, times in Counter(map(level_key, levels)).items():
+        if times > 1 or not key:
+            raise ValueError(f"lists '{key}' twice" if key else "lists a blank, but blanks have the (missing) row")
+    return levels
 
 
 Cuts = Annotated[Numbers, AfterValidator(_ascending)]
@@ -31,6 +41,8 @@ class CharacteristicConfig(ConfigSection):
     """The cuts between the bins. A value on a cut joins the upper bin."""
     groups: tuple[SomeTexts, ...] | None = None
     """The levels of each bin. Any other level goes to (other)."""
+    order: Annotated[SomeTexts, AfterValidator(_none_twice)] | None = None
+    """The levels from first to last. Bins are then runs of neighbours, and obey shape."""
     special: Codes | None = None
     """Codes that each get a bin of their own; replaces data.special."""
     join: dict[Text, Text] = Field(default_factory=dict)
@@ -58,15 +70,15 @@ class CharacteristicConfig(ConfigSection):
 
     @property
     def implied_type(self) -> ColumnType | None:
-        if self.groups is not None:
+        if self.groups is not None or self.order or self.type == "category":
             return "category"
-        return "number" if self.cuts is not None or self.special or self.age_rule else self.type
+        return "number" if self.cuts is not None or number_codes(self.special or ()) or self.age_rule else self.type
 
     @model_validator(mode="after")
     def _one_type(self) -> Self:
-        as_number = self.type == "number" or self.cuts is not None or bool(self.special)
-        if as_number and (self.type == "category" or self.groups is not None):
-            raise ValueError("mixes settings for numbers (cuts, special) with settings for levels (groups)")
+        as_number = self.type == "number" or self.cuts is not None
+        if as_number and self.implied_type == "category":
+            raise ValueError("mixes settings for numbers (cuts) with settings for levels (groups, order)")
         if self.blanks and any(key.strip("() ").lower() in BLANK_WORDS for key in self.join):
             raise ValueError("both joins blanks to a bin and makes them neutral; choose one")
         return self

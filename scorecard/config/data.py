@@ -100,7 +100,7 @@ class DataConfig(FileOptions):
     exclude_rows: Annotated[tuple[Exclusion, ...], BeforeValidator(as_list)] = ()
     """Rules that leave rows out of the population, applied in order."""
     special: Codes = ()
-    """Codes that each get a bin of their own, in every number column."""
+    """Numbers or words that each get a bin of their own: in every number column, and in text that holds them."""
 
     @property
     def has_sampling_weights(self) -> bool:

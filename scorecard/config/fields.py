@@ -1,8 +1,13 @@
 """The kinds of value that settings take, as people write them."""
 
+from math import isfinite, isnan
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
+
+from scorecard.values.codes import number_codes, text_codes
+from scorecard.values.levels import level_key, level_text
+from scorecard.values.numbers import parse_number
 
 
 def _as_text(value: Any) -> Any:
@@ -26,13 +31,37 @@ def _not_empty(values: tuple[str, ...]) -> tuple[str, ...]:
     return values
 
 
+def _as_code(value: Any) -> float | str:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        if not isinstance(value, str) or not level_text(value):
+            raise ValueError("must be a number or a word, such as -9 or NOHIT") from None
+        if not isnan(parse_number(value).value(".")):
+            raise ValueError(f"must be written as a plain number, not as {value}") from None
+        return level_text(value)
+    if not isfinite(number):
+        raise ValueError("must be a finite number")
+    return number
+
+
+def _each_once(codes: tuple[float | str, ...]) -> tuple[float | str, ...]:
+    texts = {level_key(code): code for code in text_codes(codes)}
+    return (*sorted(set(number_codes(codes))), *(texts[key] for key in sorted(texts)))
+
+
 Keyword = BeforeValidator(as_keyword)
 Scalar = str | float | bool
 Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=Scalar)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list, json_schema_input_type=Scalar | list[Scalar])]
 SomeTexts = Annotated[Texts, AfterValidator(_not_empty)]
 Numbers = Annotated[tuple[FiniteFloat, ...], BeforeValidator(as_list, json_schema_input_type=float | list[float])]
-Codes = Annotated[Numbers, AfterValidator(lambda codes: tuple(sorted(set(codes))))]
+Code = Annotated[FiniteFloat | str, BeforeValidator(_as_code, json_schema_input_type=float | str)]
+Codes = Annotated[
+    tuple[Code, ...],
+    BeforeValidator(as_list, json_schema_input_type=float | str | list[float | str]),
+    AfterValidator(_each_once),
+]
 Share = Annotated[float, Field(ge=0, lt=1)]
 
 

@@ -10,6 +10,8 @@ from scorecard.config.data import DataConfig, RejectsConfig, SamplesConfig, Spar
 from scorecard.config.fields import ConfigSection, Keyword, Text
 from scorecard.config.modelling import BinningConfig, ModelConfig, ScalingConfig, SelectionConfig
 from scorecard.config.review import CutoffConfig, DocumentConfig, GradeConfig, StabilityConfig, one_scale
+from scorecard.values.codes import Code
+from scorecard.values.levels import level_key
 
 _FINER_BINS = {"penalty": 0, "min_share": 0.01}
 
@@ -40,6 +42,10 @@ class Config(ConfigSection):
     spark: SparkConfig = SparkConfig()
     output: Path | None = None
     """The folder for the results, relative to the config; by default reports/NAME."""
+
+    def special_of(self, column: str) -> tuple[Code, ...]:
+        own = (own.special for name, own in self.characteristics.items() if level_key(name) == level_key(column))
+        return next((codes for codes in own if codes is not None), self.data.special)
 
     @property
     def card_name(self) -> str:

@@ -21,7 +21,6 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     # The toolkit's own source, so that the two cannot drift apart.
     grammar = "\n\n".join([*map(getsource, (levels, numbers)), getsource(number_as_level), getsource(outcome_key)])
     template = files("scorecard.templates").joinpath("export/python.txt").read_text(encoding="utf-8")
-    inputs = (f"    {n!r}: Reading{r.type, r.missing, r.decimal, r.codes}," for n, r in card.readings.items())
     return Template(template).substitute(
         version=__version__,
         name=repr(card.name),

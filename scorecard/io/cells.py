@@ -31,6 +31,8 @@ class Cells:
     codes: Integers | None = None
     """Positions in `texts`; -1 where the row holds no text."""
     texts: pa.Array = field(default_factory=lambda: text_array([]))
+    order: tuple[str, ...] = ()
+    """The levels of an ordered category."""
 
     def spread(self, per_text: NDArray[Any], elsewhere: object) -> NDArray[Any]:
         """Give each row the entry of its text."""
@@ -58,7 +60,7 @@ class Cells:
         codes, distinct = pd.factorize(self.numbers)
         texts = pa.concat_arrays([self.texts, text_array([number_as_level(n) for n in distinct.tolist()])])
         codes = np.where(codes >= 0, codes + len(self.texts), -1 if self.codes is None else self.codes)
-        return Cells(None, narrow(codes, len(texts)), texts)
+        return Cells(None, narrow(codes, len(texts)), texts, self.order)
 
     def shown(self, position: int) -> str:
         """One cell, for a message."""

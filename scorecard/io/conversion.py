@@ -15,7 +15,8 @@ from scorecard.values.cell import EXACT_INTEGERS, plain_value
 def cells_from_series(series: pd.Series) -> Cells:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        return _decoded(cells_from_series(pd.Series(dtype.categories)), series.cat.codes.to_numpy())
+        levels = cells_from_series(pd.Series(dtype.categories))
+        return _decoded(levels, series.cat.codes.to_numpy(), ordered=bool(dtype.ordered))
     if isinstance(dtype, np.dtype) and (dtype == np.float64 or dtype.kind in "iu"):
         return Cells(series.to_numpy())
     if isinstance(dtype, pd.SparseDtype):
@@ -41,7 +42,7 @@ def cells_from_arrow(array: pa.Array | pa.ChunkedArray) -> Cells:
         if isinstance(array, pa.ChunkedArray):
             array = array.combine_chunks()
         codes = array.indices.cast(pa.int32()).fill_null(-1).to_numpy()
-        return _decoded(cells_from_arrow(array.dictionary), codes)
+        return _decoded(cells_from_arrow(array.dictionary), codes, ordered=kind.ordered)
     if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_string_view(kind):
         return _encoded(array)
     if pa.types.is_boolean(kind):
@@ -129,7 +130,7 @@ def _encoded(array: pa.Array | pa.ChunkedArray) -> Cells:
     return Cells(None, codes, encoded.dictionary.cast(pa.large_string()))
 
 
-def _decoded(distinct: Cells, codes: np.ndarray) -> Cells:
+def _decoded(distinct: Cells, codes: np.ndarray, *, ordered: bool) -> Cells:
     """The cells of a column that came as distinct values and a code for each row."""
     distinct = _safe_as_floats(distinct)
     numbers = distinct.numbers
@@ -137,4 +138,10 @@ def _decoded(distinct: Cells, codes: np.ndarray) -> Cells:
         None if numbers is None else np.append(numbers, np.nan)[codes],
         None if distinct.codes is None else np.append(distinct.codes, np.int8(-1))[codes],
         distinct.texts,
+        _spelled_out(distinct) if ordered else (),
     )
+
+
+def _spelled_out(cells: Cells) -> tuple[str, ...]:
+    cells = cells.as_text()
+    return tuple(cells.spread(np.array(cells.texts.to_pylist(), object), ""))

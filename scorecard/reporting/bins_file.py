@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from scorecard.config.loading import read_yaml
 from scorecard.config.yaml_text import flow
 from scorecard.io.output import Content, exists, is_input
 from scorecard.values.levels import level_key
+from scorecard.values.order import grade_order, plain_order
 
 _INTRODUCTION = """\
 # The bins of the card. To change them, edit this file, name it under `bins:` in the config, and build again.
@@ -32,9 +33,18 @@ def bins_text(on_card: Sequence[Candidate], started_from: Path | None) -> str:
         own |= candidate.settings.model_dump(include={"join", "blanks"}, exclude_defaults=True)
         found = {"groups": bins.groups} if bins.type == "category" else {"cuts": bins.cuts}
         # The codes of data.special are left to the config, so that a change there takes effect.
-        entries[candidate.name] = found | candidate.settings.model_dump(include={"special"}, exclude_none=True) | own
+        special = candidate.settings.model_dump(include={"special"}, exclude_none=True) | _arrangement(candidate)
+        entries[candidate.name] = found | special | own
     text = _INTRODUCTION + "".join(line + "\n" for name, own in entries.items() for line in _entry(name, own))
     return f"{_FINGERPRINT}{_digest(text)}\n{text}"
+
+
+def _arrangement(candidate: Candidate) -> dict[str, Any]:
+    """The levels that stand apart, and an order that the levels themselves do not show."""
+    bins = candidate.table.bins
+    levels = tuple(chain(*bins.groups))
+    order = {"order": levels} if bins.ordered and levels not in (plain_order(levels), grade_order(levels)) else {}
+    return order | ({"special": bins.text_codes} if bins.ordered and bins.text_codes else {})
 
 
 def _entry(name: str, settings: Mapping[str, Any]) -> Iterator[str]:

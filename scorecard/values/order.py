@@ -43,6 +43,11 @@ def _by_amount(levels: Sequence[str]) -> tuple[str, ...]:
     bands = {level: band for level in levels if (band := band_of(level))}
     if not bands:
         return ()
+    if len(lengths := {band.years_each for band in bands.values()} - {0.0}) == 1:
+        # In 0-29, 30-59 and 60+ days, all are days.
+        (each,) = lengths
+        bare = {level: band for level, band in bands.items() if not band.years_each}
+        bands |= {n: b._replace(low=round(b.low * each, 9), high=round(b.high * each, 9)) for n, b in bare.items()}
     # child and children are one unit, and a level may leave the unit out.
     units = {band.unit for band in bands.values() if band.unit}
     unit = min(sorted(units), key=len, default="")
@@ -64,7 +69,7 @@ def _by_amount(levels: Sequence[str]) -> tuple[str, ...]:
 
 def _follows(before: Band, after: Band) -> bool:
     """Bands may share an end, and two spellings may name one band."""
-    return before.high <= after.low or before == after
+    return before.high <= after.low or before[:2] == after[:2]
 
 
 def _by_word(levels: Sequence[str]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from scorecard.config.root import Config
 from scorecard.data.description import ColumnProfile, Role
 from scorecard.errors import ConfigError, nearest
 from scorecard.io.table import Table
+from scorecard.values.codes import text_codes
 from scorecard.values.wording import quoted_list
 
 
@@ -18,6 +19,8 @@ class Roles:
     set_aside: Mapping[str, ColumnProfile]
     """Those, and the excluded columns: all that is never typed."""
     settings: Mapping[str, CharacteristicConfig]
+    codes: Mapping[str, tuple[str, ...]]
+    """The special codes of each column that are text."""
 
 
 def assign_roles(table: Table, config: Config) -> Roles:
@@ -47,7 +50,8 @@ def assign_roles(table: Table, config: Config) -> Roles:
         if header in excluded or (included and header not in included):
             reason = "It is listed in data.exclude." if header in excluded else "It is not in data.include."
             set_aside.setdefault(header, ColumnProfile(header, "excluded", reason))
-    return Roles(headers, set_aside, _settings(table, config, set_aside))
+    codes = {header: text_codes(config.special_of(header)) for header in table.names}
+    return Roles(headers, set_aside, _settings(table, config, set_aside), codes)
 
 
 def _settings(table: Table, config: Config, set_aside: Mapping[str, ColumnProfile]) -> dict[str, CharacteristicConfig]:

@@ -112,7 +112,9 @@ def with_columns(
         aside = roles.set_aside.get(header)
         if not aside and header in ("(intercept)", "(score)"):
             raise DataError(f"{table.source} has a column named {header}, as the reports name a row. Rename it.")
-        return TypedColumn(aside) if aside else typer.type_column(header, roles.settings.get(header, default))
+        if aside:
+            return TypedColumn(aside)
+        return typer.type_column(header, roles.settings.get(header, default), roles.codes[header])
 
     found = list(in_threads(typed, [*in_index, *table.names], len(table)))
     columns = {one.profile.name: one.column for one in found if one.column is not None}

@@ -18,9 +18,11 @@ from scorecard.io.cells import Cells, Rows, flags, matching, text_array, trimmed
 from scorecard.io.table import Table
 from scorecard.io.written import WrittenNumbers
 from scorecard.values.cell import number_as_level
+from scorecard.values.codes import tagged
 from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.levels import level_key
 from scorecard.values.numbers import missing_keys, missing_numbers
+from scorecard.values.order import MOST_ORDERED, plain_order
 
 # Up to this many different numbers beside some text can be codes, such as 0, 1, 2, C, X.
 MOST_CODES = 15
@@ -48,9 +50,10 @@ class ColumnTyper:
         self._count = len(table) if rows is None else int(rows.sum())
         self._missing = table.options.missing
 
-    def type_column(self, header: str, settings: CharacteristicConfig) -> TypedColumn:
+    def type_column(self, header: str, settings: CharacteristicConfig, codes: tuple[str, ...] = ()) -> TypedColumn:
+        """`codes` are its special codes that are text."""
         guess = not (settings.keep or settings.implied_type)
-        typed = None if settings.implied_type == "category" else self._as_numbers(header, settings, guess)
+        typed = None if settings.implied_type == "category" else self._as_numbers(header, settings, codes, guess)
         typed = typed or self._as_levels(header, guess)
         if typed.column is None or not (reason := unusable.without_variation(typed.column, self._rows)):
             return typed
@@ -61,22 +64,24 @@ class ColumnTyper:
             )
         return TypedColumn(ColumnProfile(header, "unusable", reason, blank_share=typed.profile.blank_share))
 
-    def _as_numbers(self, header: str, settings: CharacteristicConfig, guess: bool) -> TypedColumn | None:
+    def _as_numbers(
+        self, header: str, settings: CharacteristicConfig, codes: tuple[str, ...], guess: bool
+    ) -> TypedColumn | None:
         """None where the column is text."""
         cells = self._table.cells(header)
         counts = cells.text_counts(self._rows)
         declared = settings.implied_type == "number"
         if not declared and self._plainly_text(cells, counts):
             return None
-        written = WrittenNumbers.parse(cells.texts, self._missing)
+        written = WrittenNumbers.parse(cells.texts, self._missing + codes)
         if not declared and not self._holds_numbers(header, cells, written, counts, guess):
             return None
         mark = settle_mark(self._table, header, cells, written, counts, self._rows)
         percent, currency = (bool(sign[counts > 0].any()) for sign in (written.percent, written.currency))
-        reading = Reading("number", self._missing, mark, percent or currency, percent)
+        reading = Reading("number", self._missing, mark, percent or currency, percent, codes)
         way_out = (
-            "Correct it, or list it under data.missing if it means blank. If the column holds codes, "
-            f"set type: category for '{header}' under characteristics."
+            "Correct it, or list it under data.missing if it means blank, or under data.special for a bin of its own. "
+            f"If the column holds codes, set type: category for '{header}' under characteristics."
         )
         column = read_numbers(self._table, header, cells, written, reading, self._rows, way_out)
         if percent:
@@ -84,6 +89,7 @@ class ColumnTyper:
         if guess and (reason := unusable.numbers_that_label(header, column, self._rows, self._thinning)):
             return TypedColumn(ColumnProfile(header, "unusable", reason))
         tokens = _tokens(cells, counts, written.blank) + self._coded_blanks(cells, written, counts, reading)
+        tokens = Counter({text: rows for text, rows in tokens.items() if level_key(text) not in tagged(codes)})
         return self._candidate(header, column, reading, _number_style(written, counts, reading), tokens)
 
     def _refuse_two_scales(self, header: str, cells: Cells, written: WrittenNumbers, column: NumberColumn) -> None:
@@ -122,11 +128,19 @@ class ColumnTyper:
             distinct += len(pd.unique(stored if others else stored[:1]))
         if not others:
             return distinct > 0
+        if cells.order or (distinct + others <= MOST_ORDERED and self._is_a_scale(cells, written)):
+            return False
         if guess and unusable.named_like_an_id(header, distinct + others, self._count):
             return False
         if distinct > max(MOST_CODES, others):
             return True
         return distinct > others and self._text_is_stray(cells, written, counts, distinct)
+
+    def _is_a_scale(self, cells: Cells, written: WrittenNumbers) -> bool:
+        """Whether all the text beside the numbers carries on their order, as 3+ does after 0, 1 and 2."""
+        blank, cells = set(cells.texts.filter(written.blank).to_pylist()), cells.as_text()
+        levels = list(set(cells.texts.filter(cells.text_counts(self._rows) > 0).to_pylist()) - blank)
+        return len(plain_order(levels)) == len(levels)
 
     def _text_is_stray(self, cells: Cells, written: WrittenNumbers, counts: Integers, distinct: int) -> bool:
         """Whether the text beside a few different numbers is too rare to be a code like them."""
@@ -151,9 +165,9 @@ class ColumnTyper:
         read_as = f"text, {len(column.levels):,} level{'s' * (len(column.levels) != 1)}"
         reading = Reading("category", self._missing)
         typed = self._candidate(header, column, reading, read_as, _tokens(cells, counts, blank))
-        if guess and len(column.levels) > MOST_CODES and matching(keys.filter(filled), _NUMBER_IN_DISGUISE).all():
-            return replace(typed, profile=replace(typed.profile, numbers_in_disguise=True))
-        return typed
+        many = guess and len(column.levels) > MOST_CODES and not cells.order
+        disguised = many and matching(keys.filter(filled), _NUMBER_IN_DISGUISE).all() and not plain_order(column.levels)
+        return replace(typed, profile=replace(typed.profile, numbers_in_disguise=bool(disguised), order=cells.order))
 
     def _coded_blanks(self, cells: Cells, written: WrittenNumbers, counts: Integers, reading: Reading) -> Counter[str]:
         found: Counter[str] = Counter()

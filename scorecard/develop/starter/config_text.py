@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scorecard.config.yaml_text import comment, flow
 from scorecard.develop.starter.proposal import Proposal
+from scorecard.values.codes import text_codes
 
 
 def config_text(proposal: Proposal, data_path: str) -> str:
@@ -75,7 +76,8 @@ def _characteristics(proposal: Proposal) -> Iterator[str]:
         yield "characteristics:"
     for name, codes in proposal.own_special.items():
         yield f"  {flow(name)}:"
-        yield _guess(f"    special: {flow(codes)}", "a spike far from the other values")
+        why = "words among the numbers" if text_codes(codes) else "a spike far from the other values"
+        yield _guess(f"    special: {flow(codes)}", why)
 
 
 def _paragraph(text: str) -> list[str]:

@@ -15,12 +15,13 @@ from scorecard.data.population.outcome import OutcomeRule, apply_outcome, read_l
 from scorecard.data.typed.inference import ColumnTyper, TypedColumn
 from scorecard.develop.starter.outcome import OutcomeGuess, guess_outcome
 from scorecard.develop.starter.roles import guess_date, guess_id, guess_weight
-from scorecard.develop.starter.special_codes import common_to_all, special_codes
+from scorecard.develop.starter.special_codes import common_to_all, special_codes, words_among_numbers
 from scorecard.errors import DataError
 from scorecard.io.table import Table
 from scorecard.selection.leaks import leak_evidence
 from scorecard.selection.names import suggests_hindsight
 from scorecard.validation.findings.inputs import SUSPECT_IV
+from scorecard.values.codes import Code
 from scorecard.values.columns import NumberColumn
 from scorecard.values.labels import outcome_key
 
@@ -37,7 +38,7 @@ class Proposal:
     weight: str | None
     frequency: bool
     special: tuple[int, ...]
-    own_special: Mapping[str, tuple[int, ...]]
+    own_special: Mapping[str, tuple[Code, ...]]
     unreadable: Mapping[str, str]
     leaks: Mapping[str, str] = field(default_factory=dict)
     suspects: Mapping[str, float] = field(default_factory=dict)
@@ -72,6 +73,7 @@ def propose(table: Table, target: str) -> Proposal:
     numbers = {name: values for name, values in numbers.items() if name != weight}
     codes = {name: special_codes(values) for name, values in numbers.items()}
     special = common_to_all(codes, numbers)
+    words = {name: one.profile.reading.codes for name, one in typed.items() if one.profile.reading}
     proposal = Proposal(
         file_options=table.options.model_dump(exclude_defaults=True),
         target=target,
@@ -82,7 +84,7 @@ def propose(table: Table, target: str) -> Proposal:
         weight=weight,
         frequency=frequency,
         special=special,
-        own_special={name: found for name, found in codes.items() if not set(found) <= set(special)},
+        own_special={n: found + words[n] for n, found in codes.items() if words[n] or not set(found) <= set(special)},
         unreadable=unreadable,
     )
     try:
@@ -105,10 +107,19 @@ def _type_columns(table: Table, target: str, rows: Flags) -> tuple[dict[str, Typ
     for name in table.names:
         try:
             if name != target:
-                typed[name] = typer.type_column(name, CharacteristicConfig())
+                typed[name] = _typed(typer, table, name, rows)
         except DataError as error:
             unreadable[name] = str(error)
     return typed, unreadable
+
+
+def _typed(typer: ColumnTyper, table: Table, name: str, rows: Flags) -> TypedColumn:
+    try:
+        return typer.type_column(name, CharacteristicConfig())
+    except DataError:
+        if not (codes := words_among_numbers(table, name, rows)):
+            raise
+        return typer.type_column(name, CharacteristicConfig(), codes)
 
 
 def _with_leaks(table: Table, proposal: Proposal) -> Proposal:

@@ -1,11 +1,14 @@
-"""Guess special codes: spikes that lie apart from the other values of a number column."""
+"""Guess special codes: words, and spikes that lie apart from the other values of a number column."""
 
 import re
 from collections.abc import Mapping
 
 import numpy as np
 
-from scorecard.arrays import Floats, Integers
+from scorecard.arrays import Flags, Floats, Integers
+from scorecard.data.typed.reading import read_levels
+from scorecard.io.table import Table
+from scorecard.io.written import WrittenNumbers
 
 _LOOKS_LIKE_A_CODE = re.compile(r"9{2,}|9+[5-8]|7{3,}|8{3,}")
 _MOST_CODES = 6
@@ -18,6 +21,16 @@ def special_codes(values: Floats) -> tuple[int, ...]:
     distinct, rows = distinct[: len(distinct) - len(high)], rows[: len(rows) - len(high)]
     low = _negative_codes(distinct, rows) or [-code for code in _codes_at_the_top(-distinct[::-1], rows[::-1])]
     return tuple(sorted(low + high))
+
+
+def words_among_numbers(table: Table, header: str, rows: Flags) -> tuple[str, ...]:
+    """A few words that recur, such as NOHIT. One that stands alone, or starts with a digit, is rather a slip."""
+    cells = table.cells(header)
+    counts = cells.text_counts(rows) * WrittenNumbers.parse(cells.texts, table.options.missing).is_other_text
+    words = read_levels(cells, counts, ())
+    times = np.bincount(words.codes[rows].astype(np.intp) + 1, minlength=len(words.levels) + 1)[1:]
+    recur = 0 < len(times) <= _MOST_CODES and times.min() > 1 and times.max() >= _LEAST_ROWS
+    return words.levels if recur and all(word[0].isalpha() for word in words.levels) else ()
 
 
 def common_to_all(found: Mapping[str, tuple[int, ...]], numbers: Mapping[str, Floats]) -> tuple[int, ...]:
