@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -29,16 +30,16 @@ class CountedBins:
 
     def pooled(self) -> Self:
         """With rare levels in (other), and the rest in the order of their bad rate."""
-        if self.bins.type == "number":
+        if self.bins.in_order:
             return self
         rows, rate = self.counts.rows, np.round(self.counts.bad_rate, 12)
         least = max(MIN_ROWS, MIN_LEVEL_SHARE * rows.sum())
         common = [row for row in range(self.bins.ordinary) if rows[row] >= least]
         common.sort(key=lambda row: rate[row])
-        into = np.full(len(self.bins), len(common))
+        into = np.full(len(self.bins), len(common) + len(self.bins.text_codes))
         into[common] = np.arange(len(common))
-        into[-1] += 1
-        bins = Bins("category", groups=tuple(self.bins.groups[row] for row in common))
+        bins = replace(self.bins, groups=tuple(self.bins.groups[row] for row in common))
+        into[self.bins.ordinary :] = np.arange(bins.ordinary, len(bins))
         return type(self)(bins, self.counts.merged(into, len(bins)))
 
     def merged(self, starts: tuple[int, ...]) -> Self:
@@ -47,6 +48,9 @@ class CountedBins:
         into = np.searchsorted(starts, np.arange(ordinary), side="right")
         if self.bins.type == "number":
             bins = replace(self.bins, cuts=tuple(self.bins.cuts[start - 1] for start in starts))
+        elif self.bins.ordered:
+            runs = (self.bins.groups[start:end] for start, end in pairwise([0, *starts, ordinary]))
+            bins = replace(self.bins, groups=tuple(tuple(chain(*run)) for run in runs))
         else:
             members = ([self.bins.groups[row][0] for row in np.flatnonzero(into == n)] for n in np.unique(into))
             bins = replace(self.bins, groups=tuple(tuple(sorted(group, key=level_key)) for group in members))
@@ -59,7 +63,7 @@ def optimal_bins(fine: CountedBins, rules: BinningConfig) -> CountedBins:
     ordinary = slice(pooled.bins.ordinary)
     goods, bads = (side[ordinary] for side in pooled.counts.effective())
     allowed = large_enough(pooled.counts[ordinary], pooled.counts, rules)
-    ranges = pooled.bins.type == "number"
+    ranges = pooled.bins.in_order
     optimiser = Optimiser(goods, bads, allowed, rules.max_bins, rules.penalty)
     starts = optimiser.best(rules.shape if ranges else "increasing").starts
     if ranges and starts and len(goods) > _FEW_VALUES:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from scorecard.binning.automatic import CountedBins, optimal_bins
 from scorecard.binning.candidates import fine_bins
+from scorecard.binning.levels import Told, arranged, arranged_by_hand
 from scorecard.binning.limits import age_rule_shortfall, breaches
 from scorecard.binning.manual import absent_levels, joined_rows, manual_bins
 from scorecard.binning.woe import BinTable
@@ -14,7 +15,10 @@ from scorecard.config.modelling import BinningConfig
 from scorecard.config.root import Config
 from scorecard.counts.engine import Engine
 from scorecard.counts.tallies import bounded_sample, count_development
+from scorecard.data.applicants import Outcomes
 from scorecard.threads import in_threads
+from scorecard.values.codes import number_codes
+from scorecard.values.columns import Column
 from scorecard.values.levels import level_key
 
 
@@ -44,24 +48,29 @@ class ColumnBinner:
         data, rules, default = engine.description, config.bin_rules, CharacteristicConfig()
         readings, fixed = data.readings, set(map(level_key, config.selection.fixed))
         settings = {name: data.settings.get(name, default) for name in (readings if names is None else names)}
-        special = {name: config.data.special if own.special is None else own.special for name, own in settings.items()}
-        fine_keys = {name: (readings[name], special[name]) for name in settings}
+        stored = {column.name: column.order for column in data.columns}
+        told = {
+            name: Told(config.data.special if own.special is None else own.special, own.order or stored.get(name, ()))
+            for name, own in settings.items()
+        }
+        fine_keys = {name: (readings[name], told[name]) for name in settings}
         keys = {name: (fine_keys[name], own, rules, level_key(name) in fixed) for name, own in settings.items()}
         if stale := _stale(self._candidates, keys):
             sample = bounded_sample(engine)
             unclassed = _stale(self._fine, fine_keys)
             found = in_threads(
-                lambda name: fine_bins(sample.columns[name], sample.outcomes, special[name]),
+                lambda name: _classed(name, sample.columns[name], sample.outcomes, told[name]),
                 unclassed,
                 len(sample.outcomes),
             )
             for name, counted in _counted(engine, dict(zip(unclassed, found, strict=True))).items():
                 self._fine[name] = fine_keys[name], counted
             by_hand = {
-                name: manual_bins(name, sample.columns[name], settings[name], special[name])
+                name: manual_bins(name, sample.columns[name], settings[name], number_codes(told[name].special))
                 for name in stale
                 if settings[name].cuts is not None or settings[name].groups is not None
             }
+            by_hand = {n: arranged_by_hand(bins, self._fine[n][1].bins, told[n]) for n, bins in by_hand.items()}
             manual, absent = _counted(engine, by_hand), absent_levels(engine.applicants, by_hand)
             for name in stale:
                 given = rules, self._fine[name][1], manual.get(name), absent.get(name, ())
@@ -81,6 +90,10 @@ def with_known_outcomes(candidates: list[Candidate], accepts: Engine) -> list[Ca
     """For candidates that were binned with rejects, whose inferred outcomes prove nothing."""
     known = count_development(accepts.applicants, {one.name: one.table.bins for one in candidates})
     return [replace(one, table=replace(one.table, known=known[one.name])) for one in candidates]
+
+
+def _classed(name: str, column: Column, outcomes: Outcomes, told: Told) -> Bins:
+    return arranged(name, fine_bins(column, outcomes, number_codes(told.special)), column, outcomes, told)
 
 
 def _stale(held: Mapping[str, tuple[object, object]], keys: Mapping[str, object]) -> list[str]:

@@ -49,7 +49,7 @@ def joined_rows(name: str, bins: Bins, join: Mapping[str, str]) -> dict[int, int
     for what, where in join.items():
         row, host = _row_named(bins, what), _row_named(bins, where)
         if row is None or row < bins.ordinary:
-            movable = "one of its special codes" if bins.type == "number" else "other"
+            movable = "one of its special codes" + " or other" * (bins.type == "category")
             raise ConfigError(f"characteristics.{name}.join: '{what}' cannot be joined. Name missing, or {movable}.")
         if host is None:
             value = "a number" if bins.type == "number" else "a level that the card prints"
@@ -68,6 +68,6 @@ def _row_named(bins: Bins, text: str) -> int | None:
     if key.strip("()") in BLANK_WORDS:
         return bins.missing_row
     if bins.type == "category":
-        return bins.ordinary if key.strip("()") == "other" else None
+        return bins.other_row if key.strip("()") == "other" else None
     number = parse_number(text).value(".")
     return None if isnan(number) else int(bins.assign(NumberColumn(np.array([number])))[0])

@@ -58,7 +58,7 @@ def rounder_starts(
         rates = np.add.reduceat(bads, [0, *starts]) / np.add.reduceat(goods + bads, [0, *starts])
         return list(np.sign(np.round(np.diff(rates), 12)))
 
-    if not starts or not np.isfinite(gain := fit(starts) - fit(())):
+    if not (starts and cuts) or not np.isfinite(gain := fit(starts) - fit(())):
         return starts
     shape = directions(starts)
     for place, start in enumerate(starts):

@@ -142,8 +142,8 @@ class BinTable:
 
     @property
     def shape(self) -> str:
-        """Of the bad rate over the ranges; "groups" for levels, which have no order."""
-        if self.bins.type == "category":
+        """Of the bad rate over the bins in order; "groups" for levels that have none."""
+        if not self.bins.in_order:
             return "groups"
         return shape_of(self.pooled.bad_rate[: self.bins.ordinary])
 

@@ -50,7 +50,7 @@ class _Basis:
     def of(cls, table: BinTable, target: Floats) -> Self:
         has_own = table.evidence & ~table.zeroed & (table.hosts == np.arange(len(target)))
         chain = [int(row) for row in np.flatnonzero(has_own[: table.bins.ordinary])]
-        if table.bins.type == "category":
+        if not table.bins.in_order:
             chain.sort(key=lambda row: target[row])
         rows = chain + [int(row) for row in np.flatnonzero(has_own) if row not in chain]
         own = np.eye(len(rows))
@@ -72,7 +72,7 @@ class _Basis:
 def _cost(table: BinTable, target: Floats, chain: list[int], size: int) -> Floats:
     """The ridge on the values of `size` rows, `chain` first. The stronger the characteristic, the freer they are."""
     cost, ordered = _OUTSIDE * np.eye(size), slice(len(chain))
-    if table.bins.type == "category":
+    if not table.bins.in_order:
         cost[ordered, ordered] = _GROUP * np.eye(len(chain))
     elif chain:
         share = table.pooled.rows[chain] / table.pooled.rows[chain].sum()

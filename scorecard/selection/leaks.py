@@ -19,7 +19,7 @@ def leak_evidence(fine: CountedBins, table: BinTable) -> str | None:
     auc = table.by_woe().auc
     if auc >= LEAK_AUC:
         return f"its own AUC is {auc:.3f}, at or above {LEAK_AUC}"
-    counts, ranges = fine.counts, fine.bins.ordinary if fine.bins.type == "number" else 0
+    counts, ranges = fine.counts, fine.bins.ordinary if fine.bins.in_order else 0
     goods, bads, good_rows, bad_rows = (
         np.concatenate([spans(line[:ranges])[np.triu_indices(ranges + 1, 1)], line[ranges:]])
         for line in (

@@ -14,8 +14,8 @@ from scorecard.counts.table import Counts
 
 
 def noise_p_value(fine: CountedBins) -> float:
-    """Twice the smaller p of a rank trend test and a chi-square test; for levels, the chi-square alone."""
-    if fine.bins.type == "category":
+    """Twice the smaller p of a rank trend test and a chi-square test; for unordered levels, the chi-square alone."""
+    if not fine.bins.in_order:
         return _chi_square_p(fine.pooled().counts)
     ranges = fine.bins.ordinary
     ranks = midranks(fine.counts.rows[:ranges])

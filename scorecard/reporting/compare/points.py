@@ -11,7 +11,6 @@ from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Note, TableBlock
 from scorecard.reporting.frames import frame_of
-from scorecard.values.columns import NumberColumn
 from scorecard.values.levels import level_key
 from scorecard.values.wording import in_words, listed, number_text
 
@@ -95,23 +94,26 @@ def _pieces(old: Characteristic | None, new: Characteristic | None) -> list[Piec
 
 
 def _number_pieces(a: Bins, b: Bins) -> list[Piece]:
-    both = Bins("number", tuple(sorted({*a.cuts, *b.cuts})), tuple(sorted({*a.special, *b.special})))
+    words = tuple({level_key(code): code for code in (*a.text_codes, *b.text_codes)}.values())
+    both = Bins("number", tuple(sorted({*a.cuts, *b.cuts})), tuple(sorted({*a.special, *b.special})), text_codes=words)
 
-    def rows(bins: Bins) -> list[int]:
+    def rows(bins: Bins) -> list[int | None]:
         # Ranges are placed by the cuts alone, since a range can start at a special code.
         ranges = np.searchsorted(bins.cuts, [-np.inf, *both.cuts], side="right")
-        return [*ranges.tolist(), *bins.assign(NumberColumn(np.array([*both.special, nan]))).tolist()]
+        # A card refuses a word that it does not list.
+        listing = [bins.row_of_level.get(level_key(word)) for word in words]
+        return [*ranges.tolist(), *map(bins.assign_one, both.special), *listing, bins.missing_row]
 
     return list(zip(both.slots, rows(a), rows(b), strict=True))
 
 
 def _level_pieces(a: Bins, b: Bins) -> list[Piece]:
-    levels = {level_key(level): level for group in (*a.groups, *b.groups) for level in group}
+    levels = {level_key(level): level for bins in (a, b) for group in bins.levels_by_row.values() for level in group}
     groups: dict[tuple[int, int], list[str]] = {}
     for key, level in levels.items():
-        groups.setdefault((a.row_of_level.get(key, a.ordinary), b.row_of_level.get(key, b.ordinary)), []).append(level)
+        groups.setdefault((a.assign_one(key), b.assign_one(key)), []).append(level)
     both = Bins("category", groups=tuple(map(tuple, groups.values())))
-    rows = [*groups, (a.ordinary, b.ordinary), (a.missing_row, b.missing_row)]
+    rows = [*groups, (a.other_row, b.other_row), (a.missing_row, b.missing_row)]
     return [(slot, *pair) for slot, pair in zip(both.slots, rows, strict=True)]
 
 
@@ -124,8 +126,11 @@ def _changes(old: Characteristic, new: Characteristic) -> Iterator[str]:
         for verb, values in (("added", set(after) - set(before)), ("removed", set(before) - set(after))):
             if values:
                 yield f"{what} {verb}: {listed([number_text(value) for value in sorted(values)])}"
+    for verb, one, other in (("added", b, a), ("removed", a, b)):
+        if codes := [code for code in one.text_codes if level_key(code) not in map(level_key, other.text_codes)]:
+            yield f"special codes {verb}: {listed(codes)}"
     groups_a, groups_b = ({frozenset(map(level_key, group)) for group in bins.groups} for bins in (a, b))
     if groups_a != groups_b:
         yield "levels regrouped"
-    if moved := max(abs(_printed(new, j)[1] - _printed(old, i)[1]) for _, i, j in _pieces(old, new)):
+    if moved := np.nanmax([abs(_printed(new, j)[1] - _printed(old, i)[1]) for _, i, j in _pieces(old, new)]):
         yield f"points moved by up to {moved:.0f}"

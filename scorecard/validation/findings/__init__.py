@@ -7,7 +7,7 @@ from scorecard.data.description import DataDescription
 from scorecard.model.woe_model import WoeModel
 from scorecard.selection.trail import Selection
 from scorecard.validation.cross_validation import CrossValidation
-from scorecard.validation.findings import characteristics, inputs, performance
+from scorecard.validation.findings import characteristics, inputs, levels, performance
 from scorecard.validation.findings.finding import Finding, ranked
 from scorecard.validation.groups import Group
 from scorecard.validation.samples import Sample
@@ -39,6 +39,7 @@ def find(
             *performance.poor_calibration(card, samples),
             *performance.drift(card, stability),
             *characteristics.unexpected_shapes(selection),
+            *levels.without_order(selection),
             *characteristics.reversals(selection, samples),
             *characteristics.manual_breaches(selection),
             *characteristics.fixed_coefficients(selection, model),
