@@ -11,6 +11,7 @@ from scorecard.arrays import Floats
 from scorecard.counts.engine import Partitions, add
 from scorecard.counts.table import squared_weights
 from scorecard.counts.tallies import Binned
+from scorecard.data.applicants import Clusters
 
 INTERCEPT = "(intercept)"
 _BLOCK_CELLS = 1 << 18
@@ -28,6 +29,8 @@ class Block:
     squares: Floats
     """Σw² over the real rows behind each observation, for sandwich errors."""
     offset: Floats | float = 0.0
+    cluster_y: Floats | None = None
+    """Where rows repeat: the mean `y` of each row's cluster. `squares` is then its weight times the cluster's."""
 
 
 class Design(Protocol):
@@ -107,7 +110,16 @@ class _Blocks:
             x[0] = 1.0
             # No code wraps. It is the quickest mode, and the default one would copy `out`.
             values.take(part.codes[positions, rows] + starts, out=x[1:], mode="wrap")
-            yield Block(x.T, (~bad).astype(np.float64), weight, squares, offset)
+            block = Block(x.T, (~bad).astype(np.float64), weight, squares, offset)
+            yield block if outcomes.clusters is None else self._in_clusters(block, outcomes.clusters[rows])
+
+    def _in_clusters(self, block: Block, clusters: Clusters) -> Block:
+        of_goods, of_bads = self.weight_scales
+        unlike = clusters.unlike * np.where(block.y, of_bads / of_goods, of_goods / of_bads)
+        whole = clusters.alike + unlike
+        return replace(
+            block, squares=block.squares * whole, cluster_y=np.where(block.y, clusters.alike, unlike) / whole
+        )
 
 
 def correlations(design: Design) -> Floats:

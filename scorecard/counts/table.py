@@ -7,26 +7,33 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scorecard.arrays import Flags, Floats, Integers
+from scorecard.data.applicants import Clusters
 
-_ROWS, _WEIGHTS, _SQUARES = range(3)
+_ROWS, _WEIGHTS, _SQUARES, _DISTINCT = range(4)
 _GOOD, _BAD = range(2)
 
 
 @dataclass(frozen=True, eq=False)
 class Counts:
     cells: Floats
-    """Real rows, weights and squared weights, by good and bad, by bin: shape (3, 2, bins)."""
+    """Real rows, weights, squared weights and distinct rows, by good and bad, by bin: shape (4, 2, bins)."""
 
     @classmethod
     def of(cls, goods: ArrayLike, bads: ArrayLike) -> Self:
         """A table of unweighted rows."""
-        return cls(np.stack([np.array([goods, bads], dtype=float)] * 3))
+        return cls(np.stack([np.array([goods, bads], dtype=float)] * 4))
 
     @classmethod
     def tally(
-        cls, codes: Integers, size: int, bad: Flags, weight: Floats | None = None, rows: Floats | None = None
+        cls,
+        codes: Integers,
+        size: int,
+        bad: Flags,
+        weight: Floats | None = None,
+        rows: Floats | None = None,
+        clusters: Clusters | None = None,
     ) -> Self:
-        """Count rows into bins 0 to size - 1. `weight` and `rows` are as in `Outcomes`."""
+        """Count rows into bins 0 to size - 1. `weight`, `rows` and `clusters` are as in `Outcomes`."""
         cell = bad * np.min_scalar_type(2 * size).type(size) + codes
         real = np.bincount(cell, rows, 2 * size)
         if weight is None:
@@ -34,7 +41,12 @@ class Counts:
         else:
             squares = squared_weights(weight, rows)
             measures = [real, np.bincount(cell, weight, 2 * size), np.bincount(cell, squares, 2 * size)]
-        return cls(np.array(measures, dtype=float).reshape(3, 2, size))
+        measures.append(real)
+        if clusters is not None:
+            # A cluster's goods are one heavy good, and its bads one heavy bad.
+            squares = clusters.alike if weight is None else clusters.alike * squares
+            measures[_SQUARES:] = [np.bincount(cell, each, 2 * size) for each in (squares, clusters.distinct)]
+        return cls(np.array(measures, dtype=float).reshape(4, 2, size))
 
     def __add__(self, other: Self) -> Self:
         return type(self)(self.cells + other.cells)
@@ -48,8 +60,8 @@ class Counts:
     def merged(self, into: ArrayLike, size: int) -> Self:
         """The table with bin i added into bin `into[i]`."""
         into = np.asarray(into, dtype=np.intp)
-        sums = [np.bincount(into, line, size) for line in self.cells.reshape(6, -1)]
-        return type(self)(np.array(sums, dtype=float).reshape(3, 2, size))
+        sums = [np.bincount(into, line, size) for line in self.cells.reshape(8, -1)]
+        return type(self)(np.array(sums, dtype=float).reshape(4, 2, size))
 
     @property
     def goods(self) -> Floats:
@@ -74,6 +86,19 @@ class Counts:
     @property
     def rows(self) -> Floats:
         return self.good_rows + self.bad_rows
+
+    @property
+    def distinct_goods(self) -> Floats:
+        return self.cells[_DISTINCT, _GOOD, :]
+
+    @property
+    def distinct_bads(self) -> Floats:
+        return self.cells[_DISTINCT, _BAD, :]
+
+    @property
+    def distinct(self) -> Floats:
+        """The rows that size rules count: a cluster of repeated rows is one."""
+        return self.distinct_goods + self.distinct_bads
 
     @property
     def good_squares(self) -> Floats:

@@ -62,7 +62,7 @@ def bounded_sample(engine: Engine) -> Applicants:
 
 
 def count(codes: Integers, size: int, outcomes: Outcomes) -> Counts:
-    return Counts.tally(codes, size, outcomes.bad, outcomes.weight, outcomes.rows)
+    return Counts.tally(codes, size, outcomes.bad, outcomes.weight, outcomes.rows, outcomes.clusters)
 
 
 def count_bins(rows: Partitions[Binned], sizes: Mapping[str, int]) -> dict[str, Counts]:

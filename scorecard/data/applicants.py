@@ -18,6 +18,21 @@ WITH_OUTCOME, WITHOUT_OUTCOME = range(2)
 
 
 @dataclass(frozen=True)
+class Clusters:
+    """Each row's place among the rows of its sample that are equal to it in every candidate column."""
+
+    distinct: Floats
+    """Adds up to 1 over a cluster, shared between its goods and its bads as its rows are."""
+    alike: Floats
+    """The cluster's weight with this row's outcome, as a multiple of this row's weight."""
+    unlike: Floats
+    """Likewise with the other outcome."""
+
+    def __getitem__(self, index: RowIndex) -> Self:
+        return type(self)(self.distinct[index], self.alike[index], self.unlike[index])
+
+
+@dataclass(frozen=True)
 class Outcomes:
     """All that is known of each row apart from its characteristics."""
 
@@ -32,6 +47,8 @@ class Outcomes:
     day: NDArray[np.datetime64] | None = None
     """datetime64[D]; NaT only on rows that are left out, or whose sample does not depend on it."""
     segment: TextColumn | None = None
+    clusters: Clusters | None = None
+    """Set where rows repeat beyond chance."""
 
     def __len__(self) -> int:
         return len(self.bad)

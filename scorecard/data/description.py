@@ -53,6 +53,29 @@ class OutcomeValue:
 
 
 @dataclass(frozen=True)
+class Repeats:
+    """Groups of rows that are equal in every candidate column, beyond chance."""
+
+    rows: int
+    groups: int
+    mixed: int
+    """Groups with both goods and bads."""
+    split: int
+    """Groups that the dates or samples.column put both in development and in another sample."""
+
+    @property
+    def account(self) -> str:
+        split = f" The dates or samples.column put {self.split:,} both in development and outside it." * (
+            self.split > 0
+        )
+        return (
+            f"{self.rows:,} rows fall into {self.groups:,} groups that are equal in every candidate column, far more "
+            f"than chance explains; the outcomes differ in {self.mixed:,} of them. All the rows are used, but a group "
+            f"shares a sample and a fold, and counts as one in tests, intervals and size rules.{split}"
+        )
+
+
+@dataclass(frozen=True)
 class DataDescription:
     source: str
     """The file's name without its folder, or "data frame"."""
@@ -75,6 +98,7 @@ class DataDescription:
     """The rules that describe the population and not just this sample, each with its column's own header."""
     remarks: tuple[str, ...] = ()
     """What the terminal should say about how the file was read."""
+    repeats: Repeats | None = None
 
     def column_with_role(self, role: Role) -> str | None:
         return next((column.name for column in self.columns if column.role == role), None)

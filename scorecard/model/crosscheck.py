@@ -2,7 +2,7 @@
 
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal
 
@@ -105,6 +105,11 @@ def _one_step(design: Design, ours: Estimate) -> tuple[Floats, Floats]:
         information = -model.hessian(coefficients, scale=1.0, observed=False)
         if not sandwich:
             return model.score(coefficients, scale=1.0), information, information
+        if block.cluster_y is not None:
+            # Each row carries the score of its whole cluster, for its share of the cluster's weight.
+            whole = replace(block, y=block.cluster_y, weight=block.squares / block.weight)
+            scores = _glm(whole, sandwich=True).score_obs(coefficients, scale=1.0)
+            return model.score(coefficients, scale=1.0), information, scores.T * (block.weight / whole.weight) @ scores
         scores = model.score_obs(coefficients, scale=1.0)
         return scores.sum(axis=0), information, scores.T @ scores
 

@@ -26,10 +26,13 @@ def evaluate(design: Design, coefficients: Floats) -> Evaluation:
 
 
 def score_products(design: Design, coefficients: Floats) -> Floats:
-    """Σ w²·residual²·xx′: the middle of the sandwich covariance."""
+    """Σ w²·residual²·xx′: the middle of the sandwich covariance. A cluster of repeated rows is one term."""
 
     def tally(block: Block) -> Floats:
-        scaled = block.x * (np.sqrt(block.squares) * _by_row(block, coefficients)[1])[:, None]
+        residual = _by_row(block, coefficients)[1]
+        if block.cluster_y is not None:
+            residual += block.cluster_y - block.y
+        scaled = block.x * (np.sqrt(block.squares) * residual)[:, None]
         return scaled.T @ scaled
 
     return design.total(tally)

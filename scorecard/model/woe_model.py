@@ -78,15 +78,15 @@ class WoeProblem:
 
     @classmethod
     def of(
-        cls, rows: Partitions[Binned], tables: Mapping[str, BinTable], sampling_weights: bool, *, recount: bool = False
+        cls, rows: Partitions[Binned], tables: Mapping[str, BinTable], sandwich: bool, *, recount: bool = False
     ) -> Self:
         """`recount` is for tables that hold more than these rows, as after reject inference."""
         by_bin = {name: table.counts for name, table in tables.items()}
         if recount:
             by_bin = count_bins(rows, {name: len(table.bins) for name, table in tables.items()})
         counts = next(iter(by_bin.values()))
-        # Sampling weights are scaled to a mean of 1, so that their unit changes no figure.
-        scale = float(counts.rows.sum() / counts.count.sum())
+        # Sampling weights are scaled to a mean of 1 for each distinct row, so that their unit changes no figure.
+        scale = float(counts.distinct.sum() / counts.count.sum())
         fixed = {
             name: table.woe for name, table in tables.items() if _has_no_estimate(name, table.by_woe(by_bin[name]))
         }
@@ -95,7 +95,7 @@ class WoeProblem:
         design, every = WoeDesign(rows, woe, fixed, (scale, scale)), woe | fixed
         together = Correlations(tuple(every), correlations(replace(design, woe=every, fixed={})))
         spreads = {name: _spread(values, by_bin[name].share) for name, values in woe.items()}
-        return cls(tuple(tables), design, goods, bads, sampling_weights, together, spreads)
+        return cls(tuple(tables), design, goods, bads, sandwich, together, spreads)
 
     def only(self, names: Sequence[str]) -> Self:
         return replace(self, names=tuple(names), design=self.design.only(names))
@@ -120,6 +120,8 @@ class WoeProblem:
         solution = newton(self.design, self.null_start())
         estimate = Estimate.of(self.design, solution, sandwich=self.sandwich)
         small = self.design.rows.on_driver and self.design.total(lambda block: len(block.y)) <= REFIT_ROWS
+        # A refit knows nothing of clusters.
+        small = small and not self.design.rows.total(lambda part: part.outcomes.clusters is not None)
         return WoeModel(
             wald=self._by_term(estimate),
             vif=dict(zip(self.names, np.diag(self.correlations.only(self.names).inverse()).tolist(), strict=True)),

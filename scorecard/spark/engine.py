@@ -1,9 +1,10 @@
 """The population on Spark: the steps of `data.population.steps` over batches, and columns typed from a sample."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
+from itertools import accumulate, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,9 +15,12 @@ from scorecard.card.source import FileHabits
 from scorecard.config.root import Config
 from scorecard.counts import tallies
 from scorecard.counts.engine import Partitions
-from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, Applicants, Outcomes
-from scorecard.data.description import DataDescription, Role
+from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, Applicants, Clusters, Outcomes
+from scorecard.data.description import DataDescription, Repeats, Role
+from scorecard.data.population.fingerprints import fingerprints, repeat_beyond_chance
+from scorecard.data.population.hashing import Keys
 from scorecard.data.population.outcome import level_counts, read_labels
+from scorecard.data.population.repeats import clustered
 from scorecard.data.population.roles import assign_roles
 from scorecard.data.population.sifting import Place, Plan, Sifter
 from scorecard.data.population.steps import sift, with_columns
@@ -88,13 +92,49 @@ def spark_engine(config: Config, frame: Any = None) -> Iterator[SparkEngine]:
         sample, description = _typed_sample(plan, source, batches, description, sizes)
         readings = description.readings
         typed = batches.map(lambda batch: _typed(plan, batch, readings))
+        if sample.outcomes.rows is None and repeat_beyond_chance(typed.view(lambda both: both[0]).total):
+            together, repeats = _clustered(plan, batches, readings)
+            sample, _ = _typed_sample(together, source, batches, description, sizes, readings)
+            typed = batches.map(lambda batch: _typed(together, batch, readings))
+            description = replace(description, repeats=repeats)
         yield SparkEngine(_with_blanks(description, typed), typed.view(lambda both: both[0]), sample)
 
 
+def _clustered(plan: Plan, batches: SparkPartitions[Batch], readings: Mapping[str, Reading]) -> tuple[Plan, Repeats]:
+    """Repeats may lie in any batch, so each row's fingerprint and outcome come to the driver, without its values."""
+
+    def marked(batch: Batch) -> tuple[Place, Keys, Outcomes]:
+        part = _typed(plan, batch, readings)[0]
+        return batch.place, fingerprints(part), replace(part.outcomes, day=None, segment=None)
+
+    places, keys, parts = zip(*sorted(batches.view(marked).gathered(), key=lambda found: found[0]), strict=True)
+    outcomes, repeats = clustered(_joined(parts), np.concatenate(keys), plan.config.samples)
+    ends = pairwise(accumulate(map(len, parts), initial=0))
+    by_place = {place: outcomes.take(slice(*rows)) for place, rows in zip(places, ends, strict=True)}
+    return replace(plan, clustered=by_place), repeats
+
+
+def _joined(parts: Sequence[Outcomes]) -> Outcomes:
+    """Without days and segments."""
+    clusters = [astuple(part.clusters) for part in parts if part.clusters]
+    joined = Outcomes(
+        *(
+            None if getattr(parts[0], name) is None else np.concatenate([getattr(part, name) for part in parts])
+            for name in ("bad", "sample", "draw", "weight", "rows")
+        )  # type: ignore[arg-type]
+    )
+    return replace(joined, clusters=Clusters(*np.hstack(clusters))) if clusters else joined
+
+
 def _typed_sample(
-    plan: Plan, source: SparkSource, batches: SparkPartitions[Batch], description: DataDescription, sizes: Integers
+    plan: Plan,
+    source: SparkSource,
+    batches: SparkPartitions[Batch],
+    description: DataDescription,
+    sizes: Integers,
+    readings: Mapping[str, Reading] | None = None,
 ) -> tuple[Applicants, DataDescription]:
-    """Bring a bounded sample to the driver, and decide from it what each column is."""
+    """Bring a bounded sample to the driver, and decide from it what each column is unless `readings` say."""
     # Each fold of a cross-validation draws its own sample from this one.
     limit = tallies.SAMPLE_ROWS * (2 if plan.config.samples.cross_validate else 1)
     shares = np.minimum([limit / max(sizes[DEVELOPMENT], 1), *[limit / max(sizes[1:LEFT_OUT].sum(), 1)] * 2, 0], 1)
@@ -109,12 +149,11 @@ def _typed_sample(
     tables, parts = zip(*(pieces[place] for place in sorted(pieces)), strict=True)
     table = Batch((), pa.concat_tables(tables), source).table()
     table.place = lambda position: "one row"
-    outcomes = Outcomes(
-        *(
-            None if getattr(parts[0], name) is None else np.concatenate([getattr(part, name) for part in parts])
-            for name in ("bad", "sample", "draw", "weight", "rows")
-        )  # type: ignore[arg-type]
-    )
+    outcomes = _joined(parts)
+    if readings:
+        return Applicants(
+            {name: _read(table, name, how, None) for name, how in readings.items()}, outcomes
+        ), description
     typer = ColumnTyper(table, outcomes.rows, thinning=max(description.rows_read / len(table), 1.0))
     columns, description = with_columns(description, typer, table, plan.roles)
     return Applicants(columns, outcomes), description

@@ -41,8 +41,8 @@ def id_keys(ids: Cells, positions: Integers, missing: tuple[str, ...] = ()) -> K
 
 def uniform(keys: Keys, seed: int, stream: int) -> Floats:
     """Uniform on [0, 1). Different streams of one seed are independent."""
-    salt = _mix(_mix(np.array([seed], np.uint64)) + np.uint64(stream))
-    return (_mix(_mix(keys) ^ salt) >> np.uint64(11)) * 2.0**-53
+    salt = mix(mix(np.array([seed], np.uint64)) + np.uint64(stream))
+    return (mix(mix(keys) ^ salt) >> np.uint64(11)) * 2.0**-53
 
 
 def _text_keys(texts: pa.Array) -> Keys:
@@ -58,7 +58,7 @@ def _text_keys(texts: pa.Array) -> Keys:
     return keys
 
 
-def _mix(keys: Keys) -> Keys:
+def mix(keys: Keys) -> Keys:
     """One step of SplitMix64 (Steele, Lea and Flood, 2014)."""
     mixed = keys + np.uint64(_GOLDEN_GAMMA)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):

@@ -9,6 +9,8 @@ import pandas as pd
 from scorecard.config.root import Config
 from scorecard.data.applicants import Applicants
 from scorecard.data.description import DataDescription
+from scorecard.data.population.fingerprints import fingerprints, nearly_all_differ, repeat_beyond_chance
+from scorecard.data.population.repeats import clustered
 from scorecard.data.population.roles import assign_roles
 from scorecard.data.population.sifting import Plan, Sifter
 from scorecard.data.population.steps import MIN_DEVELOPMENT_BADS as MIN_DEVELOPMENT_BADS
@@ -50,7 +52,11 @@ def population_of(table: Table, config: Config, fewest_bads: int = MIN_DEVELOPME
     ids = table.ids(headers["id"]) if "id" in headers else pd.Series(pd.RangeIndex(1, len(table) + 1), name="row")
     if (repeated := sifter.repeated) is not None:
         columns, ids = {name: column.take(repeated) for name, column in columns.items()}, ids.take(repeated)
-    return Population(Applicants(columns, sifter.outcomes), description, ids)
+    everyone = Applicants(columns, sifter.outcomes)
+    if sifter.frequency is None and not nearly_all_differ(everyone) and repeat_beyond_chance(lambda of: of(everyone)):
+        outcomes, repeats = clustered(everyone.outcomes, fingerprints(everyone), config.samples)
+        everyone, description = Applicants(columns, outcomes), replace(description, repeats=repeats)
+    return Population(everyone, description, ids)
 
 
 @dataclass(frozen=True)

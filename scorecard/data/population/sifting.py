@@ -50,6 +50,8 @@ class Plan:
     first_day: date | None = None
     weight_unit: float = 1.0
     first_positions: Mapping[Place, int] | None = None
+    clustered: Mapping[Place, Outcomes] | None = None
+    """Each batch's samples, draws and clusters, where rows repeat."""
 
 
 class Sifter:
@@ -103,6 +105,8 @@ class Sifter:
             if self.weight is not None and plan.weight_unit != 1:
                 self.weight = np.where(self.included, self.weight, 0) / plan.weight_unit
             self.outcomes, self.repeated = self._outcomes(plan.first_day, plan.first_positions[self.place])
+        if plan.clustered:
+            self.outcomes = replace(plan.clustered[self.place], day=self.days, segment=self.outcomes.segment)
         self._done = plan
         return self
 

@@ -1,13 +1,13 @@
 """The development accepts and the rejects with their inferred outcomes, as one sample to bin and fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from scorecard.arrays import Floats
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import RejectsConfig
-from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, OUT_OF_TIME, Applicants, Outcomes
+from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, OUT_OF_TIME, Applicants, Clusters, Outcomes
 from scorecard.develop.rejects.outcomes import inferred_bad
 from scorecard.validation.samples import Sample
 from scorecard.values.columns import Column, NumberColumn, TextColumn
@@ -55,6 +55,9 @@ def augment(
         weight=np.concatenate([_weights(known.outcomes), each * part * _weights(copies.outcomes)]),
         rows=np.concatenate([_rows(known.outcomes), part * _rows(copies.outcomes)]),
     )
+    if own := known.outcomes.clusters:
+        alone = (part * _rows(copies.outcomes), np.ones(len(part)), np.zeros(len(part)))
+        outcomes = replace(outcomes, clusters=Clusters(*map(np.append, (own.distinct, own.alike, own.unlike), alone)))
     columns = {name: _stacked(known.columns[name], copies.columns[name]) for name in card.readings}
     means = (float(np.average(values, weights=own_weight)) for values in (card.pd(scores), bad))
     return Applicants(columns, outcomes), Inference(

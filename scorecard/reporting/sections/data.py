@@ -38,7 +38,8 @@ def _waterfall(build: Build) -> list[Block]:
         ]
     columns = columns_of("step rows bads bad_rate", strong="rows", bad_rate="Bads / rows")
     text = " ".join(filter(None, ["A row that is left out is counted under the first reason that applies.", *how]))
-    return [Paragraph(text), TableBlock(table_of(build, "waterfall"), columns)]
+    repeats = [Paragraph(data.repeats.account)] if data.repeats else []
+    return [Paragraph(text), TableBlock(table_of(build, "waterfall"), columns), *repeats]
 
 
 def _outcome(build: Build) -> list[Block]:

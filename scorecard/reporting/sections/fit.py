@@ -48,7 +48,9 @@ def _wald(build: Build) -> list[Block]:
             "variance inflation factor; 1 means no overlap with the other characteristics."
         ),
     ]
-    if model.sandwich:
+    if build.data.repeats:
+        blocks.append(Note("Rows repeat, so the standard errors are clustered on each group of equal rows."))
+    elif model.sandwich:
         blocks.append(Note("The rows carry sampling weights, so the standard errors are of the sandwich kind (HC0)."))
     if model.fixed:
         why = "it separates only through a bin with one outcome, so it has no estimate and no Wald figures"
@@ -58,7 +60,8 @@ def _wald(build: Build) -> list[Block]:
 
 def _statistics(build: Build) -> Figures:
     fit = build.model.statistics
-    corrected = ", corrected for the weights (Rao and Scott)" if build.model.sandwich else ""
+    cause = "repeated rows" if build.data.repeats else "weights"
+    corrected = f", corrected for the {cause} (Rao and Scott)" if build.model.sandwich else ""
     return Figures(
         [
             Figure("Log-likelihood", fit.log_likelihood, TWO_PLACES, f"on {counted(fit.rows, 'development row')}"),
