@@ -1,7 +1,7 @@
 """The files that `scorecard init` reads and writes."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from scorecard.config.data import FileOptions
@@ -13,12 +13,12 @@ from scorecard.io.files import read_table
 from scorecard.io.output import refuse_to_overwrite, write_files
 
 
-def write_first_config(data: Path, target: str, output: Path, options: FileOptions) -> str:
+def write_first_config(data: Path, target: str, output: Path, options: FileOptions, bad: Sequence[str] = ()) -> str:
     """Returns the text that was written."""
     _refuse_to_replace(output)
     refuse_to_overwrite([data], [output])
-    table = read_table(data, options, [target], bad=())
-    text = config_text(propose(table, target), _as_seen_from(output.parent, data))
+    table = read_table(data, options, [target], bad=tuple(bad))
+    text = config_text(propose(table, target, bad), _as_seen_from(output.parent, data))
     # Again, as one may have been saved while the data was read.
     _refuse_to_replace(output)
     write_files({output: text.encode()})

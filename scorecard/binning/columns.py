@@ -1,12 +1,12 @@
 """Bin every candidate column: automatically, or as the analyst says."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from scorecard.binning.automatic import CountedBins, optimal_bins
 from scorecard.binning.candidates import fine_bins
 from scorecard.binning.levels import Told, arranged, arranged_by_hand
-from scorecard.binning.limits import age_rule_shortfall, breaches
+from scorecard.binning.limits import breaches
 from scorecard.binning.manual import absent_levels, joined_rows, manual_bins
 from scorecard.binning.woe import BinTable
 from scorecard.card.bins import Bins
@@ -16,6 +16,8 @@ from scorecard.config.root import Config
 from scorecard.counts.engine import Engine
 from scorecard.counts.tallies import bounded_sample, count_development
 from scorecard.data.applicants import Outcomes
+from scorecard.data.typed.nature import Nature, nature_of
+from scorecard.errors import ConfigError
 from scorecard.threads import in_threads
 from scorecard.values.codes import number_codes
 from scorecard.values.columns import Column
@@ -35,6 +37,7 @@ class Candidate:
     """The rules that those choices break."""
     absent_levels: tuple[str, ...] = ()
     """Those of the analyst's groups that no development row has."""
+    nature: Nature = field(default_factory=Nature)
 
 
 class ColumnBinner:
@@ -73,7 +76,8 @@ class ColumnBinner:
             by_hand = {n: arranged_by_hand(bins, self._fine[n][1].bins, told[n]) for n, bins in by_hand.items()}
             manual, absent = _counted(engine, by_hand), absent_levels(engine.applicants, by_hand)
             for name in stale:
-                given = rules, self._fine[name][1], manual.get(name), absent.get(name, ())
+                nature = nature_of(name, sample.columns[name], settings[name].age_rule)
+                given = nature, rules, self._fine[name][1], manual.get(name), absent.get(name, ())
                 candidate = _candidate(name, settings[name], *given)
                 if level_key(name) in fixed and len(candidate.table.by_woe()) == 1:
                     # It would give everyone the same points, so it needs the split that `keep` asks for.
@@ -108,19 +112,24 @@ def _counted(engine: Engine, bins: Mapping[str, Bins]) -> dict[str, CountedBins]
 def _candidate(
     name: str,
     own: CharacteristicConfig,
+    nature: Nature,
     defaults: BinningConfig,
     fine: CountedBins,
     manual: CountedBins | None,
     absent: tuple[str, ...],
 ) -> Candidate:
+    if own.age_rule and not nature.age:
+        raise ConfigError(
+            f"characteristics.{name}.age_rule is true, but the column holds neither numbers nor bands such as 18-25."
+        )
     rules = defaults.model_copy(update=own.model_dump(include=set(BinningConfig.model_fields), exclude_none=True))
     automatic = _optimal_table(fine, defaults)
     if manual:
         table = replace(automatic, bins=manual.bins, counts=manual.counts, manual=True, rules=rules)
     else:
         table = automatic if rules == defaults else _optimal_table(fine, rules)
-        if own.age_rule and age_rule_shortfall(table.bins, table.woe):
-            rules = rules.model_copy(update={"shape": "decreasing"})
+        if own.age_rule and nature.age and nature.age.shortfall(table.bins, table.woe):
+            rules = rules.model_copy(update={"shape": "increasing" if nature.age.falling else "decreasing"})
             table = _optimal_table(fine, rules)
         if own.keep and table.bins.ordinary == 1:
             # The analyst wants it on the card, so take its best split even if the penalty would not.
@@ -128,7 +137,9 @@ def _candidate(
     if own.join or own.blanks:
         table = replace(table, joins=joined_rows(name, table.bins, own.join), neutral_blanks=own.blanks == "neutral")
     as_automatic = rules == defaults and table.same_as(automatic)
-    return Candidate(name, own, fine, table, automatic, () if as_automatic else breaches(table, rules), absent)
+    return Candidate(
+        name, own, fine, table, automatic, () if as_automatic else breaches(table, rules), absent, nature=nature
+    )
 
 
 def _optimal_table(fine: CountedBins, rules: BinningConfig) -> BinTable:

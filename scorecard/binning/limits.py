@@ -2,16 +2,13 @@
 
 import numpy as np
 
-from scorecard.arrays import Flags, Floats
+from scorecard.arrays import Flags
 from scorecard.binning.optimiser import spans
 from scorecard.binning.woe import BinTable
-from scorecard.card.bins import Bins
 from scorecard.config.modelling import BinningConfig
 from scorecard.counts.table import Counts
 
 MIN_ROWS = 30
-# US Regulation B, §1002.6(b)(2).
-ELDERLY = 62
 _MONOTONIC = {"flat", "increasing", "decreasing"}
 _SHAPES_ALLOWED = {
     "auto": _MONOTONIC | {"u", "inverted_u"},
@@ -51,9 +48,3 @@ def breaches(table: BinTable, rules: BinningConfig) -> tuple[str, ...]:
         needs = f"{least_rows:,} rows ({100 * rules.min_share:g}%), {rules.min_bads} bads and as many goods"
         found.append(f"{', '.join(small)}, where a bin needs {needs}")
     return tuple(found)
-
-
-def age_rule_shortfall(bins: Bins, values: Floats) -> float:
-    """How far the worst bin that can hold anyone of ELDERLY or over lies below the best younger bin."""
-    younger = int(np.searchsorted(bins.cuts, ELDERLY, side="right"))
-    return max(0.0, float(values[:younger].max() - values[younger : bins.ordinary].min())) if younger else 0.0

@@ -64,6 +64,7 @@ def init(
     data: Data,
     target: Annotated[str | None, typer.Option(help="The outcome's column. Without it, lists likely ones.")] = None,
     output: Annotated[Path, typer.Option("--output", "-o", help="The config to write.")] = Path("config.yaml"),
+    bad: Annotated[list[str] | None, typer.Option(help="A value of the target that is bad. May be repeated.")] = None,
     *,
     options: "FileOptions",
 ) -> None:
@@ -76,7 +77,7 @@ def init(
         terminal.list_targets(targets)
     else:
         with terminal.progress("Profiling"):
-            text = write_first_config(data, target, output, options)
+            text = write_first_config(data, target, output, options, bad or ())
         terminal.summarise_config(text, output)
 
 

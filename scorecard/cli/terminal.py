@@ -113,7 +113,10 @@ def list_targets(targets: Mapping[str, Mapping[str, int]]) -> None:
 
 def summarise_config(text: str, output: Path) -> None:
     say(text.split("\n", 2)[2])
-    say(f"Wrote {output}. Check the guesses, then run: scorecard build {shlex.quote(str(output))}")
+    from scorecard.develop.starter.config_text import QUESTION
+
+    check = "Answer each QUESTION above and check" if f"# {QUESTION}" in text else "Check"
+    say(f"Wrote {output}. {check} the guesses, then run: scorecard build {shlex.quote(str(output))}")
 
 
 def _list_lines(lines: Iterable[str]) -> None:

@@ -64,7 +64,7 @@ class CharacteristicConfig(ConfigSection):
     expect: Annotated[Literal["increasing", "decreasing", "u", "inverted_u"] | None, Keyword] = None
     """The shape of the bad rate that the analyst expects. Another is a finding."""
     age_rule: bool | None = None
-    """true: bin so that nobody aged 62 or over scores less than the young. false: this is nobody's age."""
+    """true: nobody aged 62 or over scores less than the young. false: this is nobody's age."""
     wording: Text | None = None
     """How it is worded as a reason for refusal."""
 
@@ -72,7 +72,7 @@ class CharacteristicConfig(ConfigSection):
     def implied_type(self) -> ColumnType | None:
         if self.groups is not None or self.order or self.type == "category":
             return "category"
-        return "number" if self.cuts is not None or number_codes(self.special or ()) or self.age_rule else self.type
+        return "number" if self.cuts is not None or number_codes(self.special or ()) else self.type
 
     @model_validator(mode="after")
     def _one_type(self) -> Self:

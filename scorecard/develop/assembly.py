@@ -40,7 +40,7 @@ def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTabl
         scale = Scale(round(float(scale.factor), _STEADY_DIGITS), round(float(scale.offset), _STEADY_DIGITS - 1))
     readings, characteristics = data.readings, []
     for (name, table), whole in zip(tables.items(), points, strict=True):
-        apart = name in model.bin_values or model.coefficients[name] < 0
+        apart = name in model.bin_values or name in model.floors or model.coefficients[name] < 0
         own = data.settings.get(name, CharacteristicConfig())
         rows = _rows(table, whole, np.round(log_odds[name], _STEADY_DIGITS + 1) if apart else None)
         characteristics.append(

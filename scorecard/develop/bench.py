@@ -128,6 +128,7 @@ def _fit(
     problem = known.only(selection.remaining)
     wald = problem.wald()
     model = model or CardModel(wald[INTERCEPT].estimate, {name: wald[name].estimate for name in problem.names})
+    model = model.with_floors(fitting.only(selection.remaining), selection.tables, selection.age_floors)
     model = model.for_population(fitting, config.model.population_bad_rate)
     if (goods_weight := model.goods_weight) != 1:
         rows = rows.map(lambda part: part.with_goods_weighted(goods_weight))

@@ -28,7 +28,7 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
     stability = sample_drift(card, samples)
     periods = count_periods(rows, card) if config.data.date else []
     segments = count_segments(rows, card) if config.data.segment else []
-    findings = find(card, data, trail, model, samples, stability, periods, segments, folds)
+    findings = find(card, data, trail, model, samples, stability, periods, segments, folds, draft.fit.model.floors)
     return Build(
         card=card,
         config=config,

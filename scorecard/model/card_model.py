@@ -7,10 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from scorecard.arrays import Floats
+from scorecard.arrays import Flags, Floats
 from scorecard.binning.woe import BinTable
 from scorecard.config.modelling import ModelConfig
 from scorecard.model.bin_values import fit_bin_values
+from scorecard.model.floors import raised
 from scorecard.model.newton import newton
 from scorecard.model.shrinkage import PenaltyPath, shrunk
 from scorecard.model.woe_model import WoeProblem
@@ -27,6 +28,8 @@ class CardModel:
     """The class weight that the bads had in the fit."""
     goods_weight: float = 1.0
     """The goods of the population that each good in the data stands for."""
+    floors: Mapping[str, Flags] = field(default_factory=dict)
+    """For a characteristic whose fit broke the age rule: at [row, other], whether the row is raised to the other."""
 
     @classmethod
     def of(cls, problem: WoeProblem, fitted: Floats) -> Self:
@@ -35,7 +38,19 @@ class CardModel:
 
     def log_odds(self, tables: Mapping[str, BinTable]) -> dict[str, Floats]:
         """Completed after multiplying, or a negative coefficient would reward the rows without evidence."""
-        return {name: table.completed(self._values(name, table)) for name, table in tables.items()}
+        fitted = {name: table.completed(self._values(name, table)) for name, table in tables.items()}
+        return {n: raised(v, self.floors[n], tables[n].hosts) if n in self.floors else v for n, v in fitted.items()}
+
+    def with_floors(self, problem: WoeProblem, tables: Mapping[str, BinTable], floors: Mapping[str, Flags]) -> Self:
+        """With rows raised to any floors that they miss, and the intercept fitted again."""
+        before, after = self.log_odds(tables), replace(self, floors=floors).log_odds(tables)
+        missed = {name: floors[name] for name in floors if (after[name] > before[name]).any()}
+        return replace(self, floors=missed).with_intercept(problem, tables, self.intercept) if missed else self
+
+    def with_intercept(self, problem: WoeProblem, tables: Mapping[str, BinTable], start: float) -> Self:
+        """With the intercept fitted alone, on the rows as they are."""
+        alone = replace(problem.design, woe={}, fixed=self.log_odds(tables))
+        return replace(self, intercept=float(newton(alone, np.array([start])).coefficients[0]))
 
     def _values(self, name: str, table: BinTable) -> Floats:
         coefficient = self.coefficients[name]
@@ -65,8 +80,5 @@ def refit(
         model = replace(model, intercept=intercept, bin_values=values, paths=(*paths, path))
     if bad_weight != 1 or any(tables[name].small.any() for name in model.bin_values):
         # Class weights move the intercept, as does holding small rows down, so it is fitted again.
-        alone = replace(problem.design, woe={}, fixed=model.log_odds(tables))
-        model = replace(
-            model, intercept=float(newton(alone, np.array([model.intercept + log(bad_weight)])).coefficients[0])
-        )
+        model = model.with_intercept(problem, tables, model.intercept + log(bad_weight))
     return model

@@ -4,7 +4,6 @@ from scorecard.binning.columns import Candidate
 from scorecard.config.modelling import SelectionConfig
 from scorecard.selection.decision import Decision, Status, p_text
 from scorecard.selection.leaks import leak_evidence
-from scorecard.selection.names import prohibited_basis
 from scorecard.selection.noise import noise_p_value
 
 
@@ -15,8 +14,8 @@ def screen(candidate: Candidate, limits: SelectionConfig) -> Decision:
     def decision(status: Status, reason: str) -> Decision:
         return Decision(candidate.name, status, reason, iv, noise_p)
 
-    if basis := prohibited_basis(candidate.name):
-        return decision("prohibited", f"Its name says {basis}, a prohibited basis for lending decisions.")
+    if basis := candidate.nature.prohibited:
+        return decision("prohibited", f"{basis}, a prohibited basis for lending decisions.")
     if evidence := leak_evidence(candidate.fine, candidate.table):
         return decision("leak", f"It gives the outcome away: {evidence}.")
     if noise_p > limits.max_p:

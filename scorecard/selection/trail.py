@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, get_args
 
+from scorecard.arrays import Flags
 from scorecard.binning.columns import Candidate
 from scorecard.binning.woe import BinTable
 from scorecard.config.characteristics import CharacteristicConfig
@@ -38,6 +39,12 @@ class Selection:
     @property
     def tables(self) -> dict[str, BinTable]:
         return {name: self.candidates[name].table for name in self.remaining}
+
+    @property
+    def age_floors(self) -> dict[str, Flags]:
+        """For each characteristic on the card that has `age_rule: true`."""
+        told = (self.candidates[name] for name in self.remaining if self.candidates[name].settings.age_rule)
+        return {one.name: one.nature.age.floors(one.table.bins) for one in told if one.nature.age}
 
     @property
     def kept(self) -> set[str]:

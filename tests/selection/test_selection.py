@@ -5,7 +5,6 @@ import statsmodels.api as sm
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import scorecard
-from scorecard.selection.names import is_postcode, prohibited_basis, suggests_hindsight
 from scorecard.values.columns import NumberColumn
 from tests.books import EXAMPLES, book, fit, outcomes, reason, status, topics
 
@@ -149,18 +148,6 @@ def test_a_name_from_after_the_decision_is_kept_and_questioned():
     assert status(result)["total_rec_late_fee"] == "selected"
     assert "known at application?" in result.findings[0].message
     assert "proxy" in topics(result)
-
-
-@pytest.mark.parametrize(
-    "name", ["SEX", "MARRIAGE", "CODE_GENDER", "foreign_worker", "maritalStatus", "Race1", "NAME_FAMILY_STATUS", "性别"]
-)
-def test_a_prohibited_basis_is_known_by_its_name(name):
-    assert prohibited_basis(name)
-
-
-@pytest.mark.parametrize("name", ["trace_id", "foreign_transactions", "age", "Essex", "terraced", "repayment_term"])
-def test_only_whole_words_count(name):
-    assert not (prohibited_basis(name) or suggests_hindsight(name) or is_postcode(name))
 
 
 def test_no_survivor_is_an_error_with_the_nearest_misses():

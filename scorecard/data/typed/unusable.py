@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scorecard.arrays import Integers
+from scorecard.data.typed.numbering import are_dates, are_running_numbers
 from scorecard.io.cells import Rows, flags, matching
 from scorecard.values.columns import Column, NumberColumn
 from scorecard.values.dates import LOOKS_LIKE_A_DATE
@@ -43,10 +44,13 @@ def without_variation(column: Column, rows: Rows) -> str | None:
 def numbers_that_label(header: str, column: NumberColumn, rows: Rows, thinning: float) -> str | None:
     """Row numbers, ids and dates such as 20111231. Amounts may be all different, and sorted, too."""
     head = _filled(column, rows, slice(_SLICE))
+    # Rows from all over the file, which may be sorted.
+    if are_dates(header, _filled(column, rows, slice(None, None, 1 + len(column.values) // _SLICE))):
+        return DATES
     if not _whole(head):
         return None
     named = _ID_WORDS.union(_ID_ENDINGS).intersection(_words(header))
-    if len(pd.unique(head)) < len(head) and not named and not _calendar_numbers(head):
+    if len(pd.unique(head)) < 0.95 * len(head) and not named and not _calendar_numbers(head):
         return None
     values = _filled(column, rows, slice(None))
     if not len(values) or not _whole(values):
@@ -65,6 +69,8 @@ def numbers_that_label(header: str, column: NumberColumn, rows: Rows, thinning: 
     long_codes = low >= 10**8 and len(str(low)) == len(str(high)) and (values % 10 > 0).mean() > 0.5
     if named_like_an_id(header, distinct, count) or (long_codes and distinct == count):
         return _identifier(distinct, count)
+    if count == len(values) and are_running_numbers(header, values, distinct):
+        return f"It is an identifier: it runs from {low} to {high}, with gaps."
     return None
 
 

@@ -9,6 +9,12 @@ from scorecard.config.yaml_text import comment, flow
 from scorecard.develop.starter.proposal import Proposal
 from scorecard.values.codes import text_codes
 
+QUESTION = "QUESTION:"
+_OWN_OUTPUTS = (
+    "Does the lender set these in deciding? Then they echo the old decision, and a new applicant has none. "
+    "Remove from this list any that the applicant brings."
+)
+
 
 def config_text(proposal: Proposal, data_path: str) -> str:
     schema = Path(str(files("scorecard") / "config.schema.json")).as_uri()
@@ -47,25 +53,40 @@ def _data(proposal: Proposal, data_path: str) -> Iterator[str]:
     yield from _exclusions(proposal)
 
 
+def _direction_question(proposal: Proposal) -> str:
+    return (
+        f"{QUESTION} Is {flow(proposal.outcome.bad[0])} the bad outcome? Neither the target's name nor its values "
+        "say, and if it is not, the card will run backwards. Correct data.bad, or give init --bad."
+    )
+
+
 def _outcome(proposal: Proposal) -> Iterator[str]:
     outcome = proposal.outcome
+    if not outcome.why:
+        yield from _paragraph(_direction_question(proposal))
     for key, values in {"bad": outcome.bad, **({"good": outcome.good} if len(outcome.counts) > 2 else {})}.items():
         rows = sum(outcome.counts[value] for value in values)
-        why = outcome.why if key == "bad" else "the other rows are left out" if outcome.neither else "all the rest"
+        rest = "the other rows are left out" if outcome.neither else "all the rest"
+        why = (outcome.why or "the rarer outcome") if key == "bad" else rest
         share = rows / sum(outcome.counts.values())
-        yield _guess(f"{key}: {flow(values if len(values) > 1 else values[0])}", f"{why}; {rows:,} rows, {share:.1%}")
+        setting, note = f"{key}: {flow(values if len(values) > 1 else values[0])}", f"{why}; {rows:,} rows, {share:.1%}"
+        yield f"{setting}  {comment(note)}" if outcome.told and key == "bad" else _guess(setting, note)
     if outcome.neither:
         yield from _paragraph("Left out: " + ", ".join(f"{v} ({outcome.counts[v]:,})" for v in outcome.neither))
 
 
 def _exclusions(proposal: Proposal) -> Iterator[str]:
-    if proposal.leaks or proposal.unreadable:
+    if proposal.leaks or proposal.unreadable or proposal.lenders_own:
         yield "exclude:"
     for name, why in proposal.leaks.items():
         yield _guess(f"  - {flow(name)}", why)
     for name, error in proposal.unreadable.items():
         yield from (f"  {line}" for line in _paragraph(error))
         yield _guess(f"  - {flow(name)}", "left out until it can be read")
+    if proposal.lenders_own:
+        yield from (f"  {line}" for line in _paragraph(f"{QUESTION} {_OWN_OUTPUTS}"))
+    for name, iv in proposal.lenders_own.items():
+        yield _guess(f"  - {flow(name)}", f"the lender's own output (IV {iv:.2f})")
     if proposal.suspects:
         strong = ", ".join(f"{name} (IV {iv:.2f})" for name, iv in proposal.suspects.items())
         yield from _paragraph(f"Very strong, so exclude any that was not known at application: {strong}")

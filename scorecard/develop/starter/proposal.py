@@ -1,6 +1,6 @@
 """Profile a file, and propose a config that builds as it stands."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,7 +19,6 @@ from scorecard.develop.starter.special_codes import common_to_all, special_codes
 from scorecard.errors import DataError
 from scorecard.io.table import Table
 from scorecard.selection.leaks import leak_evidence
-from scorecard.selection.names import suggests_hindsight
 from scorecard.validation.findings.inputs import SUSPECT_IV
 from scorecard.values.codes import Code
 from scorecard.values.columns import NumberColumn
@@ -41,6 +40,8 @@ class Proposal:
     own_special: Mapping[str, tuple[Code, ...]]
     unreadable: Mapping[str, str]
     leaks: Mapping[str, str] = field(default_factory=dict)
+    lenders_own: Mapping[str, float] = field(default_factory=dict)
+    """The IV of columns that seem to be results of the lending decision."""
     suspects: Mapping[str, float] = field(default_factory=dict)
     """The IV of columns that are kept, but strong enough to ask about."""
 
@@ -61,9 +62,9 @@ class Proposal:
         return parse_config({"data": data, "characteristics": own})
 
 
-def propose(table: Table, target: str) -> Proposal:
+def propose(table: Table, target: str, bad: Sequence[str] = ()) -> Proposal:
     (target,) = table.require([target])
-    outcome = guess_outcome(table, target)
+    outcome = guess_outcome(table, target, bad)
     rows = _modelled_rows(table, target, outcome)
     typed, unreadable = _type_columns(table, target, rows)
     date, date_trouble = guess_date(table, typed, rows)
@@ -125,15 +126,17 @@ def _typed(typer: ColumnTyper, table: Table, name: str, rows: Flags) -> TypedCol
 def _with_leaks(table: Table, proposal: Proposal) -> Proposal:
     config = proposal.config()
     population = population_of(table, config)
-    leaks, suspects = {}, {}
+    leaks, own, suspects = {}, {}, {}
     for candidate in bin_columns(MemoryEngine(population.applicants, population.description), config):
         name, iv = candidate.name, candidate.table.iv
         if evidence := leak_evidence(candidate.fine, candidate.table):
             leaks[name] = f"a leak; {evidence}"
-        elif suggests_hindsight(name):
+        elif candidate.nature.hindsight:
             leaks[name] = f"the name suggests the time after the decision (IV {iv:.2f})"
+        elif candidate.nature.lenders_own:
+            own[name] = iv
         elif iv > SUSPECT_IV:
             suspects[name] = iv
-    candidates = population.applicants.columns
-    own_special = {name: codes for name, codes in proposal.own_special.items() if name in candidates.keys() - leaks}
-    return replace(proposal, leaks=leaks, suspects=suspects, own_special=own_special)
+    candidates = population.applicants.columns.keys() - leaks - own.keys()
+    own_special = {name: codes for name, codes in proposal.own_special.items() if name in candidates}
+    return replace(proposal, leaks=leaks, lenders_own=own, suspects=suspects, own_special=own_special)

@@ -11,7 +11,7 @@ from scorecard.data.typed.inference import TypedColumn
 from scorecard.data.typed.unusable import DATES
 from scorecard.errors import DataError
 from scorecard.io.table import UNNAMED, Table
-from scorecard.selection.names import says, suggests_hindsight, words
+from scorecard.values.names import is_about, says, words
 
 _ID = r"\w*id|key|ref|reference|no|nr|num|number|obs|\w*编号"
 _APPLICATION = r"app|appl\w*|issued?|orig\w*|book\w*|open\w*|start\w*|created|decision|vintage|disburs\w*|申请\w*"
@@ -37,7 +37,7 @@ def guess_id(typed: Mapping[str, TypedColumn]) -> str | None:
 def guess_date(table: Table, typed: Mapping[str, TypedColumn], rows: Flags) -> tuple[str | None, str]:
     """The likeliest date of application, and what keeps it from being used as it stands."""
     dates = [name for name, one in typed.items() if one.profile.reason == DATES]
-    dates = [name for name in dates if not says(name, _ANOTHER_EVENT) and not suggests_hindsight(name)]
+    dates = [name for name in dates if not says(name, _ANOTHER_EVENT) and not is_about(name, "hindsight")]
     if not dates:
         return None, ""
     name = max(dates, key=lambda name: says(name, _APPLICATION))

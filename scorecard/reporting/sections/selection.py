@@ -34,7 +34,7 @@ def _steps(limits: SelectionConfig, wald_p: float) -> dict[str, tuple[str, str]]
     return {
         "excluded": ("Excluded", "The config rules it out."),
         "unusable": ("Unusable", "It cannot be made into bins."),
-        "prohibited": ("Prohibited", "Its name points to a prohibited basis for lending decisions."),
+        "prohibited": ("Prohibited", "Its name or its values point to a prohibited basis for lending decisions."),
         "leak": ("Leak", "It gives the outcome away."),
         "noise": ("Noise", f"Its p-value in the noise screen is above {limits.max_p:g}."),
         "iv": ("Low IV", f"Its IV is below {limits.min_iv:g}, or it has only one bin."),

@@ -1,6 +1,6 @@
 """The checks of a build, and their findings from the most serious down."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from scorecard.card.scorecard import Scorecard
 from scorecard.data.description import DataDescription
@@ -24,6 +24,7 @@ def find(
     periods: Sequence[Group],
     segments: Sequence[Group],
     folds: CrossValidation | None,
+    raised_for_age: Collection[str] = (),
 ) -> list[Finding]:
     """Within a severity, findings keep this order."""
     return ranked(
@@ -34,7 +35,7 @@ def find(
             *inputs.hindsight(selection),
             *inputs.unmatched_values(card, data, selection),
             *inputs.numbers_in_disguise(data),
-            *characteristics.age_rule(card, selection),
+            *characteristics.age_rule(card, selection, raised_for_age),
             *performance.gini_drops(samples),
             *performance.poor_calibration(card, samples),
             *performance.drift(card, stability),

@@ -1,16 +1,16 @@
 """Findings about single characteristics and their bins."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 from scipy.special import ndtri
 
-from scorecard.binning.limits import ELDERLY, MIN_ROWS, age_rule_shortfall
+from scorecard.binning.limits import MIN_ROWS
 from scorecard.binning.woe import BinTable
 from scorecard.card.scorecard import Scorecard
 from scorecard.counts.table import Counts
+from scorecard.data.typed.ages import ELDERLY
 from scorecard.model.woe_model import WoeModel
-from scorecard.selection.names import is_age
 from scorecard.selection.trail import Selection
 from scorecard.validation.findings.finding import Evidence, Finding, in_sample
 from scorecard.validation.samples import Sample
@@ -27,18 +27,21 @@ def wrong_signs(card: Scorecard) -> Iterator[Finding]:
             yield Finding("high", "wrong_sign", message, action, Evidence("coefficient", coefficient, 0), name)
 
 
-def age_rule(card: Scorecard, selection: Selection) -> Iterator[Finding]:
+def age_rule(card: Scorecard, selection: Selection, raised: Collection[str]) -> Iterator[Finding]:
     for characteristic in card.characteristics:
-        name, told = characteristic.name, selection.candidates[characteristic.name].settings.age_rule
-        if (is_age(name) if told is None else told) and (
-            gap := age_rule_shortfall(characteristic.bins, characteristic.points.astype(float))
-        ):
+        name, candidate = characteristic.name, selection.candidates[characteristic.name]
+        age = candidate.nature.age
+        if age and (gap := age.shortfall(characteristic.bins, characteristic.points.astype(float))):
             message = (
-                f"On {name}, applicants aged {ELDERLY} or over can earn {gap:.0f} points fewer than the best younger "
-                "bin, which breaks the US age rule (Regulation B, §1002.6(b)(2))."
+                f"On {name}, applicants aged {ELDERLY} or over can earn {gap:.0f} points fewer than younger ones, "
+                "which breaks the US age rule (Regulation B, §1002.6(b)(2))."
             )
-            action = "Change its cuts." if told else f"For lending in the US, set age_rule: true for {name}."
-            yield Finding("high" if told else "medium", "age_rule", message, action, Evidence("points", gap, 0), name)
+            action = f"For lending in the US, set age_rule: true for {name}."
+            yield Finding("medium", "age_rule", message, action, Evidence("points", gap, 0), name)
+        if name in raised:
+            message = f"On {name}, the points from the age of {ELDERLY} were raised to those of the best younger bin."
+            action = "Check the calibration for older applicants, whose PD is now lower than was fitted."
+            yield Finding("low", "age_points_raised", message, action, Evidence("IV", candidate.table.iv), name)
 
 
 def unexpected_shapes(selection: Selection) -> Iterator[Finding]:

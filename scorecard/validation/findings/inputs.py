@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from scorecard.card.scorecard import Scorecard
 from scorecard.data.description import LACKING, DataDescription
 from scorecard.errors import nearest
-from scorecard.selection.names import is_postcode, suggests_hindsight
 from scorecard.selection.trail import Selection
 from scorecard.validation.findings.finding import Evidence, Finding, Severity
 from scorecard.validation.samples import Sample
 from scorecard.values.labels import matching_keys, outcome_key
+from scorecard.values.names import is_about
 from scorecard.values.wording import quoted_list
 
 SUSPECT_IV = 0.5
@@ -35,9 +35,13 @@ def hindsight(selection: Selection) -> Iterator[Finding]:
     action = "If it was not, add it to data.exclude: no test can tell."
     for name, table in selection.tables.items():
         question = f"Was {name} known at application?"
-        if suggests_hindsight(name):
+        nature = selection.candidates[name].nature
+        if nature.hindsight:
             message = f"{question} Its name suggests a later time; its IV is {table.iv:.2f}."
             yield Finding("high", "hindsight", message, action, Evidence("IV", table.iv), name)
+        elif nature.lenders_own:
+            message = f"{question} Its name suggests a result of the lender's own decision; its IV is {table.iv:.2f}."
+            yield Finding("medium", "lenders_own", message, action, Evidence("IV", table.iv), name)
         elif table.iv > SUSPECT_IV:
             message = f"{question} Its IV is {table.iv:.2f}, above {SUSPECT_IV}."
             yield Finding("medium", "suspect_iv", message, action, Evidence("IV", table.iv, SUSPECT_IV), name)
@@ -45,15 +49,15 @@ def hindsight(selection: Selection) -> Iterator[Finding]:
 
 def proxies(selection: Selection) -> Iterator[Finding]:
     for name, table in selection.tables.items():
-        if is_postcode(name):
-            message = f"{name} is a postcode, a possible proxy for race or national origin."
+        if proxy := selection.candidates[name].nature.proxy:
+            message = f"{name} is {proxy}, a possible proxy for race or national origin."
             action = "Have it reviewed for fair lending, or exclude it."
             yield Finding("medium", "proxy", message, action, Evidence("IV", table.iv), name)
 
 
 def numbers_in_disguise(data: DataDescription) -> Iterator[Finding]:
     for column in data.columns:
-        if column.numbers_in_disguise and not is_postcode(column.name):
+        if column.numbers_in_disguise and not is_about(column.name, "proxy", "a postcode"):
             message = f"{column.name} was read as {column.read_as}, but each is a number with zeros in front or a unit."
             action = "If its order matters, remove any unit and set type: number. If not, set type: category."
             yield Finding("medium", "numbers_as_text", message, action, Evidence("columns", 1), column.name)
