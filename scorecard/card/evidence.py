@@ -30,7 +30,7 @@ class Observed:
     neutral: bool = False
     """Whether the analyst set its WoE to 0."""
     log_odds: float | None = None
-    """In place of coefficient × WoE: under `method: bins`, or where that would reward a row without evidence."""
+    """In place of coefficient × WoE: under `method: bins`, the age rule, or a negative coefficient."""
     baseline: float | None = None
     """Its weight in the population that the card was validated on, where that is not `count`."""
     baseline_bads: float | None = None

@@ -93,7 +93,7 @@ def _points(build: Build) -> list[Block]:
         if build.config.scaling.method == "odds"
         else f"moved by less than a point, so that the totals run from exactly {card.score_min} to {card.score_max}"
     )
-    term = "the bin’s log-odds" if build.fitted.bin_values else "coefficient × WoE"
+    term = "the bin’s log-odds" if build.fitted.bin_values or build.fitted.floors else "coefficient × WoE"
     formula = (
         f"points = {scale.factor:.7g} × {term} + "
         f"({scale.offset:.7g} + {scale.factor:.7g} × {card.intercept:.7g}) / {len(card.characteristics)}"
