@@ -23,8 +23,7 @@ from scorecard.reporting.compare import wording
 from scorecard.reporting.compare.sections import compare_document
 from scorecard.reporting.compare.tables import compare_tables
 from scorecard.reporting.folder import write_report
-from scorecard.validation.comparison import PairedTest
-from scorecard.validation.sides import Comparison, Side, compare_rows
+from scorecard.validation.comparison import Comparison, PairedTest, Side, compare_rows
 from scorecard.values.levels import level_key
 from scorecard.values.wording import quoted_list
 

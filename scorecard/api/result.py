@@ -25,11 +25,8 @@ class Result(Build):
 
     def __repr__(self) -> str:
         gini = ", ".join(f"{name} {sample.discrimination.gini:.3f}" for name, sample in self.samples.items())
-        size, findings = (
-            counted(len(self.card.characteristics), "characteristic"),
-            counted(len(self.findings), "finding"),
-        )
-        return f"<Result {self.card.name!r}: {size}; Gini {gini}; {findings}>"
+        size = counted(len(self.card.characteristics), "characteristic")
+        return f"<Result {self.card.name!r}: {size}; Gini {gini}; {counted(len(self.findings), 'finding')}>"
 
     def _repr_html_(self) -> str:
         """A notebook shows the report, with its tables and plots."""

@@ -1,6 +1,7 @@
 """Named columns of cells, from a file or a frame, that can say where a row is."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, InitVar, dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -31,44 +32,35 @@ def check_width(source: str, columns: int) -> None:
         )
 
 
+@dataclass(eq=False, repr=False)
 class Table:
     """The readers build it from loaders, so a column that nobody asks for is never converted."""
 
-    def __init__(
-        self,
-        source: str,
-        headers: Sequence[str],
-        length: int,
-        load: Loader,
-        *,
-        options: FileOptions | None = None,
-        place: Callable[[int], str] = lambda position: f"row {position + 1:,}",
-        load_as_written: Loader | None = None,
-        separator: str | None = None,
-        encoding: str = "utf-8",
-        index_names: Sequence[str] = (),
-        remarks: dict[str, str] | None = None,
-    ) -> None:
-        check_width(source, len(headers))
-        self.source = source
-        self.options = options or FileOptions()
-        self.separator = separator
-        self.encoding = encoding
-        self.place = place
-        # What the terminal should say about the reading: a sentence for each topic. A later batch's replaces it.
-        self.remarks = {} if remarks is None else remarks
-        # Set where this is one of a file's batches, which share it: the decimal marks of each column read so far.
-        self.marks_seen: dict[str, MarksSeen] | None = None
-        # The marks that each column proves, once some column has needed them.
-        self.habits: dict[str, set[Mark]] = {}
-        self._length = length
-        self._load = load
-        self._load_as_written = load_as_written or load
+    source: str
+    headers: InitVar[Sequence[str]]
+    length: int
+    load: Loader
+    _: KW_ONLY
+    options: FileOptions
+    place: Callable[[int], str]
+    load_as_written: Loader | None = None
+    separator: str | None = None
+    encoding: str = "utf-8"
+    index_names: InitVar[Sequence[str]] = ()
+    remarks: dict[str, str] = field(default_factory=dict)
+    """What the terminal should say about the reading: a sentence for each topic. A later batch's replaces it."""
+    marks_seen: dict[str, MarksSeen] | None = None
+    """Set where this is one of a file's batches, which share it: the decimal marks of each column read so far."""
+    habits: dict[str, set[Mark]] = field(default_factory=dict)
+    """The marks that each column proves, once some column has needed them."""
+
+    def __post_init__(self, headers: Sequence[str], index_names: Sequence[str]) -> None:
+        check_width(self.source, len(headers))
         self._positions: dict[str, int] = {}
         self._headers: dict[str, str] = {}
         for position, header in enumerate(headers):
             # Trailing separators and empty margins leave columns with neither name nor content.
-            if level_text(header) or not load(position).blanks().all():
+            if level_text(header) or not self.load(position).blanks().all():
                 self._add(header.strip(SPACES) or UNNAMED.format(position + 1), position)
         self.names = tuple(self._positions)
         # A frame's index can be asked for by name, but is never a candidate.
@@ -98,10 +90,10 @@ class Table:
         headers = [str(name) for name in frame.columns]
         levels = ["" if name is None else str(name) for name in frame.index.names]
         name = source or "data frame"
-        return cls(name, headers, len(frame), load, options=options, place=place, index_names=levels)
+        return cls(name, headers, len(frame), load, options=options or FileOptions(), place=place, index_names=levels)
 
     def __len__(self) -> int:
-        return self._length
+        return self.length
 
     def find(self, name: str) -> str | None:
         """The header that a name refers to, whatever its case and padding."""
@@ -120,11 +112,11 @@ class Table:
         return [self._headers[level_key(name)] for name in names]
 
     def cells(self, header: str) -> Cells:
-        return self._load(self._positions[header])
+        return self.load(self._positions[header])
 
     def cells_as_written(self, header: str) -> Cells:
         """As `cells`, but nothing in a text file has been taken for a number."""
-        return self._load_as_written(self._positions[header])
+        return (self.load_as_written or self.load)(self._positions[header])
 
     def ids(self, name: str) -> pd.Series:
         """The id of each row, for the score file, on a plain index from 0."""

@@ -20,7 +20,7 @@ from scorecard.io.table import Table
 from scorecard.threads import in_threads
 from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.labels import matching_keys, outcome_key
-from scorecard.values.wording import quoted
+from scorecard.values.wording import counted, quoted
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,8 @@ class NewData:
     @property
     def notes(self) -> list[str]:
         """How the file was read, and who in it was left out."""
-        return [
-            *self.remarks,
-            *(
-                f"Left out as not in the card's population: {rows:,} row{'s' * (rows != 1)}, by the rule: {rule}."
-                for rule, rows in self.outside.items()
-                if rows
-            ),
-        ]
+        rules = (f"{counted(rows, 'row')}, by the rule: {rule}" for rule, rows in self.outside.items() if rows)
+        return [*self.remarks, *(f"Left out as not in the card's population: {rule}." for rule in rules)]
 
     @property
     def unknown_outcomes(self) -> str:

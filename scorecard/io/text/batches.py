@@ -116,11 +116,8 @@ class _Stream(io.RawIOBase):
             check_file(layout)
         yield self._with_uneven(pa.table(dict.fromkeys(names[: len(layout.headers)], pa.array([], pa.string()))))
         if self._notes:
-            lines, name, such = (
-                counted(self._notes, "line"),
-                layout.path.name,
-                "such as" if self._notes > 1 else "namely",
-            )
+            lines, name = counted(self._notes, "line"), layout.path.name
+            such = "such as" if self._notes > 1 else "namely"
             layout.remarks["notes"] = f"Skipped {lines} of {name} with only a note, {such} {quoted(self._first_note)}."
 
     def _take_uneven(self, invalid: arrow_csv.InvalidRow) -> str:

@@ -36,9 +36,8 @@ from scorecard.reporting.formats import (
     interval_text,
     percent,
 )
-from scorecard.validation.comparison import Pairs, Ranking
+from scorecard.validation.comparison import Comparison, Pairs, Ranking
 from scorecard.validation.discrimination import cumulative_shares
-from scorecard.validation.sides import Comparison
 from scorecard.values.wording import in_words
 
 Tables = Mapping[str, pd.DataFrame]

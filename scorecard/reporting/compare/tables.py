@@ -8,8 +8,7 @@ import pandas as pd
 from scorecard.reporting.charts import round_step
 from scorecard.reporting.compare.points import characteristic_changes, points_side_by_side
 from scorecard.reporting.frames import frame_of
-from scorecard.validation.comparison import Pairs, Ranking
-from scorecard.validation.sides import Comparison, Side
+from scorecard.validation.comparison import Comparison, Pairs, Ranking, Side
 
 APPROVAL_RATES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 FIFTHS = ("best", "second", "third", "fourth", "worst")

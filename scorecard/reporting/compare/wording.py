@@ -3,8 +3,7 @@
 from math import isnan
 
 from scorecard.reporting.formats import P_VALUE, PD, PERCENT, THREE_PLACES
-from scorecard.validation.comparison import PairedTest
-from scorecard.validation.sides import Comparison, Side
+from scorecard.validation.comparison import Comparison, PairedTest, Side
 from scorecard.values.wording import counted
 
 LEVEL = 0.05

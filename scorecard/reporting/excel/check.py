@@ -7,8 +7,7 @@ from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import Document, Note, TableColumn
 from scorecard.reporting.excel.cells import HEADING, ROW, Live
 from scorecard.reporting.excel.check_rows import CONSTANTS, CheckRows
-from scorecard.reporting.excel.grid import Grid, alarm, room_for
-from scorecard.reporting.excel.printed import PrintedPoints
+from scorecard.reporting.excel.grid import Grid, PrintedPoints, alarm, room_for
 from scorecard.reporting.excel.sheet import GAP, Writer
 from scorecard.reporting.formats import FOUR_PLACES, SCORE, TWO_PLACES, WHOLE
 from scorecard.reporting.sections.common import count_format

@@ -6,8 +6,7 @@ from scorecard.binning.woe import DOUBT_ERRORS, EVIDENCE_ROWS
 from scorecard.card.scorecard import Characteristic
 from scorecard.develop.record import Build
 from scorecard.reporting.excel.cells import Content, Live
-from scorecard.reporting.excel.grid import Grid
-from scorecard.reporting.excel.printed import PrintedPoints
+from scorecard.reporting.excel.grid import Grid, PrintedPoints
 
 CONSTANTS = ("intercept", "factor", "offset", "rows", "good_unit", "bad_unit")
 

@@ -18,7 +18,7 @@ from scorecard.reporting.excel.calculator import write_calculator
 from scorecard.reporting.excel.cells import CellWriter, cell_text
 from scorecard.reporting.excel.charts import ChartData
 from scorecard.reporting.excel.check import write_check
-from scorecard.reporting.excel.printed import PrintedPoints
+from scorecard.reporting.excel.grid import PrintedPoints
 from scorecard.reporting.excel.sheet import Writer, write_sheet
 from scorecard.reporting.excel.workings import HiddenSheets
 from scorecard.reporting.sections import points

@@ -9,7 +9,7 @@ from openpyxl.utils import get_column_letter
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.export.formulas import KEY_STEPS, number_steps, rule_steps
 from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, CellWriter, Live
-from scorecard.reporting.excel.printed import PrintedPoints
+from scorecard.reporting.excel.grid import PrintedPoints
 from scorecard.reporting.formats import Value
 from scorecard.values.wording import in_words
 

@@ -6,18 +6,7 @@ import pandas as pd
 
 from scorecard.reporting.charts import Axis, BarChart, Bars
 from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import (
-    Block,
-    Charts,
-    Document,
-    Figure,
-    Figures,
-    Note,
-    Paragraph,
-    Section,
-    TableBlock,
-    Topic,
-)
+from scorecard.reporting.document import Charts, Document, Figure, Figures, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import P_VALUE, PD, SCORE, THREE_PLACES, TWO_PLACES, WHOLE, interval_text
 from scorecard.reporting.sections.findings import findings_blocks
 from scorecard.validation.monitoring import AUC_WATCH_P, Monitoring
@@ -55,10 +44,8 @@ def _summary(run: Monitoring, tables: Tables) -> Section:
         text += f" None has an outcome under {run.card.source.target}, so performance was not tested."
     if data.outcomes_until:
         text += f" The outcomes of {counted(data.too_young, 'loan')} after {data.outcomes_until} are too young to use."
-    opening: list[Block] = [Figures(figures, headline=True), Paragraph(" ".join([text, *data.notes]))]
-    return Section(
-        "Summary", [Topic("", "Summary", opening), Topic("Findings", "Findings", findings_blocks(tables["findings"]))]
-    )
+    opening = Topic("", "Summary", [Figures(figures, headline=True), Paragraph(" ".join([text, *data.notes]))])
+    return Section("Summary", [opening, Topic("Findings", "Findings", findings_blocks(tables["findings"]))])
 
 
 def _stability(run: Monitoring, tables: Tables) -> Section:
@@ -73,22 +60,18 @@ def _stability(run: Monitoring, tables: Tables) -> Section:
     columns = columns_of(
         "characteristic psi critical verdict points_shift", strong="psi", points_shift="Change in mean points"
     )
-    psi: list[Block] = [
-        TableBlock(tables["stability"], columns),
-        Note(
-            f"Below {limits.watch:g} the verdict is stable, from {limits.watch:g} watch, and from {limits.shift:g} "
-            "shift; it is inconclusive where chance alone could give the PSI. The characteristics’ changes in mean "
-            "points add up to that of the score, before the cap."
-        ),
-        Charts([chart]),
-    ]
+    note = Note(
+        f"Below {limits.watch:g} the verdict is stable, from {limits.watch:g} watch, and from {limits.shift:g} "
+        "shift; it is inconclusive where chance alone could give the PSI. The characteristics’ changes in mean "
+        "points add up to that of the score, before the cap."
+    )
     blanks = columns_of(
         "characteristic development_blank_share blank_share development_unseen_share unseen_share",
         strong="blank_share unseen_share",
         blank_share="Blank now",
     )
     topics = [
-        Topic("", "Stability", psi),
+        Topic("", "Stability", [TableBlock(tables["stability"], columns), note, Charts([chart])]),
         Topic("Blanks and unseen levels", "Blanks", [TableBlock(tables["blanks"], blanks)]),
     ]
     return Section("Stability", topics)
@@ -112,9 +95,9 @@ def _periods(run: Monitoring, tables: Tables) -> Section:
         "of them together.",
         on_page="The page lists the periods with a verdict of watch or shift; the workbook lists all.",
     )
-    blocks: list[Block] = [TableBlock(by_period, each, grouped=True, abridged=moved), note]
+    table = TableBlock(by_period, each, grouped=True, abridged=moved)
     whole = Topic("", "Periods", [TableBlock(periods, columns), Charts([chart])])
-    return Section("By period", [whole, Topic("Each characteristic", "Stability by period", blocks)])
+    return Section("By period", [whole, Topic("Each characteristic", "Stability by period", [table, note])])
 
 
 def _performance(run: Monitoring, tables: Tables) -> Section:
@@ -140,13 +123,9 @@ def _performance(run: Monitoring, tables: Tables) -> Section:
     columns = columns_of(
         "grade score_from score_to rows bads tested_pd bad_rate jeffreys_p", strong="bad_rate", bad_rate=PD
     )
-    grades: list[Block] = [
-        TableBlock(tables["grades"], columns),
-        Note("A small Jeffreys p means that the PD is too low."),
-    ]
-    return Section(
-        "Performance", [Topic("", "Performance", [Figures(figures), note]), Topic("Grades", "Grades", grades)]
-    )
+    grades = TableBlock(tables["grades"], columns), Note("A small Jeffreys p means that the PD is too low.")
+    topics = [Topic("", "Performance", [Figures(figures), note]), Topic("Grades", "Grades", grades)]
+    return Section("Performance", topics)
 
 
 def _bins(run: Monitoring, tables: Tables) -> Section:
