@@ -88,10 +88,8 @@ def likely_targets(table: Table) -> dict[str, Mapping[str, int]]:
         enough = filled - max(counts.values(), default=0) >= min(MIN_DEVELOPMENT_BADS, filled / 100)
         if 2 <= len(counts) <= MOST_OUTCOMES and filled > len(table) / 4 and enough:
             meanings = {_meaning(value, "") for value in counts}
-            signs = (
-                3 * is_about(header, "outcome", "bad") + 2 * says(header, _TARGET)
+            signs = 3 * is_about(header, "outcome", "bad") + 2 * says(header, _TARGET)
             signs += 3 * (meanings >= {"good", "bad"})
-            )
             signs += 2 * (len(counts) == 2) + (position in (0, 1, len(table.names) - 1))
             ranked.append((signs, header, counts))
     return {header: counts for signs, header, counts in sorted(ranked, key=lambda one: -one[0])[:5] if signs >= 2}
