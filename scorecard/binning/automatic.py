@@ -32,7 +32,7 @@ class CountedBins:
         """With rare levels in (other), and the rest in the order of their bad rate."""
         if self.bins.in_order:
             return self
-        rows, rate = self.counts.rows, np.round(self.counts.bad_rate, 12)
+        rows, rate = self.counts.distinct, np.round(self.counts.bad_rate, 12)
         least = max(MIN_ROWS, MIN_LEVEL_SHARE * rows.sum())
         common = [row for row in range(self.bins.ordinary) if rows[row] >= least]
         common.sort(key=lambda row: rate[row])

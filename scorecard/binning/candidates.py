@@ -23,7 +23,8 @@ _LEVEL_SHARE_OF_BADS = 0.05
 
 def fine_bins(column: Column, outcomes: Outcomes, special: tuple[float, ...]) -> Bins:
     if isinstance(column, NumberColumn):
-        cuts = candidate_cuts(column.values, outcomes.rows, special, outcomes.bad)
+        rows = outcomes.clusters.distinct if outcomes.clusters else outcomes.rows
+        cuts = candidate_cuts(column.values, rows, special, outcomes.bad)
         return Bins("number", cuts, special)
     return Bins("category", groups=tuple((level,) for level in _common_levels(column, outcomes)))
 
@@ -82,7 +83,7 @@ def _quantile_cuts(distinct: Floats, mass: Floats) -> Iterator[float | None]:
 
 def _common_levels(column: TextColumn, outcomes: Outcomes) -> list[str]:
     counts = count(column.codes.astype(np.intp) + 1, len(column.levels) + 1, outcomes)
-    common = counts.rows >= _LEVEL_SHARE * counts.rows.sum()
+    common = counts.distinct >= _LEVEL_SHARE * counts.distinct.sum()
     # The leak screen has to see a rare level that holds many of the bads.
     common |= counts.bad_rows > _LEVEL_SHARE_OF_BADS * counts.bad_rows.sum()
     levels = {level_key(column.levels[level]): column.levels[level] for level in np.flatnonzero(common[1:])}

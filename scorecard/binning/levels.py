@@ -39,7 +39,7 @@ def arranged(name: str, fine: Bins, column: Column, outcomes: Outcomes, told: To
     if not isinstance(column, TextColumn):
         return replace(fine, text_codes=text_codes(told.special))
     counts = count(column.codes.astype(np.intp) + 1, len(column.levels) + 1, outcomes)[1:]
-    rows = counts.rows
+    rows = counts.distinct
     seen = {level_key(column.levels[n]): int(n) for n in np.flatnonzero(rows)}
     codes = [column.levels[seen.pop(key)] for key in _keys(told.special) if key in seen]
     places = {column.levels[n]: n for n in seen.values()}

@@ -53,7 +53,7 @@ class BinTable:
     @cached_property
     def evidence(self) -> Flags:
         """False where a row has too few applicants for a WoE of its own."""
-        return np.where(self.set_by_hand, self.pooled.rows > 0, self.pooled.rows >= EVIDENCE_ROWS - 1e-9)
+        return np.where(self.set_by_hand, self.pooled.rows > 0, self.pooled.distinct >= EVIDENCE_ROWS - 1e-9)
 
     @cached_property
     def zeroed(self) -> Flags:
@@ -69,8 +69,9 @@ class BinTable:
     def small(self) -> Flags:
         """Blank, special and (other) rows that miss the size rules, and so earn only what they prove."""
         own, whole, share = self._pooled_known, self.known or self.counts, self.rules.min_share - 1e-12
-        large = (own.rows >= max(TRUSTED_ROWS, share * whole.rows.sum())) & (own.count >= share * whole.count.sum())
-        large &= np.minimum(own.good_rows, own.bad_rows) >= self.rules.min_bads
+        large = own.distinct >= max(TRUSTED_ROWS, share * whole.distinct.sum())
+        large &= own.count >= share * whole.count.sum()
+        large &= np.minimum(own.distinct_goods, own.distinct_bads) >= self.rules.min_bads
         return np.asarray((self.hosts >= self.bins.ordinary) & self.evidence & ~self.zeroed & ~large)
 
     @cached_property

@@ -95,7 +95,8 @@ class WoeProblem:
         design, every = WoeDesign(rows, woe, fixed, (scale, scale)), woe | fixed
         together = Correlations(tuple(every), correlations(replace(design, woe=every, fixed={})))
         spreads = {name: _spread(values, by_bin[name].share) for name, values in woe.items()}
-        return cls(tuple(tables), design, goods, bads, sandwich, together, spreads)
+        clustered = bool(counts.distinct.sum() < counts.rows.sum() - 0.5)
+        return cls(tuple(tables), design, goods, bads, sandwich or clustered, together, spreads)
 
     def only(self, names: Sequence[str]) -> Self:
         return replace(self, names=tuple(names), design=self.design.only(names))

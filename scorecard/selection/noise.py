@@ -28,7 +28,7 @@ def noise_p_value(fine: CountedBins) -> float:
 
 def _chi_square_p(groups: Counts) -> float:
     # One bad in a group of one would look like overwhelming evidence.
-    enough = groups.rows >= EVIDENCE_ROWS
+    enough = groups.distinct >= EVIDENCE_ROWS
     observed = np.array(groups.effective())[:, enough]
     if observed.shape[1] < 2 or observed.sum(axis=1).min() == 0:
         return 1.0
