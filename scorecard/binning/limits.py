@@ -24,9 +24,9 @@ def large_enough(counts: Counts, whole: Counts, rules: BinningConfig) -> Flags:
     """At [start, end]: whether counts[start:end] make a bin. `whole` holds all development rows."""
     least_share = rules.min_share - 1e-12
     return np.asarray(
-        (spans(counts.rows) >= max(MIN_ROWS, least_share * whole.rows.sum()))
+        (spans(counts.distinct) >= max(MIN_ROWS, least_share * whole.distinct.sum()))
         & (spans(counts.count) >= least_share * whole.count.sum())
-        & (np.minimum(spans(counts.good_rows), spans(counts.bad_rows)) >= rules.min_bads)
+        & (np.minimum(spans(counts.distinct_goods), spans(counts.distinct_bads)) >= rules.min_bads)
     )
 
 
@@ -39,10 +39,12 @@ def breaches(table: BinTable, rules: BinningConfig) -> tuple[str, ...]:
     if table.shape not in _SHAPES_ALLOWED.get(rules.shape, {table.shape}) | {"groups"}:
         actual = "rises and falls" if table.shape == "free" else f"is {table.shape.replace('_', ' ')}"
         found.append(f"the bad rate {actual}, where the shape is set to {rules.shape}")
-    least_rows = max(MIN_ROWS, int(np.ceil(rules.min_share * counts.rows.sum())))
+    least_rows = max(MIN_ROWS, int(np.ceil(rules.min_share * counts.distinct.sum())))
     for row in range(bins.ordinary if bins.ordinary > 1 else 0):
         if not large_enough(counts[row : row + 1], counts, rules)[0, 1]:
-            size = f"{counts.rows[row]:,.0f} rows ({counts.share[row]:.1%}) and {counts.bad_rows[row]:,.0f} bads"
+            size = (
+                f"{counts.distinct[row]:,.0f} rows ({counts.share[row]:.1%}) and {counts.distinct_bads[row]:,.0f} bads"
+            )
             small.append(f"'{bins.slots[row].label}' has {size}")
     if small:
         needs = f"{least_rows:,} rows ({100 * rules.min_share:g}%), {rules.min_bads} bads and as many goods"

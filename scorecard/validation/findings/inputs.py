@@ -92,6 +92,10 @@ def left_out(data: DataDescription, selection: Selection) -> Iterator[Finding]:
             message, action = f"In {column.name} these were read as blank: {tokens}.", "Check that they mean missing."
             cells = Evidence("cells", sum(column.missing_tokens.values()))
             yield Finding("low", "missing_tokens", message, action, cells, column.name)
+    if repeats := data.repeats:
+        action = "Check whether they are one applicant's accounts, or copies made by a join."
+        severity: Severity = "medium" if repeats.split else "low"
+        yield Finding(severity, "repeated_rows", repeats.account, action, Evidence("rows", repeats.rows))
     for step in data.left_out:
         rows = Evidence("rows", step.rows)
         if step.rows:
