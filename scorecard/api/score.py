@@ -1,8 +1,6 @@
 """`scorecard score`: a file of applicants in, a file of scores out, a batch at a time."""
 
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -13,26 +11,14 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import FileOptions, SparkConfig
 from scorecard.counts.engine import add
 from scorecard.data.population.waterfall import RowsAside
-from scorecard.data.scoring.batch import score_table
-from scorecard.data.scoring.feed import Symptom, Tally, refuse, symptoms
+from scorecard.data.scoring.batch import ScoreSummary, score_table
+from scorecard.data.scoring.feed import Tally, refuse, symptoms
 from scorecard.data.scoring.opening import open_card, real_rows
 from scorecard.data.typed.doubts import as_one_file
 from scorecard.io.files import read_in_batches
 from scorecard.io.output import refuse_to_overwrite, write_files
 from scorecard.io.table import Table, is_spark_frame
 from scorecard.reporting.row_files import row_writer
-
-
-@dataclass
-class ScoreSummary:
-    card_hash: str
-    rows: int = 0
-    flagged: int = 0
-    empty_rows: int = 0
-    flagged_by_column: Counter[str] = field(default_factory=Counter)
-    remarks: dict[str, str] = field(default_factory=dict)
-    symptoms: list[Symptom] = field(default_factory=list)
-    """Those that --accept-drift let through."""
 
 
 def score_file(
@@ -50,9 +36,7 @@ def score_file(
     if spark:
         from scorecard.spark.scoring import score_file_on_spark
 
-        return ScoreSummary(
-            card.hash, *score_file_on_spark(card, data, output, flags, spark.master, points, accept_drift)
-        )
+        return score_file_on_spark(card, data, output, flags, spark.master, points, accept_drift)
     write, summary = row_writer(output), ScoreSummary(card.hash)
     write_files({output: partial(write, _scored(card, data, flags, points, accept_drift, summary), card.hash)})
     return summary
@@ -63,15 +47,11 @@ def _scored(
 ) -> Iterator[pd.DataFrame]:
     tallies: dict[str, Tally] = {}
     aside = RowsAside()
-    names = card.flag_names
     for table in as_one_file(lambda: read_in_batches(data, flags, list(card.readings), card.source.file)):
         rows = real_rows(card, table, more_rows=so_far.rows > 0)
         scored = score_table(card, table, points=points, rows=rows, first_row=so_far.rows + 1)
         scores, tallies = scored.frame, add(tallies, scored.tallies)
-        so_far.rows += len(scores)
-        so_far.flagged += int((scores["flags"] != "").sum())
-        for flags_text, number in scores["flags"].value_counts().items():
-            so_far.flagged_by_column.update({name: number for name in names if f";{name};" in f";{flags_text};"})
+        so_far.count(card, scores["flags"].value_counts().to_dict())
         so_far.empty_rows += int((table.empty_rows() & ~rows).sum()) if len(scores) < len(table) else 0
         aside += RowsAside.of(table, ~rows & ~table.empty_rows()) if len(scores) < len(table) else RowsAside()
         so_far.remarks |= table.remarks | aside.remarks

@@ -13,7 +13,7 @@ from scorecard.errors import ConfigError
 from scorecard.export import pmml_fields as fields
 from scorecard.export.grammar import unlike
 from scorecard.export.options import ExportOptions
-from scorecard.export.pmml_fields import DOUBLE, TEXT, Read, apply, compare, field, joined, tag
+from scorecard.export.pmml_fields import DOUBLE, TEXT, InputFields, apply, compare, field, joined, tag
 from scorecard.version import __version__
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -82,7 +82,7 @@ def _baseline(card: Scorecard, position: int) -> float:
     return round(card.characteristics[position].par_points, 9) - nudge
 
 
-def _characteristic(characteristic: Characteristic, value: Read, baseline: float) -> Element:
+def _characteristic(characteristic: Characteristic, value: InputFields, baseline: float) -> Element:
     rows, rules = characteristic.rows, characteristic.bins.rules
     attributes = (tag("Attribute", _predicate(rule, value), partialScore=rows[rule.row].points) for rule in rules)
     # The code is the name, since engines add up the shortfalls of characteristics that share a code.
@@ -90,7 +90,7 @@ def _characteristic(characteristic: Characteristic, value: Read, baseline: float
     return tag("Characteristic", *attributes, name=name, reasonCode=name, baselineScore=baseline)
 
 
-def _predicate(rule: Rule, value: Read) -> Element:
+def _predicate(rule: Rule, value: InputFields) -> Element:
     start = [] if rule.start is None else [compare(value.number, "greaterOrEqual", rule.start)]
     match rule.test:
         case "blank":

@@ -42,7 +42,7 @@ def joined(operator: str, tests: list[Element]) -> Element:
     return tag("CompoundPredicate", *tests, booleanOperator=operator) if len(tests) > 1 else tests[0]
 
 
-class Read(NamedTuple):
+class InputFields(NamedTuple):
     derived: list[Element]
     blank: Element
     number: str = ""
@@ -50,9 +50,9 @@ class Read(NamedTuple):
     """The fields that hold the input's number, and its `level_key`."""
 
 
-def read(name: str, reading: Reading, taken: Container[str]) -> Read:
+def read(name: str, reading: Reading, taken: Container[str]) -> InputFields:
     if not reading.holds_text:
-        return Read([], compare(name, "isMissing"), name)
+        return InputFields([], compare(name, "isMissing"), name)
     key, number = unlike(taken, f"{name} (as text)"), ""
     text = tag("FieldRef", field=name, mapMissingTo="")
     derived = [tag("DerivedField", apply("level key", text), name=key, **TEXT)]
@@ -63,7 +63,7 @@ def read(name: str, reading: Reading, taken: Container[str]) -> Read:
         derived.append(tag("DerivedField", apply("checked", digits), name=number, **DOUBLE))
     blanks = [compare(key, "isMissing"), *(compare(key, "equal", token) for token in blank_keys(reading))]
     blanks += [compare(number, "equal", code) for code in blank_numbers(reading)]
-    return Read(derived, joined("or", blanks), number, key)
+    return InputFields(derived, joined("or", blanks), number, key)
 
 
 def data_field(name: str, reading: Reading, label: str | None) -> Element:

@@ -12,8 +12,8 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions
 from scorecard.data.population.sifting import Place
-from scorecard.data.scoring.batch import Scored, score_table
-from scorecard.data.scoring.feed import Symptom, Tally, refuse, symptoms
+from scorecard.data.scoring.batch import Scored, ScoreSummary, score_table
+from scorecard.data.scoring.feed import Tally, refuse, symptoms
 from scorecard.errors import OutputError
 from scorecard.io.files import arrow_table
 from scorecard.io.table import Table
@@ -56,8 +56,8 @@ def score_spark_frame(card: Scorecard, frame: Any, *, points: bool, accept_drift
 
 def score_file_on_spark(
     card: Scorecard, data: Path, output: Path, flags: FileOptions, master: str | None, points: bool, accept_drift: bool
-) -> tuple[int, int, int, Counter[str], dict[str, str], list[Symptom]]:
-    """Write a folder of Parquet files. Returns the fields of the terminal's summary."""
+) -> ScoreSummary:
+    """Write a folder of Parquet files."""
     from pyspark.sql.pandas.types import from_arrow_schema
 
     if output.suffix.lower() != ".parquet":
@@ -84,10 +84,9 @@ def score_file_on_spark(
         with spark_errors(source.name):
             blobs = scored.rdd.map(lambda both: (pickle.dumps(both[0].cast(schema)),)).toDF("batch binary")
             blobs.mapInArrow(_unpacked, from_arrow_schema(schema)).write.parquet(spark_path(output))
-    names = dict.fromkeys([*card.readings, *(rule.column for rule in card.exclusions)])
-    by_column = Counter({name: sum(n for text, n in by_flags.items() if f";{name};" in f";{text};") for name in names})
-    rows = sum(by_flags.values())
-    return rows, rows - by_flags.get("", 0), new.empty_rows, +by_column, new.remarks, broken
+    summary = ScoreSummary(card.hash, empty_rows=new.empty_rows, remarks=new.remarks, symptoms=broken)
+    summary.count(card, by_flags)
+    return summary
 
 
 def _unpacked(stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

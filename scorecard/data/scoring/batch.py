@@ -1,9 +1,11 @@
 """Scores for new applicants: the sum of their printed points, capped."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,7 @@ import pandas as pd
 from scorecard.arrays import Flags, Integers
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scorecard import Scorecard
-from scorecard.data.scoring.feed import Tally, place
+from scorecard.data.scoring.feed import Symptom, Tally, place
 from scorecard.data.scoring.intake import outside
 from scorecard.data.scoring.new_rows import read_inputs
 from scorecard.io.table import Table
@@ -22,6 +24,24 @@ from scorecard.values.columns import Column, NumberColumn
 class Scored:
     frame: pd.DataFrame
     tallies: dict[str, Tally]
+
+
+@dataclass
+class ScoreSummary:
+    card_hash: str
+    rows: int = 0
+    flagged: int = 0
+    empty_rows: int = 0
+    flagged_by_column: Counter[str] = field(default_factory=Counter)
+    remarks: dict[str, str] = field(default_factory=dict)
+    symptoms: list[Symptom] = field(default_factory=list)
+    """Those that --accept-drift let through."""
+
+    def count(self, card: Scorecard, rows_by_flags: Mapping[Any, int]) -> None:
+        for text, rows in rows_by_flags.items():
+            self.rows += rows
+            self.flagged += rows if text else 0
+            self.flagged_by_column.update({name: rows for name in card.flag_names if f";{name};" in f";{text};"})
 
 
 def score_table(
