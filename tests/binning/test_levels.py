@@ -8,6 +8,8 @@ import pytest
 import yaml
 
 import scorecard
+from scorecard.api.init import write_first_config
+from scorecard.config.data import FileOptions
 from scorecard.errors import ConfigError, DataError, DriftError
 from scorecard.reporting.bins_file import bins_text
 from tests.books import book, fit, outcomes, rows_of, settings, status, topics
@@ -151,19 +153,21 @@ def test_a_text_code_lies_in_no_range_of_an_exclusion(coded):
     frame = coded[0]
     card = fit(frame, {"special": ["NOHIT", "THIN"], "exclude_rows": [{"column": "income", "to": 0}]}).card
     assert card.characteristics[0].counts.sum() == (frame.income != -9).sum()
-    assert card.score(frame[:3])["flags"].tolist() == [card.score_one(row)["flags"] for row in frame[:3].to_dict("records")]
+    assert card.score(frame[:3])["flags"].tolist() == [
+        card.score_one(row)["flags"] for row in frame[:3].to_dict("records")
+    ]
 
 
 def test_a_workbench_reads_a_column_again_for_new_codes(coded):
     frame = coded[0].assign(income=coded[0].income.replace(" thin", "NA"))
-    with scorecard.Workbench(frame, settings({"special": ["NOHIT"]})) as bench:
+    with scorecard.Workbench(settings({"special": ["NOHIT"]}), frame) as bench:
         edited = settings({"special": ["NOHIT"]}, characteristics={"income": {"special": ["NA", "NOHIT"]}})
-        assert bench.draft(edited).card.characteristics == scorecard.fit(frame, edited).card.characteristics
+        assert bench.fit(edited).card.characteristics == scorecard.fit(frame, edited).card.characteristics
 
 
 def test_init_proposes_words_among_numbers_as_codes(coded, tmp_path):
     coded[0].to_csv(tmp_path / "book.csv", index=False)
-    scorecard.init(tmp_path / "book.csv", "bad", tmp_path / "config.yaml")
+    write_first_config(tmp_path / "book.csv", "bad", tmp_path / "config.yaml", FileOptions())
     own = yaml.safe_load((tmp_path / "config.yaml").read_text())["characteristics"]
     assert own["income"]["special"] == [-9, "NOHIT", "thin"]
 
