@@ -85,12 +85,13 @@ def printed_row(table, cell):
     if text == "":
         return by_kind["missing"]
     for row in table:
-        if row["kind"] == "category" and text in [level.lower() for level in json.loads(row["values"])]:
-            return row
-        if row["kind"] == "special" and float(text) in json.loads(row["values"]):
+        if row["values"] and text in [v.lower() for v in json.loads(row["values"]) if isinstance(v, str)]:
             return row
     if "other" in by_kind:
         return by_kind["other"]
+    for row in table:
+        if row["kind"] == "special" and float(text) in json.loads(row["values"]):
+            return row
     (row,) = [
         row
         for row in table

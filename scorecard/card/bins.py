@@ -34,6 +34,14 @@ class Slot:
     """Excluded."""
     values: tuple[str, ...] | tuple[float, ...] = ()
 
+    @property
+    def instead_of_a_value(self) -> str:
+        """What the row holds, to follow "is". Empty for a range or a group."""
+        if self.kind == "special":
+            code = self.values[0]
+            return f"the code {code if isinstance(code, str) else number_text(code)}"
+        return {"missing": "blank", "other": "a level that the card does not print"}.get(self.kind, "")
+
 
 @dataclass(frozen=True)
 class Bins:

@@ -122,8 +122,7 @@ class Monitoring:
         for characteristic in self.card.characteristics:
             name, before = characteristic.name, characteristic.shares
             for slot, then, now in zip(characteristic.bins.slots, before, self.new.by_bin[name].share, strict=True):
-                if slot.kind in ("missing", "other") and now - then > FLAGGED_RISE + 3 * self._chance(then):
-                    what = "blank" if slot.kind == "missing" else "a level that the card does not print"
+                if (what := slot.instead_of_a_value) and now - then > FLAGGED_RISE + 3 * self._chance(then):
                     message = f"{name} is {what} in {now:.1%} of the new rows, against {then:.1%} in development."
                     evidence = Evidence("rise in share", float(now - then), FLAGGED_RISE)
                     yield Finding("medium", f"more_{slot.kind}", message, "Check the data feed.", evidence, name)

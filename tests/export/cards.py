@@ -44,6 +44,12 @@ def random_book(seed, rows=4000, awkward=False):
             values[rng.random(rows) < 0.03] = rng.choice([-9, 999])
         values[rng.random(rows) < rng.choice([0, 0.05])] = np.nan
         columns[name] = values
+    if awkward:
+        texts = pd.Series(columns[names[2]]).map("{:.8f}".format, na_action="ignore").astype(object)
+        texts[::7], texts[1::11], texts[2::13] = "NoHit", "n/a", "d'Été 100%"
+        columns[names[2]] = texts.to_numpy()
+        own[names[2]]["special"] += ["NOHIT", "N/A", "D'ÉTÉ 100%"]
+        own[names[5]] |= {"order": AWKWARD_LEVELS[5::3], "special": AWKWARD_LEVELS[2:3]}
     own[names[0]] |= {
         "wording": "Wording with 'quotes', <&> and 中文",
         "join": {"missing": 0.5} if seed % 3 == 1 else {},

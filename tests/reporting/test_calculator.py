@@ -44,7 +44,7 @@ TYPED_LEVELS += ["İZMIR", "izmir", "Unknown ", 999, "999.0", "(missing)", "É�
 TYPED_NUMBERS = [*CUTS, *(cut - 1e-9 for cut in CUTS), None, "", " ", -1, "-1.0", 9999, 999, "9.99e2", 1e300, -1e300]
 TYPED_NUMBERS += ["UNKNOWN", "n/a", " NULL ", "?", "-", "#N/A", "30", " 30\u00a0", "+30", "−5", "0.837", "83.7%", ".9"]
 TYPED_NUMBERS += ["83,6 %", "1,200", "1.200", "1,5", "1 200", "1,199.99", "1.199,99", "$1,200", "30 €", "3E1", "12e-1"]
-TYPED_NUMBERS += ["３０", "007", "5.", "0,837", "1'200", "inf", "-Infinity"]
+TYPED_NUMBERS += ["３０", "007", "5.", "0,837", "1'200", "inf", "-Infinity", " NoHit", "N.A."]
 NO_NUMBERS = ["abc", "1/2", "12:30", "1,2,3", "1 2", "1e", "e5", "--1", "1.2.3", "%", "*", "2020-01-01", True, "1e1.5"]
 
 
@@ -61,7 +61,7 @@ def applicants(seed, rows=6000):
 
 @pytest.fixture(scope="module")
 def awkward(build):
-    own = {f"n{n}": {"cuts": CUTS, "special": [-1, 9999], "keep": True} for n in range(3)}
+    own = {f"n{n}": {"cuts": CUTS, "special": [-1, 9999, "NOHIT", "n.a."], "keep": True} for n in range(3)}
     own |= {f"c{n}": {"groups": [[level] for level in LEVELS], "keep": True} for n in range(3)}
     scaling = {"range": [480, 600], "base_score": 600}
     return build(applicants(0), {"missing": ["unknown", "999"]}, characteristics=own, scaling=scaling)

@@ -70,9 +70,12 @@ def test_a_messy_csv_without_ids_gives_the_card_of_the_memory_engine(spark, smal
 def test_a_folder_of_parquet_gives_the_same_card_when_cuts_come_from_a_sample(spark, tmp_path, monkeypatch):
     monkeypatch.setattr(tallies, "SAMPLE_ROWS", 1500)
     frame = loan_book(8000).assign(row=np.arange(8000) + 500, w=np.random.default_rng(0).lognormal(0, 0.3, 8000))
+    frame["means"] = pd.qcut(frame.income, 4, labels=["poor", "modest", "easy", "rich"])
+    frame["income"] = frame.income.map("{:.0f}".format).mask(frame.index % 9 == 0, "NOHIT")
     for number, rows in enumerate((frame[:1000], frame[1000:5000], frame[5000:])):
         rows.assign(applied_on=rows.applied_on.dt.date).to_parquet(tmp_path / f"part{number}.parquet", index=False)
     config = {"data": {"path": tmp_path, **LOANS, "weight": "w"}, "model": {"method": "bins"}}
+    config["characteristics"] = {"income": {"special": ["NOHIT"], "keep": True}, "means": {"keep": True}}
     assert_alike(scorecard.fit(None, config | {"engine": "spark"}), scorecard.fit(None, config))
 
 

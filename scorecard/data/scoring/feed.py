@@ -124,9 +124,7 @@ def _symptoms(characteristic: Characteristic, source: Input, new: Tally) -> Iter
     name, bins, shares, rows = characteristic.name, characteristic.bins, characteristic.shares, int(new.by_row.sum())
     for row, slot in enumerate(bins.slots[bins.ordinary :], start=bins.ordinary):
         if _collapsed(new.by_row[row], rows, shares[row]):
-            what = {"missing": "blank", "other": "a level that the card does not print"}.get(slot.kind)
-            what = what or f"the code {code if isinstance(code := slot.values[0], str) else format(code, 'g')}"
-            yield _symptom(name, what, new.by_row[row], rows, shares[row])
+            yield _symptom(name, slot.instead_of_a_value, new.by_row[row], rows, shares[row])
     if bins.type == "number":
         yield from _of_numbers(characteristic, source, new)
 

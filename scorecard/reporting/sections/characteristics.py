@@ -72,7 +72,7 @@ def _topic(candidate: Candidate, rows: pd.DataFrame, columns: list[TableColumn],
     blocks: list[Block] = [
         Paragraph(f"{shape} {spread}", f"IV {THREE_PLACES(table.iv)}."),
         *_remark(candidate, choices),
-        Charts([_chart(candidate.name, rows)]),
+        Charts([_chart(candidate.name, rows, table.bins.in_order)]),
         TableBlock(rows, columns, style="bins"),
     ]
     return Topic(labelled(candidate.name, candidate.settings.label), SHEET, blocks)
@@ -86,7 +86,7 @@ def _remark(candidate: Candidate, choices: Mapping[str, str]) -> list[Block]:
     return [Paragraph(reason, "Analyst’s note.")] if reason else []
 
 
-def _chart(name: str, rows: pd.DataFrame) -> BinChart:
+def _chart(name: str, rows: pd.DataFrame, in_order: bool) -> BinChart:
     rows = rows[rows["count"] > 0]
     return BinChart(
         title=f"{name}: bad rate and share by bin",
@@ -95,7 +95,7 @@ def _chart(name: str, rows: pd.DataFrame) -> BinChart:
         shares=rows["share"].tolist(),
         bad_rates=rows["bad_rate"].tolist(),
         overall_bad_rate=float(rows["bads"].sum() / rows["count"].sum()),
-        joined=int((rows["kind"] == "range").sum()),
+        joined=int(rows["kind"].isin(["range", "category"]).sum()) if in_order else 0,
     )
 
 

@@ -86,7 +86,7 @@ def _reading(build: Build) -> list[Note]:
     """Where a cell of the data is not taken as it is written."""
     on_card = build.card.characteristics
     percents = [c.name for c in on_card if build.card.input_of(c).reading.percent]
-    truths = [c.name for c in on_card if len(c.bins.row_of_level) > sum(map(len, c.bins.groups))]
+    truths = [c.name for c in on_card if len(c.bins.row_of_level) > sum(map(len, c.bins.levels_by_row.values()))]
     tokens = [f"“{token}”" for token in build.config.data.missing]
     sentences = [
         f"In {listed(percents)}, a percentage is read as a fraction: 25% is 0.25." if percents else "",
