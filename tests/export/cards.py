@@ -49,7 +49,7 @@ def random_book(seed, rows=4000, awkward=False):
         texts[::7], texts[1::11], texts[2::13] = "NoHit", "n/a", "d'Été 100%"
         columns[names[2]] = texts.to_numpy()
         own[names[2]]["special"] += ["NOHIT", "N/A", "D'ÉTÉ 100%"]
-        own[names[5]] |= {"order": AWKWARD_LEVELS[5::3], "special": AWKWARD_LEVELS[2:3]}
+        own[names[5]] |= {"order": AWKWARD_LEVELS[2::3], "special": ["=1+1"]}
     own[names[0]] |= {
         "wording": "Wording with 'quotes', <&> and 中文",
         "join": {"missing": 0.5} if seed % 3 == 1 else {},
