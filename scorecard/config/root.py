@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from scorecard.config.characteristics import Characteristics
-from scorecard.config.data import DataConfig, RejectsConfig, SamplesConfig, SparkConfig
+from scorecard.config.data import DataConfig, Exclusion, RejectsConfig, SamplesConfig, SparkConfig
 from scorecard.config.fields import ConfigSection, Keyword, Text
 from scorecard.config.modelling import BinningConfig, ModelConfig, ScalingConfig, SelectionConfig
 from scorecard.config.review import CutoffConfig, DocumentConfig, GradeConfig, StabilityConfig, one_scale
-from scorecard.values.codes import Code
+from scorecard.values.codes import Code, text_codes
 from scorecard.values.levels import level_key
 
 _FINER_BINS = {"penalty": 0, "min_share": 0.01}
@@ -46,6 +46,10 @@ class Config(ConfigSection):
     def special_of(self, column: str) -> tuple[Code, ...]:
         own = (own.special for name, own in self.characteristics.items() if level_key(name) == level_key(column))
         return next((codes for codes in own if codes is not None), self.data.special)
+
+    def codes_outside(self, rule: Exclusion) -> tuple[str, ...]:
+        """The text codes of its column, which lie in no range."""
+        return () if rule.values else text_codes(self.special_of(rule.column))
 
     @property
     def card_name(self) -> str:

@@ -56,7 +56,7 @@ def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTabl
         score_min=config.scaling.range[0],
         score_max=config.scaling.range[1],
         source=source_of(config, data),
-        exclusions=tuple(PopulationRule(**dict(rule)) for rule in data.exclusions),
+        exclusions=tuple(PopulationRule(**dict(rule), codes=config.codes_outside(rule)) for rule in data.exclusions),
     )
 
 

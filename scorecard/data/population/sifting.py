@@ -75,7 +75,8 @@ class Sifter:
         for rule in config.data.exclude_rows:
             header = header_named(table, rule.column, "data.exclude_rows")
             applicants = self.included & ~self.aside
-            rows = excluded_rows(table, header, rule, applicants, is_date=header == roles.headers.get("date"))
+            is_date, codes = header == roles.headers.get("date"), config.codes_outside(rule)
+            rows = excluded_rows(table, header, rule, applicants, is_date=is_date, missing=codes)
             self.waterfall.leave_out(rule.description(), rows & applicants)
         self.waterfall.leave_out("The row holds totals, units or a note", self.aside)
 

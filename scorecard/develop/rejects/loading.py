@@ -70,7 +70,8 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
     wanted = ~table.empty_rows()
     for rule in config.data.exclude_rows:
         if (header := table.find(rule.column)) and header != table.find(source.target):
-            wanted &= ~excluded_rows(table, header, rule, wanted, is_date=header == table.find(source.date or ""))
+            is_date = header == table.find(source.date or "")
+            wanted &= ~excluded_rows(table, header, rule, wanted, is_date=is_date, missing=config.codes_outside(rule))
     if len(table) and not wanted.any():
         raise DataError(f"No reject in {table.source} is left after data.exclude_rows.")
     if (header := table.find(source.weight or "")) and table.cells(header).blanks().all():
