@@ -17,7 +17,7 @@ def test_the_pack_hits_every_row_and_both_sides_of_every_cut(seed):
     for characteristic in card.characteristics:
         assert set(codes[characteristic.name]) == set(range(len(characteristic.rows)))
         for cut in characteristic.bins.cuts:
-            values = pack[characteristic.name]
+            values = pd.to_numeric(pack[characteristic.name], errors="coerce")
             assert cut in set(values)
             assert 0 < cut - values[values < cut].max() <= 0.1000001
 
