@@ -89,7 +89,7 @@ class BinTable:
         goods, bads = self.counts.effective()
         shared_goods, shared_bads = (np.bincount(self.hosts, side, len(side))[self.hosts] for side in (goods, bads))
         half = np.where(np.minimum(shared_goods, shared_bads) == 0, 0.5, 0.0)
-        return np.log(((shared_goods + half) / goods.sum()) / ((shared_bads + half) / bads.sum()))
+        return np.asarray(np.log(((shared_goods + half) / goods.sum()) / ((shared_bads + half) / bads.sum())))
 
     @property
     def _proven(self) -> Floats:
