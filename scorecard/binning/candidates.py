@@ -25,7 +25,7 @@ def fine_bins(column: Column, outcomes: Outcomes, special: tuple[float, ...]) ->
     if isinstance(column, NumberColumn):
         rows = outcomes.clusters.distinct if outcomes.clusters else outcomes.rows
         cuts = candidate_cuts(column.values, rows, special, outcomes.bad)
-        return Bins("number", cuts, special)
+        return Bins("number", cuts, special, whole=all_whole(column.values, special))
     return Bins("category", groups=tuple((level,) for level in _common_levels(column, outcomes)))
 
 

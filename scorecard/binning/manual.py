@@ -5,6 +5,7 @@ from math import isnan
 
 import numpy as np
 
+from scorecard.binning.candidates import all_whole
 from scorecard.card.bins import Bins
 from scorecard.config.characteristics import BLANK_WORDS, CharacteristicConfig
 from scorecard.counts.engine import Partitions
@@ -18,7 +19,7 @@ from scorecard.values.numbers import parse_number
 
 def manual_bins(name: str, column: Column, own: CharacteristicConfig, special: tuple[float, ...]) -> Bins:
     if isinstance(column, NumberColumn):
-        return Bins("number", own.cuts or (), special)
+        return Bins("number", own.cuts or (), special, whole=all_whole(column.values, special))
     spelling = {level_key(level): level for level in column.levels}
     groups = tuple(
         tuple(dict.fromkeys(spelling.get(level_key(level), level_text(level)) for level in group))
@@ -47,7 +48,7 @@ def joined_rows(name: str, bins: Bins, join: Mapping[str, str]) -> dict[int, int
     """From {what: a value in the chosen bin} to {row: the row that it joins}."""
     joins = {}
     for what, where in join.items():
-        row, host = _row_named(bins, what), _row_named(bins, where)
+        row, host = row_named(bins, what), row_named(bins, where)
         if row is None or row < bins.ordinary:
             movable = "one of its special codes" + " or other" * (bins.type == "category")
             raise ConfigError(f"characteristics.{name}.join: '{what}' cannot be joined. Name missing, or {movable}.")
@@ -61,7 +62,7 @@ def joined_rows(name: str, bins: Bins, join: Mapping[str, str]) -> dict[int, int
     return joins
 
 
-def _row_named(bins: Bins, text: str) -> int | None:
+def row_named(bins: Bins, text: str) -> int | None:
     key = level_key(text)
     if key in bins.row_of_level:
         return bins.row_of_level[key]

@@ -55,6 +55,8 @@ class Bins:
     """Special codes that are text. Among levels they are those that stand apart from the groups."""
     ordered: bool = False
     """Whether the groups are runs of levels that have an order, and stand in that order."""
+    whole: bool = False
+    """Whether development held whole numbers only. It changes the labels, and no rule."""
 
     def __post_init__(self) -> None:
         if self.groups if self.type == "number" else self.cuts or self.special:
@@ -168,6 +170,11 @@ class Bins:
             return lookup.keys.get(level_key(value), lookup.rows[-1])
         return lookup.codes[value] if value in lookup.codes else bisect_right(lookup.limits, value)
 
+    @property
+    def reads_whole(self) -> bool:
+        """Whether a range is labelled by the first and last whole number in it."""
+        return self.whole and all(cut % 1 == 0 and abs(cut) < 1e15 for cut in self.cuts)
+
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
         missing = Slot("missing", "(missing)")
@@ -176,15 +183,19 @@ class Bins:
             apart = [Slot("special", code, values=(code,)) for code in self.text_codes]
             return (*groups, *apart, Slot("other", "(other)"), missing)
         edges: Iterable[float | None] = (None, *self.cuts, None)
-        ranges = [Slot("range", _range_label(lower, upper), lower, upper) for lower, upper in pairwise(edges)]
+        ranges = [Slot("range", _range_label(*ends, self.reads_whole), *ends) for ends in pairwise(edges)]
         special = [Slot("special", f"(special {number_text(code)})", values=(code,)) for code in self.special]
         special += [Slot("special", f"(special {code})", values=(code,)) for code in self.text_codes]
         return (*ranges, *special, missing)
 
 
-def _range_label(lower: float | None, upper: float | None) -> str:
+def _range_label(lower: float | None, upper: float | None, whole: bool) -> str:
     if lower is None:
         return "any number" if upper is None else f"under {number_text(upper)}"
     # A spreadsheet would take a label that starts with a minus sign for a formula.
     start = f"from {number_text(lower)}" if lower < 0 else number_text(lower)
-    return f"{start} and over" if upper is None else f"{start} to under {number_text(upper)}"
+    if upper is None:
+        return f"{start} and over"
+    if whole and upper == lower + 1:
+        return start.replace("from", "exactly")
+    return f"{start} to {number_text(upper - 1)}" if whole else f"{start} to under {number_text(upper)}"

@@ -19,6 +19,8 @@ class Row:
 
     points: int
     observed: Observed | None = None
+    wording: str | None = None
+    """As a reason for refusal, where its characteristic's would not be true of it."""
 
     @property
     def woe(self) -> float:
@@ -39,6 +41,8 @@ class Characteristic:
     """As a reason for refusal."""
     par: float | None = None
     """The points below which it is a reason, where those are not the development average."""
+    code: str | None = None
+    """The lender's code for the reason. Characteristics that share one are one reason."""
 
     def __post_init__(self) -> None:
         if len(self.rows) != len(self.bins):
@@ -76,6 +80,10 @@ class Characteristic:
     @property
     def reason(self) -> str:
         return self.wording or self.label or self.name
+
+    @property
+    def row_reasons(self) -> list[str]:
+        return [row.wording or self.reason for row in self.rows]
 
     @cached_property
     def flagged(self) -> tuple[bool, ...]:

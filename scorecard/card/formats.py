@@ -79,12 +79,12 @@ def _from_format_1(card: Json) -> Json:
 
 
 def _input_and_characteristic(old: Json) -> tuple[Json, Json]:
-    new, bins = _filled(old, "label wording par extremes"), _filled(old["bins"], cuts=[], special=[], groups=[])
-    bins |= {"text_codes": [], "ordered": False}
+    new, bins = _filled(old, "label wording code par extremes"), _filled(old["bins"], cuts=[], special=[], groups=[])
+    bins |= {"text_codes": [], "ordered": False, "whole": False}
     reading = _filled(new.pop("reading"), missing=[], decimal=".", formatted=False, percent=False, codes=[])
     source = {"name": old["name"], "reading": reading, "extremes": new.pop("extremes"), "special": bins["special"]}
     seen = [_filled(r, "joined_to log_odds baseline baseline_bads", evidence=True, neutral=False) for r in old["rows"]]
-    rows = [{"points": observed.pop("points"), "observed": observed} for observed in seen]
+    rows = [{"points": observed.pop("points"), "wording": None, "observed": observed} for observed in seen]
     return source, new | {"expression": {"name": old["name"], "kind": "name"}, "bins": bins, "rows": rows}
 
 

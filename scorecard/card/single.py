@@ -1,7 +1,7 @@
 """One applicant at a time, for a live service. It holds no state that changes, so threads may share it."""
 
 from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -22,6 +22,10 @@ class ScoredApplicant(TypedDict):
     reason_2: str
     reason_3: str
     reason_4: str
+    reason_code_1: NotRequired[str]
+    reason_code_2: NotRequired[str]
+    reason_code_3: NotRequired[str]
+    reason_code_4: NotRequired[str]
     grade: str
     reasons: list[str]
 
@@ -31,7 +35,9 @@ class SingleScorer:
 
     def __init__(self, card: CardContent) -> None:
         order, scores = ReasonOrder.of(card), np.arange(card.score_min, card.score_max + 1)
-        self._card, self._reasons, self._names = card, order.texts, frozenset(card.readings)
+        self._card, self._order, self._names = card, order, frozenset(card.readings)
+        reason_of = {c.name: place for place, reason in enumerate(order.reasons) for c in reason.characteristics}
+        self._starts = [reason.start for reason in order.reasons]
         self._pds = card.pd(scores).tolist() if card.pd_scale else [None] * len(scores)
         grades = card.grade_names
         self._grades = [grades[n] for n in np.searchsorted(card.grade_starts, scores, side="right")]
@@ -42,9 +48,10 @@ class SingleScorer:
         self._tables = [
             (
                 c.name,
+                reason_of[c.name],
                 c.expression.for_one(),
                 c.bins.assign_one,
-                list(zip(c.points.tolist(), c.flagged, order.ranks[c.name].tolist(), strict=True)),
+                list(zip(c.points.tolist(), c.flagged, order.wordings[c.name].tolist(), strict=True)),
             )
             for c in card.characteristics
         ]
@@ -57,24 +64,28 @@ class SingleScorer:
         if not self._names.issubset(applicant.keys()):
             applicant = self._under_the_cards_names(applicant)
         values: dict[str, Any] = {}
-        total, flags, ranks = 0, [], []
+        order, step = self._order, len(self._starts)
+        total, flags, ranks, wordings = 0, [], self._starts.copy(), [len(order.texts)] * step
         for name, reading, low, high, special in self._inputs:
             values[name] = value = read_cell(applicant[name], reading, name)
             if low is not None and (value < low or value > high) and value not in special:  # type: ignore[operator]
                 flags.append(name)
-        for name, evaluate, assign, rows in self._tables:
-            points, flagged, rank = rows[assign(evaluate(values))]
+        for name, reason, evaluate, assign, rows in self._tables:
+            points, flagged, wording = rows[assign(evaluate(values))]
             total += points
-            ranks.append(rank)
+            ranks[reason] += step * points
+            if wording < wordings[reason]:
+                wordings[reason] = wording
             if flagged:
                 flags.append(name)
         if self._card.exclusions and (stranger := self._outside_the_population(given)):
             flags.append(stranger)
         score = min(max(total, self._card.score_min), self._card.score_max)
-        reasons = [self._reasons[rank] for rank in sorted(ranks)[:MOST_REASONS] if rank < len(self._reasons)]
+        leading = [wordings[ranks.index(rank)] for rank in sorted(ranks)[:MOST_REASONS] if rank < 0]
+        reasons = [order.texts[wording] for wording in leading]
         first, second, third, fourth = reasons + [""] * (MOST_REASONS - len(reasons))
         place = score - self._card.score_min
-        return {
+        scored: ScoredApplicant = {
             "score": score,
             "pd": self._pds[place],
             "flags": ";".join(sorted(set(flags), key=self._flag_places.__getitem__)) if flags else "",
@@ -85,6 +96,10 @@ class SingleScorer:
             "grade": self._grades[place],
             "reasons": reasons,
         }
+        if order.coded:
+            codes = [order.codes[wording] for wording in leading] + [""] * (MOST_REASONS - len(leading))
+            scored["reason_code_1"], scored["reason_code_2"], scored["reason_code_3"], scored["reason_code_4"] = codes
+        return scored
 
     def _outside_the_population(self, applicant: Mapping[str, Any]) -> str | None:
         """The column of the first rule that leaves the applicant out."""

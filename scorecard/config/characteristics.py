@@ -67,6 +67,10 @@ class CharacteristicConfig(ConfigSection):
     """true: nobody aged 62 or over scores less than the young. false: this is nobody's age."""
     wording: Text | None = None
     """How it is worded as a reason for refusal."""
+    wording_for: dict[Text, Text] = Field(default_factory=dict)
+    """Wordings for single rows: missing, other, special, or a value in the bin, such as {missing: No record}."""
+    code: Text | None = None
+    """The lender's code for the reason. Characteristics that share one are given once, on their summed shortfall."""
 
     @property
     def implied_type(self) -> ColumnType | None:

@@ -1,6 +1,6 @@
 """Put the bins, the model and the scaling together into a Scorecard."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import fields, replace
 
 import numpy as np
@@ -17,11 +17,10 @@ from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.root import Config
 from scorecard.counts.table import steady
 from scorecard.data.description import DataDescription
-from scorecard.errors import ConfigError
+from scorecard.develop.wordings import worded
 from scorecard.model.card_model import CardModel
 from scorecard.model.points import to_points
 from scorecard.values.expressions import Name
-from scorecard.values.levels import level_key
 
 # Later digits depend on the order of the rows, and would change the card's hash.
 _STEADY_DIGITS = 9
@@ -43,14 +42,11 @@ def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTabl
         apart = name in model.bin_values or name in model.floors or model.coefficients[name] < 0
         own = data.settings.get(name, CharacteristicConfig())
         rows = _rows(table, whole, np.round(log_odds[name], _STEADY_DIGITS + 1) if apart else None)
-        characteristics.append(
-            Characteristic(name, Name(name), table.bins, rows, model.coefficients[name], own.label, own.wording)
-        )
-    _refuse_shared_wording(characteristics)
+        characteristics.append(Characteristic(name, Name(name), table.bins, rows, model.coefficients[name], own.label))
     return Scorecard(
         name=config.card_name,
         inputs=tuple(Input(c.name, readings[c.name], special=c.bins.special) for c in characteristics),
-        characteristics=tuple(characteristics),
+        characteristics=worded(characteristics, data.settings),
         intercept=model.intercept,
         scale=scale,
         score_min=config.scaling.range[0],
@@ -58,16 +54,6 @@ def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTabl
         source=source_of(config, data),
         exclusions=tuple(PopulationRule(**dict(rule), codes=config.codes_outside(rule)) for rule in data.exclusions),
     )
-
-
-def _refuse_shared_wording(characteristics: Sequence[Characteristic]) -> None:
-    first: dict[str, str] = {}
-    for one in characteristics:
-        if (other := first.setdefault(level_key(one.reason), one.name)) != one.name:
-            raise ConfigError(
-                f"{other} and {one.name} are both worded '{one.reason}', so an applicant could be given one reason "
-                "twice. Give each a wording of its own."
-            )
 
 
 def _rows(table: BinTable, points: Integers, log_odds: Floats | None) -> tuple[Row, ...]:

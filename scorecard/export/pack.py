@@ -9,6 +9,7 @@ import pandas as pd
 
 from scorecard.arrays import Integers
 from scorecard.card.bins import Bins
+from scorecard.card.reasons import by_code
 from scorecard.card.scorecard import Scorecard
 from scorecard.export.grammar import blank_keys, blank_numbers, unlike
 from scorecard.values.columns import Reading
@@ -28,8 +29,17 @@ def applicants(card: Scorecard) -> pd.DataFrame:
         nearest = int(np.abs(earned - earned.mean() - shortfall).argmin())
         base[name], shortfall = values[name][nearest], shortfall - earned[nearest] + earned.mean()
     rows = [base | {name: value} for name, own in values.items() for value in own]
-    rows += [{name: own[int(end(points[name]))] for name, own in values.items()} for end in (np.argmin, np.argmax)]
-    frame = pd.DataFrame([*rows, dict.fromkeys(values)])
+    worst, best = (
+        {name: own[int(end(points[name]))] for name, own in values.items()} for end in (np.argmin, np.argmax)
+    )
+    for members in by_code(card.characteristics).values():
+        if len(members) > 1 or any(row.wording for row in members[0].rows):
+            # With the best of all else, so that no other reason crowds out its sum or its wordings.
+            names = [card.input_of(c).name for c in members]
+            middle = best | {name: base[name] for name in names}
+            rows += [middle | {name: value} for name in names for value in values[name]]
+            rows.append(best | {name: worst[name] for name in names})
+    frame = pd.DataFrame([*rows, worst, best, dict.fromkeys(values)])
     text = pd.StringDtype(na_value=nan)  # Before pandas 3, "str" would spell a blank as None.
     frame = frame.astype({n: text if r.holds_text else float for n, r in card.readings.items()})
     frame.insert(0, id_column(card), np.arange(1, len(frame) + 1))

@@ -6,11 +6,12 @@ from functools import partial
 from xml.etree.ElementTree import Element, indent, tostring
 from xml.sax.saxutils import unescape
 
-from scorecard.card.reasons import MOST_REASONS
+from scorecard.card.reasons import ReasonOrder
 from scorecard.card.rules import Rule
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.errors import ConfigError
 from scorecard.export import pmml_fields as fields
+from scorecard.export import pmml_reasons
 from scorecard.export.grammar import unlike
 from scorecard.export.options import ExportOptions
 from scorecard.export.pmml_fields import DOUBLE, TEXT, InputFields, apply, compare, field, joined, tag
@@ -25,7 +26,10 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     # Inputs and outputs share one set of names, and the inputs keep theirs.
     target, labels = unlike(inputs, "capped_points"), {c.name: c.label for c in columns}
     values = {name: fields.read(name, reading, inputs) for name, reading in inputs.items()}
-    table = (_characteristic(c, values[card.input_of(c).name], _baseline(card, n)) for n, c in enumerate(columns))
+    order, read = ReasonOrder.of(card), {c.name: values[card.input_of(c).name] for c in columns}
+    rules = {c.name: ([_predicate(rule, read[c.name]) for rule in c.bins.rules], read[c.name].key) for c in columns}
+    baselines = pmml_reasons.baselines(order)
+    table = (_characteristic(c, rules[c.name][0], baselines[c.name]) for c in columns)
     declared = (fields.data_field(name, reading, labels.get(name)) for name, reading in inputs.items())
     model = tag(
         "Scorecard",
@@ -34,7 +38,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
             *(tag("MiningField", name=name) for name in inputs),
             tag("MiningField", name=target, usageType="target"),
         ),
-        tag("Output", *_outputs(card)),
+        tag("Output", *_outputs(card), *pmml_reasons.outputs(order, rules, partial(unlike, inputs))),
         tag("Targets", tag("Target", field=target, min=card.score_min, max=card.score_max)),
         tag("LocalTransformations", *(derived for value in values.values() for derived in value.derived)),
         tag("Characteristics", *table),
@@ -54,7 +58,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
             modelVersion=card.hash,
         ),
         tag("DataDictionary", *declared, tag("DataField", name=target, **DOUBLE)),
-        tag("TransformationDictionary", *fields.functions([*inputs.values()]), _wording(card)),
+        tag("TransformationDictionary", *fields.functions([*inputs.values()])),
         model,
         xmlns="http://www.dmg.org/PMML-4_4",
         version="4.4",
@@ -72,22 +76,10 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
 
 
-def _baseline(card: Scorecard, position: int) -> float:
-    """Par, less under a billionth of a point.
-
-    Engines count a shortfall of 0 as a reason, and leave ties to rounding error. This puts par itself above the
-    baseline, and an earlier characteristic before a later one.
-    """
-    nudge = (position + 1) / (len(card.characteristics) + 1) * 1e-9
-    return round(card.characteristics[position].par_points, 9) - nudge
-
-
-def _characteristic(characteristic: Characteristic, value: InputFields, baseline: float) -> Element:
-    rows, rules = characteristic.rows, characteristic.bins.rules
-    attributes = (tag("Attribute", _predicate(rule, value), partialScore=rows[rule.row].points) for rule in rules)
-    # The code is the name, since engines add up the shortfalls of characteristics that share a code.
-    name = characteristic.name
-    return tag("Characteristic", *attributes, name=name, reasonCode=name, baselineScore=baseline)
+def _characteristic(c: Characteristic, predicates: list[Element], baseline: float) -> Element:
+    rules = zip(c.bins.rules, predicates, strict=True)
+    attributes = (tag("Attribute", predicate, partialScore=c.rows[rule.row].points) for rule, predicate in rules)
+    return tag("Characteristic", *attributes, name=c.name, reasonCode=c.code or c.name, baselineScore=baseline)
 
 
 def _predicate(rule: Rule, value: InputFields) -> Element:
@@ -105,13 +97,6 @@ def _predicate(rule: Rule, value: InputFields) -> Element:
             return joined("and", start or [compare(value.number, "isNotMissing") if value.number else tag("True")])
 
 
-def _wording(card: Scorecard) -> Element:
-    rows = (tag("row", tag("code", text=c.name), tag("wording", text=c.reason)) for c in card.characteristics)
-    pair = tag("FieldColumnPair", field="text", column="code")
-    lookup = tag("MapValues", pair, tag("InlineTable", *rows), outputColumn="wording", dataType="string")
-    return fields.define("wording", lookup)
-
-
 def _outputs(card: Scorecard) -> Iterator[Element]:
     free = partial(unlike, card.readings)
 
@@ -125,15 +110,6 @@ def _outputs(card: Scorecard) -> Iterator[Element]:
         yield computed("pd", apply("/", 1, apply("+", 1, apply("exp", log_odds))), DOUBLE)
     if card.grades:
         yield computed("grade", tag("Discretize", *_grades(card), field=score, dataType="string"), TEXT)
-    ranked = [free(f"ranked_{place}") for place in range(1, MOST_REASONS + 1)]
-    for place, name in enumerate(ranked, start=1):
-        yield tag("OutputField", name=name, feature="reasonCode", rank=place, isFinalResult="false", **TEXT)
-        code = field(name)
-        if place > 1:  # Where the reasons run out, PMML4S repeats the last.
-            unless_repeated = apply("if", apply("notEqual", code, field(ranked[place - 2])), code)
-            code = apply("if", apply("isNotMissing", code), unless_repeated)
-        yield computed(f"reason_code_{place}", code, TEXT)
-        yield computed(f"reason_{place}", apply("wording", field(free(f"reason_code_{place}"))), TEXT)
 
 
 def _grades(card: Scorecard) -> Iterator[Element]:

@@ -29,6 +29,8 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         score_max=card.score_max,
         scale=(float(card.pd_scale.offset), float(card.pd_scale.factor)) if card.pd_scale else (None, None),
         most_reasons=MOST_REASONS,
+        reasons="\n".join(f"    {r.code, r.start, [c.name for c in r.characteristics]}," for r in reasons.reasons),
+        wordings="\n".join(f"    {number}: {text!r}," for number, text in enumerate(reasons.texts)),
         grades="\n".join(f"    ({grade.score_from}, {grade.name!r})," for grade in card.grades),
         inputs="\n".join(
             f"    {n!r}: Reading{r.type, r.missing, r.decimal, r.codes}," for n, r in card.readings.items()
@@ -42,12 +44,12 @@ def export(card: Scorecard, options: ExportOptions) -> str:
 def _characteristic(card: Scorecard, c: Characteristic, reasons: ReasonOrder) -> Iterator[str]:
     source = card.input_of(c)
     usual = f", usual={float(source.extremes.low), float(source.extremes.high)}" if source.extremes else ""
-    yield f"Characteristic({c.name!r}, input={source.name!r}, reason={c.reason!r}{usual}, rules=["
+    yield f"Characteristic({c.name!r}, input={source.name!r}{usual}, rules=["
     for rule in c.bins.rules:
-        rank = int(reasons.ranks[c.name][rule.row])
+        wording = int(reasons.wordings[c.name][rule.row])
         operand = float(rule.number) if rule.test in ("equals", "below") else None
         shown = f"{{{', '.join(map(repr, rule.keys))}}}" if rule.keys else operand
-        extras = f", reason_rank={rank + 1}" * (rank < len(reasons.texts)) + ", flag=True" * c.flagged[rule.row]
+        extras = f", wording={wording}" * (wording < len(reasons.texts)) + ", flag=True" * c.flagged[rule.row]
         yield f"    Rule({rule.test!r}, {shown}, points={c.points[rule.row]}{extras}),"
     yield "]),"
 

@@ -1,6 +1,6 @@
 """The card as one SAS DATA step."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isfinite
 
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
@@ -14,13 +14,14 @@ from scorecard.values.levels import level_key
 from scorecard.values.wording import number_text
 from scorecard.version import __version__
 
-_WORKING = ("_key", "_text", "_value", "_rank", "_place", "_best", "_n")
+_WORKING = ("_key", "_text", "_value", "_rank", "_wording", "_place", "_best", "_n")
 _OUTPUTS = ("card_score", "card_pd", "card_grade", *(f"card_reason_{n + 1}" for n in range(MOST_REASONS)))
+_CODES = tuple(f"card_reason_code_{n + 1}" for n in range(MOST_REASONS))
 
 
 def export(card: Scorecard, options: ExportOptions) -> str:
     table, names, reasons = data_set(options.table), Names(), ReasonOrder.of(card)
-    for name in (*_OUTPUTS, *_WORKING, "_ranks", "_wordings", "_reasons"):
+    for name in (*_OUTPUTS, *_CODES, *_WORKING, "_ranks", "_rows", "_wordings", "_reasons", "_codes"):
         names.take(name)
     inputs = names.take_all(card.readings)
     points = {c.name: literal(names.take(f"points_{c.name}")) for c in card.characteristics}
@@ -30,13 +31,13 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         *_indented(literal(inputs[name]) for name in card.readings),
         ");",
         f"set {table};",
-        *_declarations(card),
+        *_declarations(card, reasons),
     ]
     for position, c in enumerate(card.characteristics, start=1):
         source = card.input_of(c)
         body += ["", comment(c.name), *_read(source.name, source.reading, literal(inputs[source.name]))]
         body += _select(c, _blank(source.reading), points[c.name], reasons)
-        body += [f"_ranks[{position}] = _rank;", f"_wordings[{position}] = {quoted(c.reason)};"]
+        body += [f"_rows[{position}] = _wording;"]
     lines = [
         comment(f"Scorecard: {card.name}"),
         comment(f"Hash: {card.hash}"),
@@ -45,7 +46,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         "options validvarname=any noquotelenmax;",
         "",
         "data scored;",
-        *_indented([*body, "", *_results(card, points.values())]),
+        *_indented([*body, "", *_results(card, points.values()), "", *_reasons(reasons, points)]),
         "run;",
     ]
     return "\n".join(lines) + "\n"
@@ -59,17 +60,19 @@ def _longest(texts: Iterable[str]) -> int:
     return max([1, *(len(text.encode()) for text in texts)])
 
 
-def _declarations(card: Scorecard) -> Iterator[str]:
-    count, wording = len(card.characteristics), _longest(c.reason for c in card.characteristics)
+def _declarations(card: Scorecard, order: ReasonOrder) -> Iterator[str]:
     # Room to spare, so that a long text is not cut down to a level that the card lists.
     room = 1000 + _longest(level for c in card.characteristics for level in c.bins.row_of_level)
     reasons = " ".join(_OUTPUTS[3:])
     yield f"length card_score card_pd 8 card_grade ${_longest(grade.name for grade in card.grades)};"
-    yield f"length {reasons} ${wording};"
+    yield f"length {reasons} ${_longest(order.texts)};"
     yield f"length _key _text ${min(room, 32767)};"
     yield f"array _reasons[{MOST_REASONS}] $ {reasons};"
-    yield f"array _ranks[{count}] _temporary_;"
-    yield f"array _wordings[{count}] ${wording} _temporary_;"
+    if order.coded:
+        yield f"length {' '.join(_CODES)} ${_longest(order.codes)};"
+        yield f"array _codes[{MOST_REASONS}] $ {' '.join(_CODES)};"
+    yield f"array _rows[{len(card.characteristics)}] _temporary_;"
+    yield from (f"array {name}[{len(order.reasons)}] _temporary_;" for name in ("_ranks", "_wordings"))
     yield f"drop {' '.join(_WORKING)};"
     yield "call missing(card_pd, card_grade, _key, _text, _value);"
 
@@ -135,10 +138,9 @@ def _condition(rule: Rule, blank: str) -> str:
 def _select(characteristic: Characteristic, blank: str, points: str, reasons: ReasonOrder) -> Iterator[str]:
     yield "select;"
     for rule in characteristic.bins.rules:
-        rank = int(reasons.ranks[characteristic.name][rule.row])
-        place = rank + 1 if rank < len(reasons.texts) else 0
+        wording = reasons.wordings[characteristic.name][rule.row]
         when = f"when ({condition})" if (condition := _condition(rule, blank)) else "otherwise"
-        yield f"  {when} do; {points} = {characteristic.points[rule.row]}; _rank = {place}; end;"
+        yield f"  {when} do; {points} = {characteristic.points[rule.row]}; _wording = {wording}; end;"
     yield "end;"
 
 
@@ -151,13 +153,28 @@ def _results(card: Scorecard, points: Iterable[str]) -> Iterator[str]:
     for position, grade in enumerate(card.grades):
         condition = f"if card_score >= {grade.score_from} then " if position else ""
         yield f"{condition}card_grade = {quoted(grade.name)};"
-    yield ""
-    yield comment("Rank 1 is the largest shortfall from par in the whole table. Rank 0 is no reason.")
+
+
+def _reasons(order: ReasonOrder, points: Mapping[str, str]) -> Iterator[str]:
+    def given(text: str, code: str) -> str:
+        return f"do; _reasons[_place] = {text};" + f" _codes[_place] = {code};" * order.coded + " end;"
+
+    rows = {name: f"_rows[{position}]" for position, name in enumerate(points, start=1)}
+    yield comment("The lowest rank is the largest shortfall from par. A rank of 0 or more is no reason.")
+    for position, reason in enumerate(order.reasons, start=1):
+        names = [c.name for c in reason.characteristics]
+        total, own = "\n    + ".join(points[name] for name in names), ", ".join(rows[name] for name in names)
+        yield f"_ranks[{position}] = {reason.start} + {order.step} * ({total});"
+        yield f"_wordings[{position}] = {f'min({own})' if len(names) > 1 else own};"
     yield f"do _place = 1 to {MOST_REASONS};"
-    yield "  _best = 0;"
-    yield f"  do _n = 1 to {len(card.characteristics)};"
-    yield "    if _ranks[_n] > 0 and (_best = 0 or _ranks[_n] < _rank) then do; _best = _n; _rank = _ranks[_n]; end;"
+    yield "  _best = 1; _rank = 0; _wording = -1;"
+    yield f"  do _n = 1 to {len(order.reasons)};"
+    yield "    if _ranks[_n] < _rank then do; _best = _n; _rank = _ranks[_n]; _wording = _wordings[_n]; end;"
     yield "  end;"
-    yield "  _reasons[_place] = ' ';"
-    yield "  if _best > 0 then do; _reasons[_place] = _wordings[_best]; _ranks[_best] = 0; end;"
+    yield "  _ranks[_best] = 0;"
+    yield "  select (_wording);"
+    for wording, (text, code) in enumerate([("", ""), *zip(order.texts, order.codes, strict=True)], start=-1):
+        yield f"    when ({wording}) {given(quoted(text or ' '), quoted(code or ' '))}"
+    yield "    otherwise abort;"
+    yield "  end;"
     yield "end;"

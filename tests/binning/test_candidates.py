@@ -97,3 +97,18 @@ def test_a_real_step_at_an_odd_value_keeps_its_cut(step):
 def test_a_column_is_read_as_whole_only_if_all_but_its_special_codes_are():
     assert all_whole(np.array([1, -3, np.nan, np.inf, -9.5]), (-9.5,))
     assert not all_whole(np.array([1, 2.5]), ())
+    assert not all_whole(np.array([1, 2.5]), ())
+
+
+@pytest.mark.parametrize(
+    ("cuts", "labels"),
+    [
+        ((2, 3, 5), ["under 2", "2", "3 to 4", "5 and over"]),
+        ((-5, -1, 0), ["under -5", "from -5 to -2", "exactly -1", "0 and over"]),
+        ((2, 3.5), ["under 2", "2 to under 3.5", "3.5 and over"]),
+    ],
+)
+def test_whole_numbers_are_labelled_by_both_ends_and_a_fraction_goes_down(cuts, labels):
+    bins = Bins("number", tuple(map(float, cuts)), whole=True)
+    assert [slot.label for slot in bins.slots[:-1]] == labels
+    assert bins.assign_one(cuts[1] - 0.1) == 1

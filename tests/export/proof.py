@@ -16,6 +16,7 @@ from tests.card.made import card_of, made_of, pair
 from tests.export.cards import bin_codes, public_card, random_card
 
 REASONS = [f"reason_{place}" for place in range(1, 5)]
+CODES = [f"reason_code_{place}" for place in range(1, 5)]
 NO_NUMBERS = ["abc", "12d", "0x1p3", "1$2", "1,2,3", "%", "$", "--5", "(-5)", "1 2", "5%%"]
 _AMOUNTS = [
     "83.7%", "83.6%", " 83.7 % ", "83,7%", "0.837", "$1,200.50", "-$9", "$-9", "(9)", "−9", "1.200,50 €", "1 200",
@@ -33,12 +34,17 @@ def _characteristic(name, bins, points, par, wording=None, **reading):
     return pair(name, bins, points, Reading(bins.type, ("999", "Unknown"), **reading), wording=wording, par=par)
 
 
+def _worded(c, code):
+    texts = [None if slot.kind in ("range", "category") else f"{slot.kind} <{c.name[-5:]}>" for slot in c.bins.slots]
+    return replace(c, code=code, rows=tuple(replace(r, wording=t) for r, t in zip(c.rows, texts, strict=True)))
+
+
 @cache
 def edge_card():
     """Ties, rows at par, shared wording, numbers as text, names that clash, and one bin alone; with its rows."""
     amounts = Bins("number", (0.837, 1.1, 1000.0, 1200.5), (-9.0,))
     levels = Bins("category", groups=(("own", "B b"), ("1", "-2"), ("ΟΔΟΣ", "École", "NA", "False")))
-    points = [10, 17, 20, 23, 30, 14, 5]
+    points = [10, 17, 20, 23, 30, 10, 5]
     characteristics = (
         _characteristic("point", amounts, points, 20.0, "Same", formatted=True),
         _characteristic("comma", amounts, points, 20.0, "Same", formatted=True, decimal=","),
@@ -47,6 +53,9 @@ def edge_card():
         _characteristic("x" * 40 + "b", Bins("number", (1e-12, 1e16)), [-3, 0, 4, -10], 0.3, "Two\r\nlines"),
         _characteristic("card_score", Bins("number"), [7, 4], 7.0),
     )
+    # Two shared codes, and rows of equal points that are worded apart.
+    coded = zip(characteristics, ("R'1", None, "R2", "R2", "R'1", None), strict=True)
+    characteristics = [(source, _worded(c, code)) for (source, c), code in coded]
     card = made_of(random_card(1)[0], characteristics, score_min=190, score_max=235)
     card = replace(card, grades=tuple(replace(g, score_from=185 + 7 * n) for n, g in enumerate(card.grades)))
     rng, numbers = np.random.default_rng(0), [-np.inf, np.inf, np.nan, -0.0, -1, 1e-12, 1e16, 999]
@@ -120,6 +129,6 @@ def assert_scores_as_the_card(found, card, rows, also=()):
     wanted = expected(card, rows)
     # PMML has no field for what the card lacks, and SAS leaves its variable unset.
     found = found.reindex(columns=found.columns.union(["pd"] * (not card.pd_scale) + ["grade"] * (not card.grades)))
-    for name in ["score", "grade", *REASONS, *also]:
+    for name in ["score", "grade", *REASONS, *(name for name in CODES if name in wanted), *also]:
         assert found[name].astype(object).where(found[name].notna(), "").tolist() == wanted[name].tolist(), name
     np.testing.assert_allclose(found["pd"].astype(float), wanted["pd"], rtol=1e-13)

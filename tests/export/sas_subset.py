@@ -12,7 +12,7 @@ from functools import cache
 MISSING = -math.inf
 _TOKEN = re.compile(r"\s+|/\*.*?\*/|('(?:[^'\n]|'')*'[nx]?|\d+\.?\d*(?:e[-+]?\d+)?|\w+|\|\||>=|\?\?|[^&%\"])", re.S)
 _OPERATORS = {"=": "==", "ne": "!=", "||": "+", ".": "MISSING"} | {
-    same: same for same in ["and", "or", "not", "<", ">", ">=", "+", "-", "/", ",", "(", ")", "[", "]"]
+    same: same for same in ["and", "or", "not", "<", ">", ">=", "+", "-", "*", "/", ",", "(", ")", "[", "]"]
 }
 
 

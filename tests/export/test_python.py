@@ -9,7 +9,7 @@ import pytest
 
 from scorecard import export_card, fit
 from tests.export.cards import PUBLIC_SETS, random_book, random_card
-from tests.export.proof import NO_NUMBERS, REASONS, assert_scores_as_the_card, cases, edge_card, telling_rows
+from tests.export.proof import CODES, NO_NUMBERS, REASONS, assert_scores_as_the_card, cases, edge_card, telling_rows
 
 DRIVER = """
 import pickle, runpy, sys
@@ -27,6 +27,7 @@ def check_in_a_bare_interpreter(card, rows, folder):
     points = pd.DataFrame([result["points"] for result in results]).add_prefix("points_")
     found = pd.DataFrame(results).join(points)
     found[REASONS] = [(reasons + [""] * 4)[:4] for reasons in found["reasons"]]
+    found[CODES] = [(codes + [""] * 4)[:4] for codes in found["reason_codes"]]
     found["flags"] = found["flags"].map(";".join)
     assert_scores_as_the_card(found, card, rows, also=["flags", *points])
 

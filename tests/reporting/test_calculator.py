@@ -63,6 +63,8 @@ def applicants(seed, rows=6000):
 def awkward(build):
     own = {f"n{n}": {"cuts": CUTS, "special": [-1, 9999, "NOHIT", "n.a."], "keep": True} for n in range(3)}
     own |= {f"c{n}": {"groups": [[level] for level in LEVELS], "keep": True} for n in range(3)}
+    own["n0"] |= {"code": "R1", "wording": "Too low", "wording_for": {-1: "=No file"}}
+    own["c0"] |= {"code": "R1"}
     scaling = {"range": [480, 600], "base_score": 600}
     return build(applicants(0), {"missing": ["unknown", "999"]}, characteristics=own, scaling=scaling)
 
@@ -98,6 +100,9 @@ def assert_as_python(built, person, workbook):
     assert rows["Score"][1].value == expected["score"]
     assert rows["PD"][1].value == pytest.approx(expected["pd"], rel=1e-12)
     assert rows["Grade"][1].value == expected["grade"]
+    for place in range(1, 5):
+        shown = rows[f"Reason {place}"][1].value if f"Reason {place}" in rows else None
+        assert (shown or "").removeprefix("R1: ") == expected[f"reason_{place}"]
     assert rows["Flagged inputs"][1].value == (expected["flags"].replace(";", "; ") or "none")
     return rows["Total points"][1].value
 

@@ -60,8 +60,10 @@ def score_table(
     id_name = card.source.id if card.source.id and table.find(card.source.id) else None
     columns = {"score": scores, "pd": card.pd(scores), "flags": _flags(flagged, len(table))}
     reasons = ReasonOrder.of(card)
-    for position, ranks in enumerate(reasons.leading(codes), start=1):
-        columns[f"reason_{position}"] = _texts([*reasons.texts, ""], ranks)
+    leading = list(enumerate(reasons.leading(codes), start=1))
+    columns |= {f"reason_{place}": _texts([*reasons.texts, ""], wordings) for place, wordings in leading}
+    if reasons.coded:
+        columns |= {f"reason_code_{place}": _texts([*reasons.codes, ""], wordings) for place, wordings in leading}
     grades = np.searchsorted(card.grade_starts, scores, side="right")
     columns["grade"] = _texts(card.grade_names, grades)
     if points:

@@ -12,7 +12,7 @@ from scorecard.export.sql.dialects import Dialect, find_dialect
 from scorecard.export.sql.levels import read_level
 from scorecard.export.sql.numbers import read_number
 from scorecard.export.sql.reasons import rank_reasons
-from scorecard.export.sql.rules import Read, points_of
+from scorecard.export.sql.rules import Read, by_row
 from scorecard.export.sql.syntax import Step, case, comment, cut, listed, string
 
 # Past this EXP overflows, or underflows, which is an error in PostgreSQL.
@@ -20,21 +20,24 @@ _MOST_LOG_ODDS = 700
 
 
 def export(card: Scorecard, options: ExportOptions) -> str:
-    for asked, held in (("pd", card.pd_scale), ("grade", card.grades), ("reasons", ReasonOrder.of(card).texts)):
+    order = ReasonOrder.of(card)
+    for asked, held in (("pd", card.pd_scale), ("grade", card.grades), ("reasons", order.texts)):
         if getattr(options, asked) and not held:
             raise ConfigError(f"The card '{card.name}' gives no {asked}. Export it without --{asked}.")
     dialect = find_dialect(options.dialect)
     table = names.table(dialect, options.table)
     names.check_inputs(dialect, [*filter(None, [card.source.id]), *card.readings])
-    stems = [names.stem(c.name, position) for position, c in enumerate(card.characteristics, start=1)]
+    stems = {c.name: names.stem(c.name, position) for position, c in enumerate(card.characteristics, start=1)}
     steps, values = _read(dialect, card)
-    points = {
-        f"{stem}_points": points_of(dialect, c, values[card.input_of(c).name])
-        for c, stem in zip(card.characteristics, stems, strict=True)
-    }
-    steps["points"] = _kept("id") | points
+    points, wordings = {}, {}
+    for c in card.characteristics:
+        value = values[card.input_of(c).name]
+        points[f"{stems[c.name]}_points"] = by_row(dialect, c, value, c.points)
+        if options.reasons and order.only_wording(c) is None:
+            wordings[f"{stems[c.name]}_wording"] = by_row(dialect, c, value, order.wordings[c.name])
+    steps["points"] = _kept("id") | points | wordings
     shown = points if options.points else {}
-    ranking, reasons = rank_reasons(dialect, card, stems) if options.reasons else ([{}], {})
+    ranking, reasons = rank_reasons(dialect, order, stems) if options.reasons else ([{}], {})
     steps["total"] = _kept("id", *shown) | {"total": listed(points, " +")} | ranking[0]
     cap = [(f"total < {card.score_min}", card.score_min), (f"total > {card.score_max}", card.score_max)]
     steps["score"] = _kept("id", *shown, *ranking[0]) | {"score": case(cap, "total")}

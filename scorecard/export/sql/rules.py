@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from scorecard.arrays import Integers
 from scorecard.card.rules import Rule
 from scorecard.card.scorecard import Characteristic
 from scorecard.export.sql.dialects import Dialect
@@ -16,12 +17,12 @@ class Read(NamedTuple):
     key: str = ""
 
 
-def points_of(dialect: Dialect, characteristic: Characteristic, value: Read) -> str:
+def by_row(dialect: Dialect, characteristic: Characteristic, value: Read, results: Integers) -> str:
     branches = []
     for rule in characteristic.bins.rules:
         unreadable = dialect.ascii_literals and not "".join(rule.keys).isascii()
         shown = f" {comment(', '.join(rule.keys))}" if unreadable else ""
-        branches.append((_condition(dialect, rule, value), f"{characteristic.points[rule.row]}{shown}"))
+        branches.append((_condition(dialect, rule, value), f"{results[rule.row]}{shown}"))
     return case(branches)
 
 

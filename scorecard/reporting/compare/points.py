@@ -1,6 +1,7 @@
 """What changed in the points table. It needs two cards and no data."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import nan
 
 import numpy as np
@@ -96,6 +97,7 @@ def _pieces(old: Characteristic | None, new: Characteristic | None) -> list[Piec
 def _number_pieces(a: Bins, b: Bins) -> list[Piece]:
     words = tuple({level_key(code): code for code in (*a.text_codes, *b.text_codes)}.values())
     both = Bins("number", tuple(sorted({*a.cuts, *b.cuts})), tuple(sorted({*a.special, *b.special})), text_codes=words)
+    both = replace(both, whole=a.whole and b.whole)
 
     def rows(bins: Bins) -> list[int | None]:
         # Ranges are placed by the cuts alone, since a range can start at a special code.

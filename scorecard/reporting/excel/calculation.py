@@ -215,6 +215,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "SUM": lambda *cells: math.fsum(_numbers(*cells)),
     "MIN": lambda *cells: min(_numbers(*cells), default=0),
     "MAX": lambda *cells: max(_numbers(*cells), default=0),
+    "SMALL": lambda cells, place: sorted(_numbers(cells))[int(place) - 1],
     "COUNT": lambda *cells: len(list(_numbers(*cells))),
     "COUNTIF": lambda cells, value: cells.count(value),
     "SUMIF": lambda keys, key, cells: math.fsum(cell for own, cell in zip(keys, cells, strict=True) if own == key),

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import Document, Figure, Figures, Note, Paragraph, TableColumn
@@ -14,7 +15,7 @@ from scorecard.reporting.excel.cells import BODY, HEADING, ROW, Content, Live
 from scorecard.reporting.excel.grid import Grid, alarm, room_for
 from scorecard.reporting.excel.layout import text_height
 from scorecard.reporting.excel.sheet import GAP, Writer
-from scorecard.reporting.excel.workings import HiddenSheets
+from scorecard.reporting.excel.workings import HiddenSheets, with_code
 from scorecard.reporting.formats import EIGHT_PLACES, PD, SCORE, TEXT, Format, Value
 
 NOT_A_NUMBER = "Not a number: type one, or clear the cell"
@@ -52,7 +53,7 @@ def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, do
     example = {c.name: _typical(c) for c in card.characteristics}
     inputs = Grid(_INPUTS, writer.row)
     inputs.write_header(writer)
-    flags = [_write_input(writer, workings, inputs, card, c, example[c.name]) for c in card.characteristics][-1]
+    answers = {c.name: _write_input(writer, workings, inputs, card, c, example[c.name]) for c in card.characteristics}
     everyone = range(len(names))
     alarm(writer, inputs.cells("bin", everyone), f"NOT(ISNUMBER({inputs.cell('points', 0).replace('$', '')}))")
     writer.skip(2 * GAP)
@@ -62,7 +63,7 @@ def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, do
     )
     stored: dict[Any, Any] = scored.to_dict("records")[0]
     stored["total"] = sum(stored[f"points_{name}"] for name in names)
-    _write_results(writer, workings, card, inputs.cells("points", everyone), flags, stored)
+    _write_results(writer, workings, card, inputs.cells("points", everyone), answers, stored)
     for note in _NOTES:
         writer.block(Note(note))
     writer.finish(document)
@@ -70,8 +71,8 @@ def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, do
 
 def _write_input(
     writer: Writer, workings: HiddenSheets, grid: Grid, card: Scorecard, c: Characteristic, example: Value
-) -> str:
-    """Returns the cell that lists the flagged inputs so far."""
+) -> dict[str, str]:
+    """Returns the cells of its answers."""
     row, printed = writer.row, workings.printed
     cell = grid.cell("input", row - grid.header_row - 1)
     answers = workings.read(card, c, f"{writer.sheet.title}!{cell}")
@@ -95,16 +96,23 @@ def _write_input(
         drop_down = DataValidation("list", formula1=choices, allow_blank=True, showErrorMessage=False)
         drop_down.add(cell.replace("$", ""))
         writer.sheet.add_data_validation(drop_down)
-    return answers["flags"]
+    return answers
 
 
 def _write_results(
-    writer: Writer, workings: HiddenSheets, card: Scorecard, points: str, flags: str, stored: dict[str, Value]
+    writer: Writer,
+    workings: HiddenSheets,
+    card: Scorecard,
+    points: str,
+    answers: dict[str, dict[str, str]],
+    stored: dict[str, Value],
 ) -> None:
     grid = Grid([*_RESULTS, TableColumn("", ""), TableColumn("", "")], writer.row)
     total, score = grid.cell("live", 0), grid.cell("live", 1)
-    # The constants follow the five results, a gap and a heading.
-    lowest, highest, offset, factor = (grid.cell("live", row) for row in range(7, 11))
+    order, flags = ReasonOrder.of(card), [*answers.values()][-1]["flags"]
+    reasons = dict(enumerate(workings.reasons(order, {name: own["row"] for name, own in answers.items()}), start=1))
+    # The constants follow the five results, the reasons, a gap and a heading.
+    lowest, highest, offset, factor = (grid.cell("live", row + len(reasons)) for row in range(7, 11))
     names = workings.listed("Grades", "Name", [grade.name for grade in card.grades])
     starts = workings.listed("Grades", "From score", [card.score_min, *card.grade_starts.tolist()])
     results: list[tuple[str, str, str, Format]] = [
@@ -112,9 +120,12 @@ def _write_results(
         ("Score", "score", f"MIN(MAX({total},{lowest}),{highest})", SCORE),
         ("PD", "pd", f"1/(1+EXP(MIN(({score}-{offset})/{factor},700)))", PD),
         ("Grade", "grade", f"INDEX({names},SUMPRODUCT(--({score}>={starts})))", TEXT),
+        *((f"Reason {place}", f"reason_{place}", formula, TEXT) for place, formula in reasons.items()),
         ("Flagged inputs", "flags", f'IF(LEN({flags})=0,"none",MID({flags},3,LEN({flags})))', TEXT),
     ]
     stored = stored | {"flags": str(stored["flags"]).replace(";", "; ") or "none"}
+    stored |= {f"reason_{n}": with_code(stored[f"reason_{n}"], stored.get(f"reason_code_{n}")) for n in reasons}
+    longest = max(map(with_code, order.texts, order.codes) if order.coded else order.texts, key=len, default="")
     grid.write_header(writer)
     for name, key, formula, format in results:
         instead = NO_SCORE if key == "score" else ""
@@ -122,6 +133,8 @@ def _write_results(
         look = replace(ROW, number_format=format.excel, indent=1)
         looks = {"live": replace(look, bold=key != "flags"), "stored": replace(look, colour=GREY)}
         grid.write_row(writer, {"name": name, "live": live, "stored": stored[key]}, looks)
+        if key.startswith("reason"):
+            writer.sheet.row_dimensions[writer.row - 1].height = max(text_height(longest, writer.widths[1] - 2), 20)
     writer.sheet.row_dimensions[writer.row - 1].height = 43
     alarm(writer, score, f"NOT(ISNUMBER({score}))")
     writer.skip(2 * GAP)

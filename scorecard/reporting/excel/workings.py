@@ -1,11 +1,12 @@
 """The calculator's two hidden sheets: the lists that it looks in, and the steps from an input to a printed row."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
+from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.export.formulas import KEY_STEPS, number_steps, rule_steps
 from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, CellWriter, Live
@@ -14,6 +15,10 @@ from scorecard.reporting.formats import Value
 from scorecard.values.wording import in_words
 
 _ANSWERS = ("named", "row", "flagged", "flags")
+
+
+def with_code(text: object, code: object) -> str:
+    return f"{code}: {text}" if code and code != text else str(text)
 
 
 class HiddenSheets:
@@ -28,7 +33,7 @@ class HiddenSheets:
             cells.write(self._steps, 1, place, in_words(name), HEADER)
         self._steps.sheet_format.defaultColWidth = self._lists.sheet_format.defaultColWidth = 18
 
-    def listed(self, owner: str, title: str, values: Sequence[Value]) -> str:
+    def listed(self, owner: str, title: str, values: Sequence[Value | Live]) -> str:
         """Store a list, and return its range."""
         self._columns += 1
         self._cells.write(self._lists, 1, self._columns, owner, SMALL)
@@ -37,6 +42,26 @@ class HiddenSheets:
             self._cells.write(self._lists, row, self._columns, value, BODY)
         letter = get_column_letter(self._columns)
         return f"{self._lists.title}!${letter}$3:${letter}${len(values) + 2}"
+
+    def reasons(self, order: ReasonOrder, rows: Mapping[str, str]) -> list[str]:
+        """A formula for each of the applicant's reasons. `rows` are the cells with each characteristic's row."""
+
+        def of_row(cells: str, c: Characteristic) -> str:
+            return f"INDEX({cells},MAX({rows[c.name]},1))"
+
+        if not order.texts:
+            return []
+        ranks, wordings = [], []
+        for reason in order.reasons:
+            own = reason.characteristics
+            points = "+".join(of_row(self.printed.cells("points", c), c) for c in own)
+            each = (of_row(self.listed(c.name, "Wordings", order.wordings[c.name].tolist()), c) for c in own)
+            ranks.append(Live(f"{order.step}*({points}){reason.start:+}"))
+            wordings.append(Live(f"MIN({','.join(each)})"))
+        said = list(map(with_code, order.texts, order.codes)) if order.coded else order.texts
+        rank, wording, text = map(partial(self.listed, "Reasons"), ("Rank", "Wording", "Text"), (ranks, wordings, said))
+        lowest = (f"SMALL({rank},{place + 1})" for place in range(min(MOST_REASONS, len(ranks))))
+        return [f'IF({low}<0,INDEX({text},INDEX({wording},MATCH({low},{rank},0))+1),"")' for low in lowest]
 
     def read(self, card: Scorecard, characteristic: Characteristic, typed: str) -> dict[str, str]:
         """Add the steps for one input cell, and return the cells of their answers.

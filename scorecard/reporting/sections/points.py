@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scorecard.binning.woe import DOUBT_ERRORS, EVIDENCE_ROWS, TRUSTED_ROWS
-from scorecard.card.reasons import MOST_REASONS
+from scorecard.card.reasons import MOST_REASONS, by_code
 from scorecard.card.scorecard import Scorecard
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import round_step
@@ -25,6 +25,7 @@ from scorecard.reporting.tables import table_of
 from scorecard.values.wording import counted, listed, sample_phrase
 
 SHEET = "Points"
+_WHOLE = "a bin such as “3 to 4” includes both ends, and a fraction goes with the whole number below it: 4.9 with 4."
 
 
 def section(build: Build) -> Section:
@@ -55,7 +56,7 @@ def _points(build: Build) -> list[Block]:
         ),
         TableBlock(_with_labels(build), columns, grouped=True, style="points"),
         Note(
-            "A range includes its lower end and excludes its upper end; the cuts are exact as printed. A special code "
+            "“3 to under 5” includes 3 and excludes 5; the cuts are exact as printed. A special code "
             "takes its own row, not a range. Levels are separated by semicolons and match whatever their case. A blank "
             "takes (missing), and a level that is not listed takes (other). Counts are of the development sample."
         ),
@@ -87,8 +88,10 @@ def _reading(build: Build) -> list[Note]:
     on_card = build.card.characteristics
     percents = [c.name for c in on_card if build.card.input_of(c).reading.percent]
     truths = [c.name for c in on_card if len(c.bins.row_of_level) > sum(map(len, c.bins.levels_by_row.values()))]
+    wholes = [c.name for c in on_card if c.bins.reads_whole and len(c.bins.cuts) > 1]
     tokens = [f"“{token}”" for token in build.config.data.missing]
     sentences = [
+        f"In {listed(wholes)}, {_WHOLE}" if wholes else "",
         f"In {listed(percents)}, a percentage is read as a fraction: 25% is 0.25." if percents else "",
         f"In {listed(truths)}, 1 counts as True and 0 as False." if truths else "",
         f"These values count as blank: {listed(tokens)}." if tokens else "",
@@ -178,13 +181,24 @@ def _grades(build: Build) -> Topic:
 def _reasons(build: Build) -> Topic:
     cutoff, characteristics = build.config.cutoff, build.card.characteristics
     peers = f"at or just above the cut-off of {SCORE(cutoff.score)}" if cutoff.reasons == "cutoff" else "as a whole"
-    columns = columns_of("characteristic par_points largest_shortfall wording", strong="par_points")
+    code = "code" if any(c.code for c in characteristics) else ""
+    columns = columns_of(f"characteristic par_points largest_shortfall {code} wording", strong="par_points")
     opening = Paragraph(
         f"A characteristic’s par is the average of its points among development applicants {peers}. An applicant’s "
         f"reasons are the characteristics, at most {MOST_REASONS}, on which they fall furthest below par. One at or "
         "above par is no reason, and the order of the table settles a tie."
     )
-    frame = table_of(build, "reasons")
+    frame = table_of(build, "reasons").fillna({"code": ""})
     unworded = Note("Where the config gives no wording, the reason is the column’s name, which may not suit a letter.")
     notes = [] if all(c.wording for c in characteristics) else [unworded]
-    return Topic("From points to reason codes", "Reason codes", [opening, TableBlock(frame, columns), *notes])
+    blocks: list[Block] = [opening, TableBlock(frame, columns), *notes]
+    if len(by_code(characteristics)) < len(characteristics):
+        shared = (
+            "Characteristics that share a code are one reason: their points together are measured against their pars "
+            "together. The one that is furthest below its own par words it."
+        )
+        blocks.insert(1, Paragraph(shared))
+    if len(own := table_of(build, "reasons_by_bin").query("shortfall > 0")):
+        by_bin = columns_of("characteristic bin shortfall wording", shortfall=TWO_PLACES)
+        blocks += [Paragraph("These rows are below par, and have a wording of their own."), TableBlock(own, by_bin)]
+    return Topic("From points to reason codes", "Reason codes", blocks)

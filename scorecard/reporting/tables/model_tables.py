@@ -22,7 +22,7 @@ def points(build: Build) -> pd.DataFrame:
         lowered_from = np.where(table.lowered, table.plain_woe, np.nan)
         printed = zip(characteristic.bins.slots, characteristic.points.tolist(), characteristic.observed, strict=True)
         for (slot, whole, row), figures, plain in zip(printed, shares, lowered_from, strict=True):
-            which = (characteristic.name, slot.label, slot.kind, slot.lower, slot.upper, _values(slot))
+            which = _which(characteristic.name, slot)
             earned = (row.rows, row.count, row.bads, row.woe, whole, card.score_min, card.score_max)
             rows.append(
                 (
@@ -43,9 +43,34 @@ def points(build: Build) -> pd.DataFrame:
     return frame_of(rows, columns, floats="lower upper")
 
 
+def candidate_bins(build: Build) -> pd.DataFrame:
+    """Of every usable column, on the card or not, in the order of the selection."""
+    rows = []
+    for name in (d.characteristic for d in build.trail.trail if d.characteristic in build.trail.candidates):
+        table = build.trail.candidates[name].table
+        figures = zip(table.counts.rows, table.counts.count, table.counts.bads, table.woe + 0.0, strict=True)
+        rows += [(*_which(name, slot), *own) for slot, own in zip(table.bins.slots, figures, strict=True)]
+    return frame_of(rows, "characteristic bin kind lower upper values rows count bads woe", floats="lower upper")
+
+
+def _which(name: str, slot: Slot) -> tuple[object, ...]:
+    return name, slot.label, slot.kind, slot.lower, slot.upper, _values(slot)
+
+
 def reasons(build: Build) -> pd.DataFrame:
-    rows = [(c.name, c.par_points, c.par_points - c.points.min(), c.reason) for c in build.card.characteristics]
-    return frame_of(rows, "characteristic par_points largest_shortfall wording")
+    rows = [(c.name, c.par_points, c.par_points - c.points.min(), c.reason, c.code) for c in build.card.characteristics]
+    return frame_of(rows, "characteristic par_points largest_shortfall wording code")
+
+
+def reasons_by_bin(build: Build) -> pd.DataFrame:
+    """The rows that have a wording of their own."""
+    rows = [
+        (c.name, slot.label, c.par_points - row.points, row.wording, c.code)
+        for c in build.card.characteristics
+        for slot, row in zip(c.bins.slots, c.rows, strict=True)
+        if row.wording
+    ]
+    return frame_of(rows, "characteristic bin shortfall wording code")
 
 
 def _origin(characteristic: Characteristic, row: Observed) -> tuple[str | None, str | None, float]:
@@ -88,4 +113,4 @@ def _values(slot: Slot) -> str | None:
     return json.dumps(values, ensure_ascii=False) if values else None
 
 
-TABLES = (points, reasons, coefficients, selection, fit, convergence)
+TABLES = (points, candidate_bins, reasons, reasons_by_bin, coefficients, selection, fit, convergence)
