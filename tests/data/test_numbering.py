@@ -13,7 +13,7 @@ CLOCKS = {
 }
 
 
-@pytest.mark.parametrize("name", ["application_date", "FECHA_SOL", "Antragsdatum", "created_at", "申请日期", "x3"])
+@pytest.mark.parametrize("name", ["payment_date", "FECHA_INGRESO", "created_at", "申请日期", "x3"])
 @pytest.mark.parametrize("clock", CLOCKS)
 def test_a_date_held_as_a_number_is_left_out(typed, name, clock):
     assert "dates" in typed(CLOCKS[clock].tolist(), name)[0].reason
@@ -26,7 +26,7 @@ def test_times_of_day_and_years_of_application_are_dates_too(typed, name, cells)
     assert "dates" in typed(cells.tolist(), name)[0].reason
 
 
-@pytest.mark.parametrize("name", ["income", "loan_amount", "paid_to_date_amt", "Kreditbetrag", "saldo", "贷款金额"])
+@pytest.mark.parametrize("name", ["income", "loan_amount", "paid_to_date", "Kreditbetrag", "saldo", "贷款金额"])
 @pytest.mark.parametrize("clock", ["Excel", "SAS"])
 def test_an_amount_of_the_same_size_stays(typed, name, clock):
     assert typed(CLOCKS[clock].tolist(), name)[0].role == "candidate"

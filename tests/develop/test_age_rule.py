@@ -4,7 +4,8 @@ import pytest
 
 import scorecard
 from scorecard.card.bins import Bins
-from scorecard.data.typed.ages import Age
+from scorecard.data.typed.ages import Age, age_of
+from scorecard.values.columns import NumberColumn
 
 RANDOM = np.random.default_rng(0)
 YEARS = RANDOM.integers(18, 86, 4000)
@@ -72,6 +73,31 @@ def test_the_shortfall_is_that_of_comparing_every_two_ages():
         expected = max(0, earned[ages < 62].max() - earned[ages >= 62].min())
         if len(set(np.ceil(cuts))) == 3:
             assert Age((62, 62), sign < 0).shortfall(Bins("number", tuple(cuts)), points) == expected
+
+
+def test_the_points_obey_the_rule_with_rejects_and_a_stretched_scale():
+    frame = pd.DataFrame({"age": YEARS, "ratio": RATIO, "bad": BAD * 1})
+    config = {
+        "data": {"target": "bad", "bad": 1},
+        "characteristics": {"age": {"age_rule": True, "cuts": [30, 70]}},
+        "rejects": {"method": "fuzzy", "factor": 2},
+        "scaling": {"method": "stretch"},
+    }
+    assert shortfall(scorecard.fit(frame[:3000], config, rejects=frame[3000:].drop(columns="bad")), "age") == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "held", "is_age"),
+    [
+        ("demo_age", YEARS, True),
+        ("bureau_age", YEARS - 18, False),
+        ("building_age", YEARS, False),
+        ("age_months", YEARS, False),
+        ("birth_day", YEARS % 12 + 19, False),
+    ],
+)
+def test_an_age_needs_both_the_name_and_the_values(name, held, is_age):
+    assert bool(age_of(name, NumberColumn(held), None)) == is_age
 
 
 def test_text_that_is_no_age_cannot_be_held_to_the_rule():

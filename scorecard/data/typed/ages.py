@@ -53,23 +53,26 @@ class Age:
 
 def age_of(name: str, column: Column, told: bool | None) -> Age | None:
     """None unless both the name and the values are those of a person's age. `told` overrules the name."""
-    if told is False or not (told or is_about(name, "age") or is_about(name, "birth")):
+    plainly = told or is_about(name, "age") or is_about(name, "birth")
+    if told is False or not (plainly or is_about(name, "any_age")):
         return None
     if not isinstance(column, NumberColumn):
-        return _in_bands(column.levels)
+        return _in_bands(column.levels) if plainly else None
     values = column.values[np.isfinite(column.values)]
     if not len(values):
         return None
     typical, whole = float(np.median(values)), not (values % 1).any()
-    if 1890 <= typical <= 2100:
+    least_held = float(np.quantile(np.abs(values), 0.05))
+    if plainly and 1890 <= typical <= 2100:
         # The youngest were adults by the year of the data, and each later year of use makes another year elderly.
         youngest = float(np.quantile(values[values <= 2100], 0.999, method="nearest"))
         return Age((-inf, ELDERLY - youngest - _ADULT), falling=True)
     named = [unit for unit, phrases in vocabulary()["units"].items() if says(name, phrases)]
     for unit in named if named and not told else _PER_YEAR:
         least, most = _PER_YEAR[unit]
+        of_adults = _ADULT * least <= (abs(typical) if plainly else least_held) and abs(typical) <= _OLDEST * most
         # A day or a month of birth is no age.
-        if _ADULT <= abs(typical) / least <= _OLDEST and (told or unit == "days" or not is_about(name, "birth")):
+        if of_adults and (told or unit == "days" or is_about(name, "any_age") or not is_about(name, "birth")):
             return Age((ELDERLY * least, ELDERLY * most), typical < 0, whole)
     # Codes or a scaled age: ELDERLY may lie anywhere.
     return Age((-inf, inf), whole=whole) if told else None

@@ -14,7 +14,7 @@ _FEW = 30
 
 def are_dates(header: str, values: Floats) -> bool:
     """By a name and a likely range; or, under a name that says nothing, by the values alone."""
-    if not len(values) or is_about(header, "quantity"):
+    if not len(values) or (is_about(header, "quantity") and not is_about(header, "date_first")):
         return False
     # A few may be codes for "no date", such as 0.
     low, middle, high = np.quantile(values, [0.02, 0.5, 0.98], method="nearest")
