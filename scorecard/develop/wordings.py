@@ -49,6 +49,10 @@ def _with_row_wordings(c: Characteristic, given: Mapping[str, str]) -> Character
                 f"characteristics.{c.name}.wording_for gives the bin '{c.bins.slots[row].label}' two wordings. "
                 f"Remove '{what}', or set the bins by hand."
             )
+    if c.wording and c.bins.type == "category" and "special" not in map(level_key, given):
+        # A level that stands apart, such as "unemployed", may well be information.
+        apart = enumerate(c.bins.text_codes, start=c.bins.ordinary)
+        by_row = {row: f"{c.label or c.name}: {level}" for row, level in apart} | by_row
     texts = (by_row.get(row) or by_kind.get(slot.kind) for row, slot in enumerate(c.bins.slots))
     return replace(c, rows=tuple(replace(row, wording=text) for row, text in zip(c.rows, texts, strict=True)))
 

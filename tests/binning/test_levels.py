@@ -45,6 +45,12 @@ def test_bins_are_runs_of_neighbours_and_an_unknown_stands_apart(method):
     assert len(rows) > 5
 
 
+def test_a_level_that_stands_apart_is_its_own_reason():
+    own = {"wording": "Too short a time in work", "label": "Employment"}
+    (c,) = fit(ranked(YEARS, beside="unemployed"), characteristics={"x": own}).card.characteristics
+    assert c.rows[c.bins.row_of_level["unemployed"]].wording == "Employment: unemployed"
+
+
 def test_a_rare_level_joins_its_neighbours():
     frame = ranked(["0", "1", "2", "3", "4", "5", "6"])
     frame.loc[:3, "x"] = "7+"
