@@ -7,16 +7,17 @@ from typing import Self
 
 import numpy as np
 
-from scorecard.binning.limits import MIN_ROWS, large_enough
+from scorecard.binning.limits import MIN_ROWS, sizes
+from scorecard.binning.many_levels import MANY_LEVELS, Credibility, HeldOut, class_starts
 from scorecard.binning.optimiser import Optimiser, shape_of
 from scorecard.binning.rounding import rounder_starts
 from scorecard.binning.smoothing import smoothed
+from scorecard.binning.woe import EVIDENCE_ROWS
 from scorecard.card.bins import Bins
 from scorecard.config.modelling import BinningConfig
 from scorecard.counts.table import Counts
 from scorecard.values.levels import level_key
 
-MIN_LEVEL_SHARE = 0.01
 # Smoothing blurs a real step. That shows as a loss of real log-likelihood beyond what noise explains.
 _CLEAR_LOSS = 8.0
 # With so few places to cut, smoothing gains nothing.
@@ -28,13 +29,20 @@ class CountedBins:
     bins: Bins
     counts: Counts
 
+    @property
+    def has_many_levels(self) -> bool:
+        common = self.counts.distinct[: self.bins.ordinary] >= EVIDENCE_ROWS
+        return not self.bins.in_order and int(common.sum()) > MANY_LEVELS
+
     def pooled(self) -> Self:
         """With rare levels in (other), and the rest in the order of their bad rate."""
         if self.bins.in_order:
             return self
         rows, rate = self.counts.distinct, np.round(self.counts.bad_rate, 12)
-        least = max(MIN_ROWS, MIN_LEVEL_SHARE * rows.sum())
+        least = EVIDENCE_ROWS if self.has_many_levels else MIN_ROWS
         common = [row for row in range(self.bins.ordinary) if rows[row] >= least]
+        if self.has_many_levels:
+            rate[common] = Credibility.of(self.counts[np.array(common)]).rates()
         common.sort(key=lambda row: rate[row])
         into = np.full(len(self.bins), len(common) + len(self.bins.text_codes))
         into[common] = np.arange(len(common))
@@ -52,7 +60,7 @@ class CountedBins:
             runs = (self.bins.groups[start:end] for start, end in pairwise([0, *starts, ordinary]))
             bins = replace(self.bins, groups=tuple(tuple(chain(*run)) for run in runs))
         else:
-            members = ([self.bins.groups[row][0] for row in np.flatnonzero(into == n)] for n in np.unique(into))
+            members = (chain(*self.bins.groups[start:end]) for start, end in pairwise([0, *starts, ordinary]) if end)
             bins = replace(self.bins, groups=tuple(tuple(sorted(group, key=level_key)) for group in members))
         rest = np.arange(bins.ordinary, len(bins))
         return type(self)(bins, self.counts.merged(np.concatenate([into, rest]), len(bins)))
@@ -60,16 +68,18 @@ class CountedBins:
 
 def optimal_bins(fine: CountedBins, rules: BinningConfig) -> CountedBins:
     pooled = fine.pooled()
+    if fine.has_many_levels:
+        return _credible_groups(pooled, rules)
     ordinary = slice(pooled.bins.ordinary)
     goods, bads = (side[ordinary] for side in pooled.counts.effective())
-    allowed = large_enough(pooled.counts[ordinary], pooled.counts, rules)
+    allowed, surcharge = sizes(pooled.counts[ordinary], pooled.counts, rules)
     ranges = pooled.bins.in_order
-    optimiser = Optimiser(goods, bads, allowed, rules.max_bins, rules.penalty)
+    optimiser = Optimiser(goods, bads, allowed, rules.max_bins, rules.penalty, surcharge=surcharge)
     starts = optimiser.best(rules.shape if ranges else "increasing").starts
     if ranges and starts and len(goods) > _FEW_VALUES:
         # The real counts have settled the shape and the number of bins. Smoothed ones are better at placing the cuts.
         shape = shape_of(np.add.reduceat(bads, [0, *starts]) / np.add.reduceat(goods + bads, [0, *starts]))
-        placing = Optimiser(goods, bads, allowed, len(starts) + 1, 0, smoothed(goods, bads))
+        placing = Optimiser(goods, bads, allowed, len(starts) + 1, 0, smoothed(goods, bads), surcharge)
         placed = () if shape == "flat" else placing.best(shape).starts
         rounder = partial(rounder_starts, cuts=pooled.bins.cuts, goods=goods, bads=bads)
         least = optimiser.objective(starts) - _CLEAR_LOSS
@@ -77,3 +87,24 @@ def optimal_bins(fine: CountedBins, rules: BinningConfig) -> CountedBins:
         close = next((choice for choice in choices if optimiser.objective(choice) > least), None)
         starts = rounder(starts, fit=optimiser.objective) if close is None else close
     return pooled.merged(starts)
+
+
+def _credible_groups(ranked: CountedBins, rules: BinningConfig) -> CountedBins:
+    """The optimiser sees the credible bad rates, so it makes no more groups than the real spread supports."""
+    levels = ranked.counts[: ranked.bins.ordinary]
+    rates, rows = Credibility.of(levels).rates(), np.add(*levels.effective())
+    starts = class_starts(rates, rows)
+    classes = ranked.merged(starts)
+    counts = classes.counts[: classes.bins.ordinary]
+    goods, bads = (np.add.reduceat(rows * side, [0, *starts]) for side in (1 - rates, rates))
+    allowed, surcharge = sizes(counts, classes.counts, rules)
+    optimiser = Optimiser(*counts.effective(), allowed, rules.max_bins, rules.penalty, (goods, bads), surcharge)
+    return classes.merged(optimiser.best("increasing").starts)
+
+
+def held_out(fine: CountedBins, grouped: Bins) -> HeldOut | None:
+    """For automatic groups of many levels, which cannot be judged on the rows that chose them."""
+    if not fine.has_many_levels:
+        return None
+    ranked = fine.pooled()
+    return HeldOut.of(ranked.bins, ranked.counts, grouped)

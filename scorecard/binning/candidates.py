@@ -16,8 +16,10 @@ from scorecard.values.levels import level_key
 CANDIDATES = 50
 # Halfway between the outer quantiles: risk moves fastest there, and an end bin can then be nearer its least size.
 _TAILS = (0.5, 1.5, 2.5, CANDIDATES - 2.5, CANDIDATES - 1.5, CANDIDATES - 0.5)
-# Well under the 1% at which levels are pooled, so that exact counts decide and not the sample.
-_LEVEL_SHARE = 0.005
+# In the sample. Fewer than a level needs to be printed, so that exact counts decide that.
+_LEVEL_ROWS = 3
+# Keeps a card, and the lists in its SQL, of a size that can be read.
+_MOST_LEVELS = 1000
 _LEVEL_SHARE_OF_BADS = 0.05
 
 
@@ -83,7 +85,9 @@ def _quantile_cuts(distinct: Floats, mass: Floats) -> Iterator[float | None]:
 
 def _common_levels(column: TextColumn, outcomes: Outcomes) -> list[str]:
     counts = count(column.codes.astype(np.intp) + 1, len(column.levels) + 1, outcomes)
-    common = counts.distinct >= _LEVEL_SHARE * counts.distinct.sum()
+    rows = counts.distinct
+    crowded_out = np.sort(rows[1:])[-_MOST_LEVELS - 1] if len(column.levels) > _MOST_LEVELS else 0
+    common = (rows >= _LEVEL_ROWS) & (rows > crowded_out)
     # The leak screen has to see a rare level that holds many of the bads.
     common |= counts.bad_rows > _LEVEL_SHARE_OF_BADS * counts.bad_rows.sum()
     levels = {level_key(column.levels[level]): column.levels[level] for level in np.flatnonzero(common[1:])}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from scorecard.binning.automatic import CountedBins, optimal_bins
+from scorecard.binning.automatic import CountedBins, held_out, optimal_bins
 from scorecard.binning.candidates import fine_bins
 from scorecard.binning.levels import Told, arranged, arranged_by_hand
 from scorecard.binning.limits import breaches
@@ -125,7 +125,9 @@ def _candidate(
     rules = defaults.model_copy(update=own.model_dump(include=set(BinningConfig.model_fields), exclude_none=True))
     automatic = _optimal_table(fine, defaults)
     if manual:
-        table = replace(automatic, bins=manual.bins, counts=manual.counts, manual=True, rules=rules)
+        # A bins.yaml that repeats the automatic groups must give the same card.
+        unseen = automatic.held_out if manual.bins == automatic.bins else None
+        table = replace(automatic, bins=manual.bins, counts=manual.counts, manual=True, rules=rules, held_out=unseen)
     else:
         table = automatic if rules == defaults else _optimal_table(fine, rules)
         if own.age_rule and nature.age and nature.age.shortfall(table.bins, table.woe):
@@ -144,4 +146,4 @@ def _candidate(
 
 def _optimal_table(fine: CountedBins, rules: BinningConfig) -> BinTable:
     best = optimal_bins(fine, rules)
-    return BinTable(best.bins, best.counts, rules=rules)
+    return BinTable(best.bins, best.counts, rules=rules, held_out=held_out(fine, best.bins))

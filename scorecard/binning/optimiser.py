@@ -50,9 +50,11 @@ class Optimiser:
         max_bins: int,
         penalty: float,
         smooth: tuple[Floats, Floats] | None = None,
+        surcharge: float | Floats = 0.0,
     ) -> None:
         """`allowed[start, end]` says whether those fine bins together are large enough to be a bin.
 
+        `surcharge[start, end]` is what that bin costs on top of the penalty.
         The likelihood is that of the `smooth` goods and bads, if given. The shape always holds for the real ones.
         """
         good, bad = spans(goods), spans(bads)
@@ -62,8 +64,10 @@ class Optimiser:
         if smooth:
             good, bad = (np.where(allowed, spans(side), 1.0) for side in smooth)
         likelihood = _x_log_x(good) + _x_log_x(bad) - _x_log_x(good + bad)
-        self._gain = np.where(allowed, likelihood - penalty, -np.inf)
+        self._gain = np.where(allowed, likelihood - penalty - surcharge, -np.inf)
         self._max_bins = min(max_bins, len(goods))
+        # A low penalty gives finer bins, but must not make turns easier to find.
+        self._up_to_aic = max(1 - penalty, 0) * np.arange(self._max_bins)[:, None]
         self._tables: dict[tuple[int, ...], list[Floats]] = {}
         self._orders: dict[int, tuple[Integers, Integers]] = {}
 
@@ -81,12 +85,17 @@ class Optimiser:
             return _PHASES[shape]
         monotonic = self._phases("monotonic")
         # No U beats the best bins of any shape, which are much quicker to find.
-        if self._better(monotonic, (_ANY,), U_MARGIN) == monotonic:
+        if not self._clearly_beats((_ANY,), monotonic):
             return monotonic
-        return self._better(monotonic, self._better(_PHASES["u"], _PHASES["inverted_u"]), U_MARGIN)
+        turning = self._better(_PHASES["u"], _PHASES["inverted_u"])
+        return turning if self._clearly_beats(turning, monotonic) else monotonic
 
-    def _better(self, first: tuple[int, ...], second: tuple[int, ...], margin: float = _TOLERANCE) -> tuple[int, ...]:
-        return second if self._finals(second).max() > self._finals(first).max() + margin else first
+    def _clearly_beats(self, turning: tuple[int, ...], monotonic: tuple[int, ...]) -> bool:
+        with_turn, without = ((self._finals(phases) - self._up_to_aic).max() for phases in (turning, monotonic))
+        return bool(with_turn > without + U_MARGIN)
+
+    def _better(self, first: tuple[int, ...], second: tuple[int, ...]) -> tuple[int, ...]:
+        return second if self._finals(second).max() > self._finals(first).max() + _TOLERANCE else first
 
     def _finals(self, phases: tuple[int, ...]) -> Floats:
         """At [k, start]: the best objective of k + 1 bins that cover everything, the last from `start`."""

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from scorecard.arrays import Flags, Floats, Integers
+from scorecard.binning.many_levels import HeldOut
 from scorecard.binning.optimiser import shape_of
 from scorecard.card.bins import Bins
 from scorecard.config.modelling import BinningConfig
@@ -31,6 +32,8 @@ class BinTable:
     neutral_blanks: bool = False
     known: Counts | None = None
     """The rows with a known outcome, where `counts` holds inferred ones too."""
+    held_out: HeldOut | None = None
+    """Where many levels were grouped by their outcomes. The IV screen and the fit then use it."""
 
     @property
     def unknown_is_neutral(self) -> bool:
@@ -68,10 +71,10 @@ class BinTable:
     @cached_property
     def small(self) -> Flags:
         """Blank, special and (other) rows that miss the size rules, and so earn only what they prove."""
-        own, whole, share = self._pooled_known, self.known or self.counts, self.rules.min_share - 1e-12
+        own, whole, share = self._pooled_known, self.known or self.counts, self.rules.usual_share - 1e-12
         large = own.distinct >= max(TRUSTED_ROWS, share * whole.distinct.sum())
         large &= own.count >= share * whole.count.sum()
-        large &= np.minimum(own.distinct_goods, own.distinct_bads) >= self.rules.min_bads
+        large &= np.minimum(own.distinct_goods, own.distinct_bads) >= self.rules.usual_bads
         return np.asarray((self.hosts >= self.bins.ordinary) & self.evidence & ~self.zeroed & ~large)
 
     @cached_property
@@ -140,6 +143,11 @@ class BinTable:
     @cached_property
     def iv(self) -> float:
         return float(self.iv_parts.sum())
+
+    @property
+    def held_out_iv(self) -> float:
+        """What can be counted on from rows that did not choose the groups."""
+        return self.held_out.iv(self.woe) if self.held_out else self.iv
 
     @property
     def shape(self) -> str:

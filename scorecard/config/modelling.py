@@ -32,14 +32,22 @@ class BinningConfig(ConfigSection):
     """The shape of the bad rate over a number characteristic."""
     max_bins: Annotated[int, Field(ge=2, le=MAX_BINS)] = 10
     """The most range or category bins of a characteristic."""
-    min_share: Annotated[float, Field(ge=0, le=0.5)] = 0.02
-    """The least share of development rows in a bin."""
-    min_bads: Annotated[int, Field(ge=0)] = 5
-    """The fewest bads in a bin, and the fewest goods."""
+    min_share: Annotated[float, Field(ge=0, le=0.5)] | None = None
+    """The least share of development rows in a bin. Without it 2%, or less on overwhelming evidence."""
+    min_bads: Annotated[int, Field(ge=0)] | None = None
+    """The fewest bads in a bin, and the fewest goods. Without it 5, or fewer on overwhelming evidence."""
     penalty: Annotated[float, Field(ge=0)] = 1
     """The log-likelihood that a further bin must gain; 1 is AIC."""
     unknown: Annotated[Literal["worst", "neutral"], Keyword] = "worst"
     """The WoE of a row with no evidence: the characteristic's worst, or 0."""
+
+    @property
+    def usual_share(self) -> float:
+        return 0.02 if self.min_share is None else self.min_share
+
+    @property
+    def usual_bads(self) -> int:
+        return 5 if self.min_bads is None else self.min_bads
 
 
 class SelectionConfig(ConfigSection):

@@ -13,8 +13,6 @@ from scorecard.config.review import CutoffConfig, DocumentConfig, GradeConfig, S
 from scorecard.values.codes import Code, text_codes
 from scorecard.values.levels import level_key
 
-_FINER_BINS = {"penalty": 0, "min_share": 0.01}
-
 
 class Config(ConfigSection):
     """A scorecard build."""
@@ -68,7 +66,5 @@ class Config(ConfigSection):
     @property
     def bin_rules(self) -> BinningConfig:
         """`method: bins` starts from finer bins, because its shrinkage smooths them."""
-        finer = _FINER_BINS if self.model.method == "bins" else {}
-        return self.binning.model_copy(
-            update={k: v for k, v in finer.items() if k not in self.binning.model_fields_set}
-        )
+        finer = self.model.method == "bins" and "penalty" not in self.binning.model_fields_set
+        return self.binning.model_copy(update={"penalty": 0}) if finer else self.binning

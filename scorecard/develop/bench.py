@@ -104,7 +104,7 @@ class Bench:
 
     def _in_bins(self, selection: Selection, config: Config) -> tuple[Partitions[Binned], WoeProblem]:
         tables = selection.tables
-        rows, development = self.workings.codes.in_bins(self.engine, {n: table.bins for n, table in tables.items()})
+        rows, development = self.workings.codes.in_bins(self.engine, tables)
         sampled = config.data.has_sampling_weights
         return rows, WoeProblem.of(development, tables, sampled, recount=selection.with_rejects)
 

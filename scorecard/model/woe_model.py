@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from scorecard.arrays import Floats
+from scorecard.binning.many_levels import HELD_OUT_ERROR
 from scorecard.binning.woe import BinTable
 from scorecard.counts.design import INTERCEPT, WoeDesign, correlations
 from scorecard.counts.engine import Partitions
@@ -73,6 +74,8 @@ class WoeProblem:
     correlations: Correlations
     spreads: Mapping[str, float]
     """The standard deviation of each WoE."""
+    held_out: frozenset[str] = frozenset()
+    """Characteristics whose rows are in their held-out groups."""
     reached: dict[tuple[str, ...], Floats] = field(default_factory=dict)
     """The coefficients of each trial so far, for the final fit to go on from."""
 
@@ -96,7 +99,8 @@ class WoeProblem:
         together = Correlations(tuple(every), correlations(replace(design, woe=every, fixed={})))
         spreads = {name: _spread(values, by_bin[name].share) for name, values in woe.items()}
         clustered = bool(counts.distinct.sum() < counts.rows.sum() - 0.5)
-        return cls(tuple(tables), design, goods, bads, sandwich or clustered, together, spreads)
+        held_out = frozenset(name for name, table in tables.items() if table.held_out)
+        return cls(tuple(tables), design, goods, bads, sandwich or clustered, together, spreads, held_out)
 
     def only(self, names: Sequence[str]) -> Self:
         return replace(self, names=tuple(names), design=self.design.only(names))
@@ -170,6 +174,7 @@ class WoeTrial:
     @cached_property
     def z(self) -> dict[str, float]:
         z = dict(zip(self.estimate.terms, self.estimate.coefficients / self.estimate.std_errors, strict=True))
+        z |= {name: z[name] / HELD_OUT_ERROR for name in self.problem.held_out & z.keys()}
         return {name: float(z.get(name, inf)) for name in self.problem.names}
 
     def without(self, name: str) -> "WoeTrial":

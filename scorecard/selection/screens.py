@@ -24,4 +24,7 @@ def screen(candidate: Candidate, limits: SelectionConfig) -> Decision:
         return decision("iv", "Its IV is 0: no split into bins of the required size and shape gains enough.")
     if iv < limits.min_iv:
         return decision("iv", f"Its IV is {iv:.4f}, below {limits.min_iv:g}.")
+    if (held_out := candidate.table.held_out_iv) < limits.min_iv:
+        figure = f"{held_out:.4f}, below {limits.min_iv:g}"
+        return decision("iv", f"Its many levels were grouped by their outcomes. Held-out rows prove an IV of {figure}.")
     return decision("selected", "")

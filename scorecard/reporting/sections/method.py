@@ -62,7 +62,7 @@ def _bins(build: Build) -> str:
     rules = build.config.bin_rules
     return (
         f"Each column was cut into at most {rules.max_bins} ranges or groups of levels, each with at least "
-        f"{100 * rules.min_share:g}% of the rows, {MIN_ROWS} rows, and {counted(rules.min_bads, 'bad')} and as many "
+        f"{100 * rules.usual_share:g}% of the rows, {MIN_ROWS} rows, and {counted(rules.usual_bads, 'bad')} and as many "
         f"goods. The bad rate {_SHAPES[rules.shape]}. Among the candidate cuts, those with the highest likelihood "
         f"were taken, where a further bin must gain {EXACT(rules.penalty)} in log-likelihood; the cuts of a number "
         "were then placed again on smoothed bad rates, so that they do not follow noise. Blanks and each special "

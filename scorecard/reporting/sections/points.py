@@ -74,8 +74,8 @@ def _adjustments(build: Build, fallback: str) -> list[Note]:
     tables, rules = build.trail.tables.values(), build.config.bin_rules
     small = (
         f"A row marked “{FEW_ROWS}” is a blank, special or (other) row that falls short of {TRUSTED_ROWS} rows"
-        f"{' with a known outcome' if build.inference else ''}, {100 * rules.min_share:g}% of development, or "
-        f"{counted(rules.min_bads, 'bad')} and as many goods. Its bad rate may be luck, so its WoE is lowered by "
+        f"{' with a known outcome' if build.inference else ''}, {100 * rules.usual_share:g}% of development, or "
+        f"{counted(rules.usual_bads, 'bad')} and as many goods. Its bad rate may be luck, so its WoE is lowered by "
         f"{DOUBT_ERRORS} standard errors, but not below {fallback}."
     )
     half = f"A row marked “{HALF_ADDED}” has no goods or no bads, so half of each is added before its WoE is taken."
