@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scorecard.arrays import Flags
+from scorecard.arrays import Flags, Floats
 from scorecard.binning.optimiser import spans
 from scorecard.binning.woe import BinTable
 from scorecard.config.modelling import BinningConfig

@@ -36,7 +36,7 @@ class BinningConfig(ConfigSection):
     """The least share of development rows in a bin. Without it 2%, or less on overwhelming evidence."""
     min_bads: Annotated[int, Field(ge=0)] | None = None
     """The fewest bads in a bin, and the fewest goods. Without it 5, or fewer on overwhelming evidence."""
-    penalty: Annotated[float, Field(ge=0)] = 1
+    penalty: Annotated[float, Field(ge=0)] = 0.25
     """The log-likelihood that a further bin must gain; 1 is AIC."""
     unknown: Annotated[Literal["worst", "neutral"], Keyword] = "worst"
     """The WoE of a row with no evidence: the characteristic's worst, or 0."""

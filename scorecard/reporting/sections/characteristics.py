@@ -1,10 +1,11 @@
 """A chart and a table of the bins of each characteristic on the card."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
 from scorecard.binning.columns import Candidate
+from scorecard.binning.woe import EVIDENCE_ROWS
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import BinChart
 from scorecard.reporting.columns import columns_of
@@ -12,9 +13,11 @@ from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section
 from scorecard.reporting.formats import FOUR_PLACES, PERCENT, SCORE, THREE_PLACES, WHOLE
 from scorecard.reporting.sections.common import count_columns, labelled, printed_points
 from scorecard.reporting.tables import table_of
-from scorecard.values.wording import in_words
+from scorecard.values.levels import level_key
+from scorecard.values.wording import counted, in_words
 
 SHEET = "Characteristics"
+_MOST_NAMED = 100
 _SHAPES = {
     "increasing": "The bad rate rises with the value.",
     "decreasing": "The bad rate falls as the value rises.",
@@ -74,8 +77,31 @@ def _topic(candidate: Candidate, rows: pd.DataFrame, columns: list[TableColumn],
         *_remark(candidate, choices),
         Charts([_chart(candidate.name, rows, table.bins.in_order)]),
         TableBlock(rows, columns, style="bins"),
+        *map(Note, _on_levels(candidate)),
     ]
     return Topic(labelled(candidate.name, candidate.settings.label), SHEET, blocks)
+
+
+def _on_levels(candidate: Candidate) -> Iterator[str]:
+    table, fine = candidate.table, candidate.fine
+    if table.held_out:
+        yield (
+            "Its many levels were grouped by their outcomes, which flatters the development figures. Rows that had no "
+            f"say in their own group prove an IV of {THREE_PLACES(table.held_out_iv)}; the points were fitted on those."
+        )
+    if table.bins.type == "number" or not (in_other := table.counts.rows[table.bins.other_row]):
+        return
+    sizes = {
+        "; ".join(group): rows
+        for group, rows in zip(fine.bins.groups, fine.counts.rows, strict=False)
+        if rows >= EVIDENCE_ROWS and not any(level_key(level) in table.bins.row_of_level for level in group)
+    }
+    named = sorted(sizes, key=lambda level: -sizes[level])[:_MOST_NAMED]
+    parts = [f"{level} ({WHOLE(sizes[level])} rows)" for level in named]
+    if rest := round(in_other - sum(sizes[level] for level in named)):
+        parts.append(f"{counted(rest, 'row')} of {'rarer levels' if named else 'levels too rare to print'}")
+    if parts:
+        yield f"(other) holds {', '.join(parts)}. Any new level goes there too."
 
 
 def _remark(candidate: Candidate, choices: Mapping[str, str]) -> list[Block]:

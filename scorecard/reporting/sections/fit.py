@@ -48,6 +48,9 @@ def _wald(build: Build) -> list[Block]:
             "variance inflation factor; 1 means no overlap with the other characteristics."
         ),
     ]
+    if grouped := [name for name, table in build.trail.tables.items() if table.held_out]:
+        how = "each row enters the fit with the WoE of the group that its level would have joined without that row"
+        blocks.append(Note(f"For {listed(grouped)}, where many levels were grouped by their outcomes, {how}."))
     if build.data.repeats:
         blocks.append(Note("Rows repeat, so the standard errors are clustered on each group of equal rows."))
     elif model.sandwich:

@@ -60,10 +60,13 @@ def _rows(build: Build) -> str:
 
 def _bins(build: Build) -> str:
     rules = build.config.bin_rules
+    unset = [what for what, own in (("share", rules.min_share), ("goods or bads", rules.min_bads)) if own is None]
+    excused = f" Only overwhelming evidence excuses a bin for its {' or its '.join(unset)}." if unset else ""
     return (
         f"Each column was cut into at most {rules.max_bins} ranges or groups of levels, each with at least "
-        f"{100 * rules.usual_share:g}% of the rows, {MIN_ROWS} rows, and {counted(rules.usual_bads, 'bad')} and as many "
-        f"goods. The bad rate {_SHAPES[rules.shape]}. Among the candidate cuts, those with the highest likelihood "
+        f"{100 * rules.usual_share:g}% of the rows, {MIN_ROWS} rows, and {counted(rules.usual_bads, 'bad')} and as "
+        f"many goods.{excused} The bad rate {_SHAPES[rules.shape]}. "
+        "Among the candidate cuts, those with the highest likelihood "
         f"were taken, where a further bin must gain {EXACT(rules.penalty)} in log-likelihood; the cuts of a number "
         "were then placed again on smoothed bad rates, so that they do not follow noise. Blanks and each special "
         "code have a row of their own, and rare levels are pooled: nothing is imputed or trimmed. Where the analyst "
