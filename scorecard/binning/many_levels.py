@@ -73,10 +73,17 @@ class HeldOut:
         """`ranked` has a row for each level, with `counts`, and `grouped` has runs of them."""
         levels = [group[0] for group in ranked.groups]
         credibility = Credibility.of(counts[: len(levels)])
-        rates = credibility.rates()
-        starts = np.flatnonzero(np.diff([grouped.row_of_level[level_key(level)] for level in levels])) + 1
-        cuts = (rates[starts - 1] + rates[starts]) / 2
-        of_goods, of_bads = (np.searchsorted(cuts, without) for without in credibility.rates_without_one())
+        own = np.array([grouped.row_of_level[level_key(level)] for level in levels])
+        sides = credibility.counts.effective()
+        values = np.log((np.bincount(own, sides[0]) + 0.5) / (np.bincount(own, sides[1]) + 0.5))
+        # How a level's log-odds follow its rate, taken as a line: the cuts lie in gaps that one row seldom crosses.
+        rates, rows = credibility.rates(), np.add(*sides)
+        centred = rates - np.average(rates, weights=rows)
+        slope = (rows * centred) @ values[own] / max(float(rows @ centred**2), 1e-30)
+        of_goods, of_bads = (
+            _nearest_in_sum(values[own] + slope * (without - rates), side, values)
+            for without, side in zip(credibility.rates_without_one(), sides, strict=True)
+        )
 
         def bins(rows: Integers) -> Bins:
             groups = (tuple(levels[n] for n in np.flatnonzero(rows == row)) for row in range(grouped.ordinary))
@@ -94,3 +101,13 @@ class HeldOut:
         spread = np.sqrt(max(float(np.mean(shares @ woe**2 - means**2)), 1e-12))
         error = HELD_OUT_ERROR * np.sqrt(1 / goods.sum() + 1 / bads.sum())
         return float(max((means[0] - means[1]) / spread - error, 0) ** 2)
+
+
+def _nearest_in_sum(wanted: Floats, weights: Floats, values: Floats) -> Integers:
+    """The nearest value for each level, heaviest first. Each rounding error is carried on, so that they cancel."""
+    chosen, owed = np.zeros(len(wanted), dtype=np.intp), 0.0
+    for level in np.argsort(-weights.round(6), kind="stable"):
+        if weights[level] > 0:
+            chosen[level] = np.abs(values - wanted[level] - owed / weights[level]).round(9).argmin()
+            owed += weights[level] * (wanted[level] - values[chosen[level]])
+    return chosen

@@ -5,7 +5,7 @@ from scipy.special import expit
 
 import scorecard
 from scorecard.binning.automatic import CountedBins, held_out, optimal_bins
-from scorecard.binning.many_levels import Credibility
+from scorecard.binning.woe import BinTable
 from scorecard.card.bins import Bins
 from scorecard.config.modelling import BinningConfig
 from scorecard.counts.table import Counts
@@ -84,21 +84,23 @@ def test_noise_screen_keeps_its_level_on_many_levels_with_few_bads():
     assert np.mean([noise_p_value(levels(12 - row, row)) < 0.05 for row in bads]) <= 0.07
 
 
-def test_held_out_row_joins_the_group_that_its_level_has_without_it():
-    bads = np.random.default_rng(0).binomial(40, np.linspace(0.1, 0.5, 30))
-    fine = levels(40 - bads, bads)
-    grouped = optimal_bins(fine, BinningConfig()).bins
-    unseen, credibility = held_out(fine, grouped), Credibility.of(fine.counts[:30])
-    own, as_good, as_bad = (
-        np.array([bins.assign_one(f"level {n}") for n in range(30)])
-        for bins in (grouped, unseen.for_goods, unseen.for_bads)
-    )
-    prior = credibility.prior_rows
-    for rows, left_out in ((as_good, 0), (as_bad, 1)):
-        rates = (bads - left_out + prior * bads.mean() / 40) / (39 + prior)
-        assert list(rows) == list(own[np.abs(rates[:, None] - credibility.rates()).argmin(axis=1)])
-    assert (as_bad < own).any()
-    assert list(unseen.counts.bads[:-2]) == list(np.bincount(as_bad, bads, grouped.ordinary))
+@pytest.mark.parametrize(("count", "rows", "spread"), [(30, 200, 0), (30, 200, 0.25), (200, 25, 0), (200, 25, 0.4)])
+def test_held_out_rows_show_the_gap_that_fresh_rows_would(count, rows, spread):
+    rng, errors = np.random.default_rng(0), []
+    for _ in range(25):
+        risk = expit(rng.normal(-1.5, spread, count))
+        bads = rng.binomial(rows, risk)
+        fine = levels(rows - bads, bads)
+        best = optimal_bins(fine, BinningConfig())
+        if best.bins.ordinary > 1:
+            woe = BinTable(best.bins, best.counts).woe
+            fresh = Counts.of(1 - risk, risk).merged([best.bins.assign_one(f"level {n}") for n in range(count)], len(woe))
+            counts = best.counts, held_out(fine, best.bins).counts, fresh
+            seen, unseen, true = ((c.goods / c.goods.sum() - c.bads / c.bads.sum()) @ woe for c in counts)
+            errors.append((seen - true, unseen - true))
+    flattered, held = np.mean(errors, axis=0)
+    print(count,rows,spread,len(errors),flattered,held,np.std(errors,axis=0))
+    assert abs(held) < flattered / 2
 
 
 def test_weights_and_repeated_groups_give_the_same_held_out_fit():
