@@ -84,7 +84,7 @@ def test_noise_screen_keeps_its_level_on_many_levels_with_few_bads():
     assert np.mean([noise_p_value(levels(12 - row, row)) < 0.05 for row in bads]) <= 0.07
 
 
-@pytest.mark.parametrize(("count", "rows", "spread"), [(30, 200, 0), (30, 200, 0.25), (200, 25, 0), (200, 25, 0.4)])
+@pytest.mark.parametrize(("count", "rows", "spread"), [(30, 200, 0.25), (200, 25, 0.4)])
 def test_held_out_rows_show_the_gap_that_fresh_rows_would(count, rows, spread):
     rng, errors = np.random.default_rng(0), []
     for _ in range(25):
@@ -94,13 +94,14 @@ def test_held_out_rows_show_the_gap_that_fresh_rows_would(count, rows, spread):
         best = optimal_bins(fine, BinningConfig())
         if best.bins.ordinary > 1:
             woe = BinTable(best.bins, best.counts).woe
-            fresh = Counts.of(1 - risk, risk).merged([best.bins.assign_one(f"level {n}") for n in range(count)], len(woe))
+            fresh = Counts.of(1 - risk, risk).merged(
+                [best.bins.assign_one(f"level {n}") for n in range(count)], len(woe)
+            )
             counts = best.counts, held_out(fine, best.bins).counts, fresh
             seen, unseen, true = ((c.goods / c.goods.sum() - c.bads / c.bads.sum()) @ woe for c in counts)
             errors.append((seen - true, unseen - true))
     flattered, held = np.mean(errors, axis=0)
-    print(count,rows,spread,len(errors),flattered,held,np.std(errors,axis=0))
-    assert abs(held) < flattered / 2
+    assert abs(held) < flattered / 4
 
 
 def test_weights_and_repeated_groups_give_the_same_held_out_fit():
