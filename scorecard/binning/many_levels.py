@@ -5,6 +5,7 @@ have had without that row, so that no outcome is evidence for a choice that it h
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from scorecard.values.levels import level_key
 MANY_LEVELS = 20
 # Two rows of a level are each evidence on the other, which can double the variance of a held-out figure.
 HELD_OUT_ERROR = 2**0.5
+_CLEAR_ERRORS = 2.5
 _CLASSES = 50
 
 
@@ -76,12 +78,11 @@ class HeldOut:
         own = np.array([grouped.row_of_level[level_key(level)] for level in levels])
         sides = credibility.counts.effective()
         values = np.log((np.bincount(own, sides[0]) + 0.5) / (np.bincount(own, sides[1]) + 0.5))
-        # How a level's log-odds follow its rate, taken as a line: the cuts lie in gaps that one row seldom crosses.
+        # The steps between groups are taken as slopes, because cuts are drawn to gaps that one row seldom crosses.
         rates, rows = credibility.rates(), np.add(*sides)
-        centred = rates - np.average(rates, weights=rows)
-        slope = (rows * centred) @ values[own] / max(float(rows @ centred**2), 1e-30)
+        curve = partial(np.interp, xp=np.bincount(own, rows * rates) / np.bincount(own, rows), fp=values)
         of_goods, of_bads = (
-            _nearest_in_sum(values[own] + slope * (without - rates), side, values)
+            _nearest_in_sum(values[own] + curve(without) - curve(rates), side, values)
             for without, side in zip(credibility.rates_without_one(), sides, strict=True)
         )
 
@@ -94,13 +95,14 @@ class HeldOut:
         return cls(bins(of_goods), bins(of_bads), Counts(np.stack([goods[:, 0], bads[:, 1]], axis=1)))
 
     def iv(self, woe: Floats) -> float:
-        """The IV along this WoE: the squared gap between goods and bads in standard deviations, less one error."""
+        """The IV along this WoE: the squared gap between goods and bads in standard deviations, if it is clear."""
         goods, bads = self.counts.effective()
         shares = np.array([goods / goods.sum(), bads / bads.sum()])
         means = shares @ woe
         spread = np.sqrt(max(float(np.mean(shares @ woe**2 - means**2)), 1e-12))
         error = HELD_OUT_ERROR * np.sqrt(1 / goods.sum() + 1 / bads.sum())
-        return float(max((means[0] - means[1]) / spread - error, 0) ** 2)
+        gap = float((means[0] - means[1]) / spread)
+        return gap**2 if gap > _CLEAR_ERRORS * error else 0.0
 
 
 def _nearest_in_sum(wanted: Floats, weights: Floats, values: Floats) -> Integers:
