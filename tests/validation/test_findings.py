@@ -46,10 +46,12 @@ def test_findings_are_ranked_and_each_has_a_figure_and_an_action():
     assert table[["figure", "action"]].notna().all().all()
 
 
-def test_a_thin_bin_that_earns_the_most_points_is_raised():
+def test_a_thin_bin_is_raised_and_said_to_be_lowered():
     frame = book()
     frame.loc[[*frame.index[frame.bad == 0][:25], frame.bad.idxmax()], "income"] = np.nan
-    assert finding(fit(frame), "thin_bin").severity == "medium"
+    found = finding(fit(frame), "thin_bin")
+    assert found.severity == "low"
+    assert "lowered" in found.message
 
 
 def test_a_u_shaped_age_breaks_the_us_age_rule_unless_told_to_obey():
