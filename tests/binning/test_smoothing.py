@@ -47,5 +47,5 @@ def test_smoothing_adds_no_bin_and_keeps_the_shape_of_the_real_counts(seed):
     counted, rules = fine(goods, bads), BinningConfig(shape="increasing")
     allowed = large_enough(counted.counts[:50], counted.counts, rules.usual_share, rules.usual_bads)
     best = optimal_bins(counted, rules)
-    assert len(best.bins.cuts) <= len(Optimiser(goods, bads, allowed, 10, 1).best("increasing").starts)
+    assert len(best.bins.cuts) <= len(Optimiser(goods, bads, allowed, 10, rules.penalty).best("increasing").starts)
     assert shape_of(best.counts.bad_rate) == "increasing"
