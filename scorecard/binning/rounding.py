@@ -10,8 +10,8 @@ from scorecard.arrays import Floats
 # A spreadsheet keeps 15 digits, and the printed cut has to be the real one.
 _ROUND_DOWN = [Context(prec=digits, rounding=ROUND_FLOOR) for digits in range(1, 16)]
 _EXACT = Context(prec=40)
-# The share of a characteristic's log-likelihood gain that one rounder cut may cost.
-_SMALL_LOSS = 0.001
+# A rounder cut may cost this share of a characteristic's gain in log-likelihood, or about this much IV.
+_SMALL_SHARE, _SMALL_IV = 0.001, 0.0002
 _MOVES = (-1, 1, -2, 2, -3, 3)
 
 
@@ -61,8 +61,9 @@ def rounder_starts(
     if not (starts and cuts) or not np.isfinite(gain := fit(starts) - fit(())):
         return starts
     shape = directions(starts)
+    small = max(_SMALL_SHARE * gain, _SMALL_IV / 2 * goods.sum() * bads.sum() / (goods + bads).sum())
     for place, start in enumerate(starts):
-        least, own = fit(starts) - _SMALL_LOSS * gain, digits(cuts[start - 1])
+        least, own = fit(starts) - small, digits(cuts[start - 1])
         nearby = {start + move: digits(cuts[start + move - 1]) for move in _MOVES if 0 < start + move <= len(cuts)}
         for other in sorted((other for other in nearby if nearby[other] < own), key=nearby.__getitem__):
             moved = (*starts[:place], other, *starts[place + 1 :])

@@ -19,7 +19,7 @@ from scorecard.export.sql import export
 from tests.card.made import made_of, renamed
 from tests.export.cards import AWKWARD_LEVELS, PUBLIC_SETS, public_card, random_card
 from tests.export.databases import EVERYTHING, assert_equals_python, open_database, quoted, scored
-from tests.export.proof import bare_card, telling_rows
+from tests.export.proof import bare_card, edge_card, telling_rows
 from tests.export.sql_cards import column, level_card, number_card, with_names
 
 
@@ -310,3 +310,8 @@ def test_the_table_stays_a_name(database, name):
 def test_an_absent_column_is_an_error(database):
     with pytest.raises(Exception, match="column"):
         scored(database, level_card("a"), column("a").rename(columns={"x": "y"}))
+
+
+def test_shared_codes_and_the_wordings_of_rows(database):
+    card = edge_card()[0]
+    assert_equals_python(database, card, applicants(card))
