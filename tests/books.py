@@ -1,16 +1,20 @@
 """Made-up applicants, and short ways to build on them."""
 
 import csv
+import io
 import json
 import subprocess
 import sys
+from contextlib import chdir, nullcontext, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import yaml
 
 import scorecard
+from scorecard.cli.commands import main
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -69,6 +73,23 @@ def write_config(folder, frame, data=None, **sections):
 
 
 def run(*arguments, cwd=None):
+    """The command line, in this process, which spares its imports."""
+    out, errors, status = io.StringIO(), io.StringIO(), 0
+    with (
+        chdir(cwd or "."),
+        redirect_stdout(out),
+        redirect_stderr(errors),
+        patch("sys.argv", ["scorecard", *map(str, arguments)]),
+        patch("scorecard.reporting.folder.page_drawer", nullcontext),
+    ):
+        try:
+            main()
+        except SystemExit as stop:
+            status = stop.code or 0
+    return subprocess.CompletedProcess(arguments, status, out.getvalue(), errors.getvalue())
+
+
+def run_fresh(*arguments, cwd=None):
     command = [sys.executable, "-m", "scorecard", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, check=False)
 

@@ -8,6 +8,10 @@ from hypothesis import settings
 
 from tests.outside import need, need_package
 
+# The tests already fill every core, and are too short for Java's slower compiler to pay. Workers inherit both.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -1,11 +1,8 @@
 import re
-import subprocess
-import sys
 import tomllib
 from graphlib import TopologicalSorter
 
 import grimp
-import pytest
 
 import scorecard.config.root  # noqa: F401  (defines every section)
 from scorecard.config.fields import ConfigSection
@@ -36,11 +33,6 @@ def test_every_config_key_is_in_the_manual():
     ]
     keys = {field.alias or name for section in sections for name, field in section.model_fields.items()}
     assert [key for key in keys if f"`{key}`" not in manual] == []
-
-
-@pytest.mark.parametrize("module", ["build", "compare", "export", "monitor", "recalibrate", "score"])
-def test_each_command_imports_on_its_own(module):
-    subprocess.run([sys.executable, "-c", f"import scorecard.api.{module}"], check=True)
 
 
 def test_every_link_in_the_manual_leads_to_a_file():

@@ -9,7 +9,7 @@ from scipy.stats import ks_2samp
 from sklearn.metrics import roc_auc_score
 
 import scorecard
-from tests.books import EXAMPLES, book, printed_row, read_rows, run, score_by_hand, write_config
+from tests.books import EXAMPLES, book, printed_row, read_rows, run, run_fresh, score_by_hand, write_config
 
 REFAAT = {
     "(intercept)": (None, 0.70239, 0.064001),
@@ -79,14 +79,14 @@ def test_a_fresh_process_writes_the_same_bytes(tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
     config = write_config(tmp_path, book(), samples={"test": 0.3})
     for folder in ("a", "b"):
-        assert run("build", config, "-o", tmp_path / folder).returncode == 0
+        assert run_fresh("build", config, "-o", tmp_path / folder).returncode == 0
     assert files_in(tmp_path / "a") == files_in(tmp_path / "b") != {}
 
 
 def test_bad_input_is_one_error_and_leaves_earlier_output_intact(tmp_path):
     scorecard.build(write_config(tmp_path, book(), output="out"))
     before = files_in(tmp_path / "out")
-    failed = run("build", write_config(tmp_path, book(), {"bad": "default"}, output="out"))
+    failed = run_fresh("build", write_config(tmp_path, book(), {"bad": "default"}, output="out"))
     assert (failed.returncode, failed.stdout) == (2, "")
     assert re.fullmatch(r"Error: .*default.*\n", failed.stderr)
     assert files_in(tmp_path / "out") == before
