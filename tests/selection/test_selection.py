@@ -44,7 +44,7 @@ def test_uneven_sampling_weights_do_not_let_noise_through():
 
 
 def test_every_column_has_a_status_and_a_reason():
-    frame = with_noise(book(), 1, 0).assign(same=1, gone=2, SEX=lambda rows: rows.home, twin=lambda rows: rows.ratio)
+    frame = with_noise(book(), 1, 1).assign(same=1, gone=2, SEX=lambda rows: rows.home, twin=lambda rows: rows.ratio)
     result = fit(frame, {"exclude": ["gone"]})
     assert status(result) == {
         **dict.fromkeys(["ratio", "income", "home"], "selected"),
