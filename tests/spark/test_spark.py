@@ -14,7 +14,7 @@ from scorecard.counts import tallies
 from scorecard.spark.session import spark_errors
 from scorecard.spark.sources import _runs
 from tests.books import book, outcomes, settings
-from tests.export.cards import PUBLIC_SETS, public_card, random_card
+from tests.export.cards import PUBLIC_SETS, random_card
 from tests.export.databases import Spark, assert_equals_python
 from tests.export.proof import telling_rows
 
@@ -232,5 +232,4 @@ def test_the_spark_sql_export_equals_python(spark, seed, awkward):
 
 @pytest.mark.parametrize("name", PUBLIC_SETS)
 def test_the_spark_sql_export_equals_python_on_the_public_sets(spark, shared, name):
-    card, rows = public_card(shared, name)
-    assert_equals_python(Spark(spark), card, telling_rows(card, rows))
+    assert_equals_python(Spark(spark), *telling_rows(shared, name))
