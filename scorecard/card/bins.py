@@ -1,7 +1,7 @@
 """The rows of a characteristic's table, and the rules that put a value in one of them."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -16,7 +16,7 @@ from scorecard.values.columns import Column, ColumnType, NumberColumn
 from scorecard.values.levels import level_key
 from scorecard.values.wording import number_text
 
-Kind = Literal["range", "category", "special", "missing", "other"]
+Kind = Literal["range", "category", "special", "missing", "other", "cell"]
 _COMPARISONS_AT_ONCE = 1 << 20
 TRUTHS = {"1": "true", "0": "false"}
 """Many databases and files store a boolean as a digit."""
@@ -33,6 +33,13 @@ class Slot:
     upper: float | None = None
     """Excluded."""
     values: tuple[str, ...] | tuple[float, ...] = ()
+    sides: tuple[tuple[str, tuple["Slot", ...]], ...] = ()
+    """For a cell of a cross: each side's name, and what the cell takes of it."""
+
+    @property
+    def is_unseen(self) -> bool:
+        """Whether it is for levels that the card does not print."""
+        return self.kind == "other" or any(all(slot.is_unseen for slot in slots) for _, slots in self.sides)
 
     @property
     def instead_of_a_value(self) -> str:
@@ -135,6 +142,10 @@ class Bins:
     def _row_of_tag(self) -> dict[int, int]:
         return {tag_of(value): self.row_of_level[key] for key, value in tagged(self.text_codes).items()}
 
+    def codes(self, columns: Mapping[str, Column], name: str) -> Integers:
+        """As `assign`, for the characteristic of that name. A cross reads its sides' columns instead."""
+        return self.assign(columns[name])
+
     def assign(self, column: Column) -> Integers:
         """The row of the table for each value."""
         lookup, code_type = self._lookup, np.min_scalar_type(len(self))
@@ -183,13 +194,13 @@ class Bins:
             apart = [Slot("special", code, values=(code,)) for code in self.text_codes]
             return (*groups, *apart, Slot("other", "(other)"), missing)
         edges: Iterable[float | None] = (None, *self.cuts, None)
-        ranges = [Slot("range", _range_label(*ends, self.reads_whole), *ends) for ends in pairwise(edges)]
+        ranges = [Slot("range", range_label(*ends, self.reads_whole), *ends) for ends in pairwise(edges)]
         special = [Slot("special", f"(special {number_text(code)})", values=(code,)) for code in self.special]
         special += [Slot("special", f"(special {code})", values=(code,)) for code in self.text_codes]
         return (*ranges, *special, missing)
 
 
-def _range_label(lower: float | None, upper: float | None, whole: bool) -> str:
+def range_label(lower: float | None, upper: float | None, whole: bool) -> str:
     if lower is None:
         return "any number" if upper is None else f"under {number_text(upper)}"
     # A spreadsheet would take a label that starts with a minus sign for a formula.

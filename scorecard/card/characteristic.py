@@ -1,5 +1,6 @@
 """One block of the points table."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,8 @@ import numpy as np
 from scorecard.arrays import Floats, Integers
 from scorecard.card.bins import Bins
 from scorecard.card.evidence import Observed, needed
-from scorecard.values.expressions import Expression
+from scorecard.card.grid import Grid, Side
+from scorecard.values.expressions import Expression, Value
 
 _COUNTS = "development counts"
 
@@ -30,8 +32,9 @@ class Row:
 @dataclass(frozen=True)
 class Characteristic:
     name: str
-    expression: Expression
-    bins: Bins
+    expression: Expression | None
+    """None for a cross. Scorers read `sides`."""
+    bins: Grid | Bins
     rows: tuple[Row, ...]
     """One for each of `bins.slots`."""
     coefficient: float | None = None
@@ -45,10 +48,32 @@ class Characteristic:
     """The lender's code for the reason. Characteristics that share one are one reason."""
 
     def __post_init__(self) -> None:
+        if (self.expression is None) != isinstance(self.bins, Grid):
+            raise ValueError(f"{self.name} needs either an expression or a grid")
         if len(self.rows) != len(self.bins):
             raise ValueError(f"{self.name} has {len(self.bins)} bins but points for {len(self.rows)}")
         if len({row.observed is None for row in self.rows}) > 1:
             raise ValueError(f"{self.name} has counts for only some of its bins")
+
+    @cached_property
+    def sides(self) -> tuple[Side, ...]:
+        """What it bins: the two sides of a cross, or else its own value."""
+        if isinstance(self.bins, Grid):
+            return self.bins.sides
+        assert self.expression
+        return (Side(self.name, self.expression, self.bins),)
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for side in self.sides for name in side.expression.inputs))
+
+    def row_for_one(self) -> Callable[[Mapping[str, Value]], int]:
+        """From one applicant's inputs to the printed row."""
+        (first, down), *others = ((side.expression.for_one(), side.bins.assign_one) for side in self.sides)
+        if not isinstance(self.bins, Grid):
+            return lambda values: down(first(values))
+        cells, (second, across) = self.bins.cells, others[0]
+        return lambda values: cells[down(first(values))][across(second(values))]
 
     @cached_property
     def points(self) -> Integers:
@@ -89,4 +114,4 @@ class Characteristic:
     def flagged(self) -> tuple[bool, ...]:
         """Rows that scoring points out: those without evidence, and levels that the card does not print."""
         thin = (row.observed is not None and not row.observed.evidence for row in self.rows)
-        return tuple(is_thin or slot.kind == "other" for is_thin, slot in zip(thin, self.bins.slots, strict=True))
+        return tuple(is_thin or slot.is_unseen for is_thin, slot in zip(thin, self.bins.slots, strict=True))

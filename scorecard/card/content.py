@@ -11,6 +11,7 @@ from scorecard.arrays import Floats, Integers
 from scorecard.card.bins import Bins
 from scorecard.card.characteristic import Characteristic
 from scorecard.card.evidence import Baseline, needed
+from scorecard.card.grid import Side
 from scorecard.card.inputs import Input
 from scorecard.card.population import PopulationRule
 from scorecard.card.scale import Grade, MasterGrade, Scale
@@ -50,11 +51,16 @@ class CardContent:
         if self.score_min >= self.score_max:
             raise ValueError("the lowest score is not below the highest")
         types = {one.name: one.reading.type for one in self.inputs}
-        if stray := types.keys() ^ {name for c in self.characteristics for name in c.expression.inputs}:
+        if stray := types.keys() ^ {name for c in self.characteristics for name in c.inputs}:
             raise ValueError(f"its inputs and its characteristics disagree about {min(stray)}")
-        for c in self.characteristics:
-            if (read_as := c.expression.type(types)) != c.bins.type:
-                raise ValueError(f"{c.name} is read as {read_as} but binned as {c.bins.type}")
+        for side in self.sides:
+            if (read_as := side.expression.type(types)) != side.bins.type:
+                raise ValueError(f"{side.name} is read as {read_as} but binned as {side.bins.type}")
+
+    @property
+    def sides(self) -> list[Side]:
+        """Every value that is binned. One that is also in a cross comes up again, with other bins."""
+        return [side for c in self.characteristics for side in c.sides]
 
     @property
     def readings(self) -> dict[str, Reading]:
@@ -71,16 +77,17 @@ class CardContent:
         """All that `flags` may name, in its order."""
         return list(dict.fromkeys([*self.bins, *self.readings, *(rule.column for rule in self.exclusions)]))
 
-    def input_of(self, characteristic: Characteristic) -> Input:
-        return next(one for one in self.inputs if one.name == characteristic.expression.name)
+    def input_of(self, side: Characteristic | Side) -> Input:
+        assert side.expression, "a cross has an input for each of its sides"
+        return next(one for one in self.inputs if one.name == side.expression.name)
 
     def evaluate(self, inputs: Mapping[str, Column]) -> dict[str, Column]:
-        """The values of each characteristic, from those of the inputs."""
-        return {c.name: c.expression.evaluate(inputs) for c in self.characteristics}
+        """The values of each characteristic, or side of a cross, from those of the inputs."""
+        return {side.name: side.expression.evaluate(inputs) for side in self.sides}
 
     def codes_of(self, columns: Mapping[str, Column]) -> dict[str, Integers]:
         """The row of the points table that each value of each characteristic takes."""
-        return {c.name: c.bins.assign(columns[c.name]) for c in self.characteristics}
+        return {c.name: c.bins.codes(columns, c.name) for c in self.characteristics}
 
     def add_up(self, codes: Mapping[str, Integers]) -> Integers:
         """The scores: the printed points of those rows, summed and capped."""

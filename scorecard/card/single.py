@@ -49,8 +49,7 @@ class SingleScorer:
             (
                 c.name,
                 reason_of[c.name],
-                c.expression.for_one(),
-                c.bins.assign_one,
+                c.row_for_one(),
                 list(zip(c.points.tolist(), c.flagged, order.wordings[c.name].tolist(), strict=True)),
             )
             for c in card.characteristics
@@ -70,8 +69,8 @@ class SingleScorer:
             values[name] = value = read_cell(applicant[name], reading, name)
             if low is not None and (value < low or value > high) and value not in special:  # type: ignore[operator]
                 flags.append(name)
-        for name, reason, evaluate, assign, rows in self._tables:
-            points, flagged, wording = rows[assign(evaluate(values))]
+        for name, reason, row_of, rows in self._tables:
+            points, flagged, wording = rows[row_of(values)]
             total += points
             ranks[reason] += step * points
             if wording < wordings[reason]:

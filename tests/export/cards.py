@@ -1,12 +1,15 @@
 """Cards and applicants that every export is proved on."""
 
 import json
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 import scorecard
+from scorecard.card.characteristic import Characteristic, Row
+from scorecard.card.grid import Grid
 from scorecard.data.typed.reading import read_column
 from scorecard.export.pack import applicants
 from scorecard.io.table import Table
@@ -22,7 +25,22 @@ AWKWARD_NAMES = ['it\'s "x"', "100% <b>&", "收入 (元)", "select", "a.b`c]", "
 
 def bin_codes(card, frame):
     table = Table.from_frame(frame)
-    return {c.name: c.bins.assign(read_column(table, c.name, card.input_of(c).reading)) for c in card.characteristics}
+    return card.codes_of(card.evaluate({name: read_column(table, name, how) for name, how in card.readings.items()}))
+
+
+def with_cross(card, first=0, second=1, name="crossed"):
+    """With a made-up cross of two of its characteristics, in place of the first. The second stays on the card too."""
+    replaced = card.characteristics[first]
+    sides = replaced.sides[0], card.characteristics[second].sides[0]
+    down, across = (tuple(range(side.bins.ordinary)) for side in sides)
+    rectangles = [(down[:1], across[:1]), (down[:1], across[1:]), *(((row,), across) for row in down[1:])]
+    rectangles += [((row,), tuple(range(len(sides[1].bins)))) for row in range(len(down), len(sides[0].bins))]
+    rectangles += [(down, (row,)) for row in range(len(across), len(sides[1].bins))]
+    grid = Grid.of(sides, [one for one in rectangles if all(one)])
+    seen = [replace(row, joined_to=None) for row in replaced.observed]
+    rows = tuple(Row(int(replaced.points.min()) + 7 * n % 41, seen[n % len(seen)]) for n in range(len(grid)))
+    cross = Characteristic(name, None, grid, rows, replaced.coefficient)
+    return replace(card, characteristics=tuple(cross if c is replaced else c for c in card.characteristics))
 
 
 def random_book(seed, rows=4000, awkward=False):
