@@ -10,6 +10,7 @@ from scorecard.arrays import Floats, Integers
 from scorecard.card.bins import Bins
 from scorecard.card.evidence import Observed, needed
 from scorecard.card.grid import Grid, Side
+from scorecard.card.segments import name_in
 from scorecard.values.expressions import Expression, Value
 
 _COUNTS = "development counts"
@@ -46,6 +47,8 @@ class Characteristic:
     """The points below which it is a reason, where those are not the development average."""
     code: str | None = None
     """The lender's code for the reason. Characteristics that share one are one reason."""
+    segment: str | None = None
+    """On a segmented card. The name is then `name_in(segment, plain_name)`."""
 
     def __post_init__(self) -> None:
         if (self.expression is None) != isinstance(self.bins, Grid):
@@ -61,7 +64,7 @@ class Characteristic:
         if isinstance(self.bins, Grid):
             return self.bins.sides
         assert self.expression
-        return (Side(self.name, self.expression, self.bins),)
+        return (Side(self.plain_name, self.expression, self.bins),)
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -74,6 +77,20 @@ class Characteristic:
             return lambda values: down(first(values))
         cells, (second, across) = self.bins.cells, others[0]
         return lambda values: cells[down(first(values))][across(second(values))]
+
+    @property
+    def plain_name(self) -> str:
+        """Without its segment."""
+        return self.name.removesuffix(name_in(self.segment, ""))
+
+    @property
+    def outside(self) -> int:
+        """The code, one past the last row, of an applicant in another segment."""
+        return len(self.rows)
+
+    def earned(self, codes: Integers) -> Integers:
+        """The points of each code, which are 0 outside the segment."""
+        return np.append(self.points, 0).take(codes)
 
     @cached_property
     def points(self) -> Integers:
@@ -104,7 +121,7 @@ class Characteristic:
 
     @property
     def reason(self) -> str:
-        return self.wording or self.label or self.name
+        return self.wording or self.label or self.plain_name
 
     @property
     def row_reasons(self) -> list[str]:

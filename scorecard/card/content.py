@@ -15,8 +15,9 @@ from scorecard.card.grid import Side
 from scorecard.card.inputs import Input
 from scorecard.card.population import PopulationRule
 from scorecard.card.scale import Grade, MasterGrade, Scale
+from scorecard.card.segments import SEGMENT, Segment, check_segments, segment_of
 from scorecard.card.source import Source
-from scorecard.values.columns import Column, Reading
+from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.levels import level_key
 
 
@@ -41,6 +42,8 @@ class CardContent:
     master_scale: tuple[MasterGrade, ...] = ()
     """What the grades were made from, if not automatic."""
     baseline: Baseline | None = None
+    segments: tuple[Segment, ...] = ()
+    """In the order that their rules are tried. Each has its own intercept."""
 
     def __post_init__(self) -> None:
         if not self.characteristics:
@@ -48,10 +51,11 @@ class CardContent:
         for what, listed in (("a characteristic", self.characteristics), ("an input", self.inputs)):
             if len({level_key(one.name) for one in listed}) < len(listed):
                 raise ValueError(f"{what} is listed twice")
+        check_segments(self.segments, {c.segment for c in self.characteristics})
         if self.score_min >= self.score_max:
             raise ValueError("the lowest score is not below the highest")
         types = {one.name: one.reading.type for one in self.inputs}
-        if stray := types.keys() ^ {name for c in self.characteristics for name in c.inputs}:
+        if stray := types.keys() ^ ({name for c in self.characteristics for name in c.inputs} | self.rule_inputs):
             raise ValueError(f"its inputs and its characteristics disagree about {min(stray)}")
         for side in self.sides:
             if (read_as := side.expression.type(types)) != side.bins.type:
@@ -73,9 +77,33 @@ class CardContent:
         return {characteristic.name: characteristic.bins for characteristic in self.characteristics}
 
     @property
+    def rule_inputs(self) -> set[str]:
+        """Those that decide the segment."""
+        return {name for segment in self.segments if segment.rule is not None for name in segment.rule.inputs}
+
+    @property
+    def by_segment(self) -> list[tuple[Characteristic, ...]]:
+        """The characteristics that are added up together: one list if there are no segments."""
+        names = [segment.name for segment in self.segments] or [None]
+        return [tuple(c for c in self.characteristics if c.segment == name) for name in names]
+
+    @property
+    def by_plain_name(self) -> dict[str, tuple[Characteristic, ...]]:
+        """Those that add up to each `points_` column. At most one of them applies to an applicant."""
+        names = dict.fromkeys(c.plain_name for c in self.characteristics)
+        return {name: tuple(c for c in self.characteristics if c.plain_name == name) for name in names}
+
+    def inputs_of_segment(self, number: int) -> set[str]:
+        """Those that an applicant's score depends on there, and so those that may be flagged."""
+        return self.rule_inputs | {name for c in self.by_segment[number] for name in c.inputs}
+
+    def segment_number(self, characteristic: Characteristic) -> int:
+        return [segment.name for segment in self.segments].index(characteristic.segment or "")
+
+    @property
     def flag_names(self) -> list[str]:
         """All that `flags` may name, in its order."""
-        return list(dict.fromkeys([*self.bins, *self.readings, *(rule.column for rule in self.exclusions)]))
+        return list(dict.fromkeys([*self.by_plain_name, *self.readings, *(rule.column for rule in self.exclusions)]))
 
     def input_of(self, side: Characteristic | Side) -> Input:
         assert side.expression, "a cross has an input for each of its sides"
@@ -83,22 +111,34 @@ class CardContent:
 
     def evaluate(self, inputs: Mapping[str, Column]) -> dict[str, Column]:
         """The values of each characteristic, or side of a cross, from those of the inputs."""
-        return {side.name: side.expression.evaluate(inputs) for side in self.sides}
+        columns = {side.name: side.expression.evaluate(inputs) for side in self.sides}
+        return columns | ({SEGMENT: NumberColumn(segment_of(self.segments, inputs))} if self.segments else {})
 
     def codes_of(self, columns: Mapping[str, Column]) -> dict[str, Integers]:
         """The row of the points table that each value of each characteristic takes."""
-        return {c.name: c.bins.codes(columns, c.name) for c in self.characteristics}
+        return self.confined({c.name: c.bins.codes(columns, c.plain_name) for c in self.characteristics}, columns)
+
+    def confined(self, codes: dict[str, Integers], columns: Mapping[str, Column]) -> dict[str, Integers]:
+        """With `outside` for applicants of other segments, and the segment's number under SEGMENT."""
+        if not self.segments:
+            return codes
+        segment = columns[SEGMENT]
+        assert isinstance(segment, NumberColumn)
+        return {SEGMENT: segment.values} | {
+            c.name: np.where(segment.values == self.segment_number(c), codes[c.name], c.outside)
+            for c in self.characteristics
+        }
 
     def add_up(self, codes: Mapping[str, Integers]) -> Integers:
         """The scores: the printed points of those rows, summed and capped."""
-        total = sum(c.points.take(codes[c.name]) for c in self.characteristics)
+        total = sum(c.earned(codes[c.name]) for c in self.characteristics)
         return np.asarray(np.clip(total, self.score_min, self.score_max))
 
     @property
     def total_range(self) -> tuple[int, int]:
         """The lowest and the highest total that the table allows, before the cap."""
-        points = [characteristic.points for characteristic in self.characteristics]
-        return sum(int(p.min()) for p in points), sum(int(p.max()) for p in points)
+        lowest = min(sum(int(c.points.min()) for c in own) for own in self.by_segment)
+        return lowest, max(sum(int(c.points.max()) for c in own) for own in self.by_segment)
 
     @property
     def pd_scale(self) -> Scale | None:

@@ -68,6 +68,7 @@ def _from_format_1(card: Json) -> Json:
         auc_sample="development", development_auc=0.5, limits={},
     )  # fmt: skip
     return _filled(card, "recalibrated parent_hash") | {
+        "segments": [],
         "exclusions": [_filled(rule, codes=[]) for rule in card.get("exclusions", [])],
         "inputs": [one for one, _ in parts],
         "characteristics": [one for _, one in parts],
@@ -79,7 +80,10 @@ def _from_format_1(card: Json) -> Json:
 
 
 def _input_and_characteristic(old: Json) -> tuple[Json, Json]:
-    new, bins = _filled(old, "label wording code par extremes"), _filled(old["bins"], cuts=[], special=[], groups=[])
+    new, bins = (
+        _filled(old, "label wording code par segment extremes"),
+        _filled(old["bins"], cuts=[], special=[], groups=[]),
+    )
     bins |= {"text_codes": [], "ordered": False, "whole": False}
     reading = _filled(new.pop("reading"), missing=[], decimal=".", formatted=False, percent=False, codes=[])
     source = {"name": old["name"], "reading": reading, "extremes": new.pop("extremes"), "special": bins["special"]}

@@ -9,6 +9,8 @@ All of that is put in whole numbers here, so that every scorer does the same thr
 1. A reason's rank is `start + step * points`, over its characteristics. No two reasons ever have the same rank.
 2. The MOST_REASONS lowest ranks below 0 are given.
 3. Each is worded by the lowest of its rows' `wordings`, which is a position in `texts` and in `codes`.
+
+On a segmented card a reason belongs to one segment, and is given to nobody outside it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,6 +23,7 @@ import numpy as np
 from scorecard.arrays import Integers
 from scorecard.card.characteristic import Characteristic
 from scorecard.card.content import CardContent
+from scorecard.card.segments import name_in
 
 MOST_REASONS = 4
 # Pars that agree to a billionth of a point are equal.
@@ -32,6 +35,10 @@ class Reason:
     code: str
     characteristics: tuple[Characteristic, ...]
     start: int
+
+    @property
+    def segment(self) -> str | None:
+        return self.characteristics[0].segment
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,10 @@ class ReasonOrder:
         # The most points that are below par, and by how much more than a whole number they are.
         pars = {code: divmod(sum(map(_par, own)) - 1, _PARTS) for code, own in members.items()}
         ties = {code: place for place, code in enumerate(sorted(pars, key=lambda code: -pars[code][1]))}
-        reasons = [Reason(code, own, ties[code] - len(pars) * (pars[code][0] + 1)) for code, own in members.items()]
-        said = [(text, code, rows) for code, own in members.items() for text, rows in _wordings(own)]
+        reasons = [
+            Reason(_code(own[0]), own, ties[key] - len(pars) * (pars[key][0] + 1)) for key, own in members.items()
+        ]
+        said = [(text, _code(own[0]), rows) for own in members.values() for text, rows in _wordings(own)]
         wordings = {c.name: np.full(len(c.rows), len(said)) for c in card.characteristics}
         for wording, (_, _, rows) in enumerate(said):
             for name, row in rows:
@@ -82,20 +91,26 @@ class ReasonOrder:
         """The rank and the wording as one number, which sorts as the rank does."""
         size, own = len(self.texts) + 1, reason.characteristics
         # A characteristic alone is worked out once for each row of its table, not for each applicant.
-        at = {own[0].name: np.arange(len(own[0].rows))} if len(own) == 1 else rows
-        rank = reason.start + self.step * sum(c.points.take(at[c.name]) for c in own)
-        wording = np.minimum.reduce([self.wordings[c.name].take(at[c.name]) for c in own])
-        packed: Integers = np.where(rank < 0, rank * size + wording, size - 1)
+        at = {own[0].name: np.arange(own[0].outside + 1)} if len(own) == 1 else rows
+        rank = reason.start + self.step * sum(c.earned(at[c.name]) for c in own)
+        wording = np.minimum.reduce([self.wordings[c.name].take(at[c.name], mode="clip") for c in own])
+        given = (rank < 0) & (at[own[0].name] != own[0].outside)
+        packed: Integers = np.where(given, rank * size + wording, size - 1)
         packed = packed.astype(np.min_scalar_type(int(packed.min(initial=-size - 1))))
         return packed if at is rows else packed.take(rows[own[0].name])
 
 
 def by_code(characteristics: Sequence[Characteristic]) -> dict[str, tuple[Characteristic, ...]]:
-    """In the card's order. One without a code goes by its name."""
+    """In the card's order. One without a code goes by its name, and each segment has reasons of its own."""
     members: dict[str, tuple[Characteristic, ...]] = {}
     for c in characteristics:
-        members[c.code or c.name] = (*members.get(c.code or c.name, ()), c)
+        key = name_in(c.segment, _code(c))
+        members[key] = (*members.get(key, ()), c)
     return members
+
+
+def _code(characteristic: Characteristic) -> str:
+    return characteristic.code or characteristic.plain_name
 
 
 def _par(characteristic: Characteristic) -> int:

@@ -27,6 +27,7 @@ class ScoredApplicant(TypedDict):
     reason_code_3: NotRequired[str]
     reason_code_4: NotRequired[str]
     grade: str
+    segment: NotRequired[str]
     reasons: list[str]
 
 
@@ -37,7 +38,12 @@ class SingleScorer:
         order, scores = ReasonOrder.of(card), np.arange(card.score_min, card.score_max + 1)
         self._card, self._order, self._names = card, order, frozenset(card.readings)
         reason_of = {c.name: place for place, reason in enumerate(order.reasons) for c in reason.characteristics}
-        self._starts = [reason.start for reason in order.reasons]
+        # A reason of another segment earns no points, and so stays at a rank that is never given.
+        self._starts = [
+            [reason.start if reason.segment == own[0].segment else 0 for reason in order.reasons]
+            for own in card.by_segment
+        ]
+        self._rules = [segment.rule.for_one() for segment in card.segments if segment.rule is not None]
         self._pds = card.pd(scores).tolist() if card.pd_scale else [None] * len(scores)
         grades = card.grade_names
         self._grades = [grades[n] for n in np.searchsorted(card.grade_starts, scores, side="right")]
@@ -45,14 +51,18 @@ class SingleScorer:
             (one.name, one.reading, one.extremes and one.extremes.low, one.extremes and one.extremes.high, one.special)
             for one in card.inputs
         ]
+        self._watched = [card.inputs_of_segment(number) for number in range(len(card.by_segment))]
         self._tables = [
-            (
-                c.name,
-                reason_of[c.name],
-                c.row_for_one(),
-                list(zip(c.points.tolist(), c.flagged, order.wordings[c.name].tolist(), strict=True)),
-            )
-            for c in card.characteristics
+            [
+                (
+                    c.plain_name,
+                    reason_of[c.name],
+                    c.row_for_one(),
+                    list(zip(c.points.tolist(), c.flagged, order.wordings[c.name].tolist(), strict=True)),
+                )
+                for c in own
+            ]
+            for own in card.by_segment
         ]
         self._flag_places = {name: place for place, name in enumerate(card.flag_names)}
 
@@ -63,13 +73,17 @@ class SingleScorer:
         if not self._names.issubset(applicant.keys()):
             applicant = self._under_the_cards_names(applicant)
         values: dict[str, Any] = {}
-        order, step = self._order, len(self._starts)
-        total, flags, ranks, wordings = 0, [], self._starts.copy(), [len(order.texts)] * step
+        order, step = self._order, self._order.step
+        total, flags, wordings, segment = 0, [], [len(order.texts)] * step, 0
         for name, reading, low, high, special in self._inputs:
             values[name] = value = read_cell(applicant[name], reading, name)
             if low is not None and (value < low or value > high) and value not in special:  # type: ignore[operator]
                 flags.append(name)
-        for name, reason, row_of, rows in self._tables:
+        if self._rules:
+            segment = next((n for n, holds in enumerate(self._rules) if holds(values) == 1), len(self._rules))
+            flags = [name for name in flags if name in self._watched[segment]]
+        ranks = self._starts[segment].copy()
+        for name, reason, row_of, rows in self._tables[segment]:
             points, flagged, wording = rows[row_of(values)]
             total += points
             ranks[reason] += step * points
@@ -95,6 +109,8 @@ class SingleScorer:
             "grade": self._grades[place],
             "reasons": reasons,
         }
+        if self._rules:
+            scored["segment"] = self._card.segments[segment].name
         if order.coded:
             codes = [order.codes[wording] for wording in leading] + [""] * (MOST_REASONS - len(leading))
             scored["reason_code_1"], scored["reason_code_2"], scored["reason_code_3"], scored["reason_code_4"] = codes

@@ -13,6 +13,7 @@ import pandas as pd
 from scorecard.arrays import Flags, Integers
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scorecard import Scorecard
+from scorecard.card.segments import SEGMENT
 from scorecard.data.scoring.feed import Symptom, Tally, place
 from scorecard.data.scoring.intake import outside
 from scorecard.data.scoring.new_rows import read_inputs
@@ -66,8 +67,10 @@ def score_table(
         columns |= {f"reason_code_{place}": _texts([*reasons.codes, ""], wordings) for place, wordings in leading}
     grades = np.searchsorted(card.grade_starts, scores, side="right")
     columns["grade"] = _texts(card.grade_names, grades)
+    if card.segments:
+        columns["segment"] = _texts([segment.name for segment in card.segments], codes[SEGMENT])
     if points:
-        columns |= {f"points_{c.name}": c.points.take(codes[c.name]) for c in card.characteristics}
+        columns |= {f"points_{n}": sum(c.earned(codes[c.name]) for c in own) for n, own in card.by_plain_name.items()}
     label, ids = (id_name, table.ids(id_name).array) if id_name else ("row", np.cumsum(rows) + (first_row - 1))
     scored = pd.DataFrame({f"{label} (id)" if label in columns else label: ids, **columns}, copy=False)
     return Scored(scored if rows.all() else scored[rows], placed.tallies)
@@ -78,9 +81,10 @@ def _doubtful(
 ) -> Iterator[tuple[str, Flags]]:
     for one in card.inputs:
         if one.extremes and isinstance(column := inputs[one.name], NumberColumn):
-            yield one.name, one.extremes.outside(one.amounts(column))
+            read = np.array([one.name in card.inputs_of_segment(n) for n in range(len(card.by_segment))])
+            yield one.name, one.extremes.outside(one.amounts(column)) & read[codes.get(SEGMENT, 0)]
     for c in card.characteristics:
-        yield from ((c.name, codes[c.name] == row) for row, flagged in enumerate(c.flagged) if flagged)
+        yield from ((c.plain_name, codes[c.name] == row) for row, flagged in enumerate(c.flagged) if flagged)
 
 
 def _flags(by_column: Mapping[str, Flags], rows: int) -> pd.api.extensions.ExtensionArray:
