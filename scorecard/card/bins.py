@@ -14,6 +14,7 @@ from scorecard.card.rules import Lookup, Rule
 from scorecard.values.codes import tag_of, tagged, tags_of
 from scorecard.values.columns import Column, ColumnType, NumberColumn
 from scorecard.values.levels import level_key
+from scorecard.values.tolerance import lowest_as
 from scorecard.values.wording import number_text
 
 Kind = Literal["range", "category", "special", "missing", "other", "cell"]
@@ -64,6 +65,8 @@ class Bins:
     """Whether the groups are runs of levels that have an order, and stand in that order."""
     whole: bool = False
     """Whether development held whole numbers only. It changes the labels, and no rule."""
+    computed: bool = False
+    """Whether the values come of arithmetic, so that one which falls short of a cut by rounding alone is on it."""
 
     def __post_init__(self) -> None:
         if self.groups if self.type == "number" else self.cuts or self.special:
@@ -123,14 +126,15 @@ class Bins:
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
         """A value on a cut joins the upper bin."""
-        starts = (None, *self.cuts)
+        limits = tuple(map(lowest_as, self.cuts)) if self.computed else self.cuts
+        starts = (None, *limits)
         blank = Rule("blank", self.missing_row)
         listed = [Rule("in", row, keys=tuple(self.keys_of(row))) for row, group in self.levels_by_row.items() if group]
         return (
             # A text code has no number, so it is looked for before the blanks are.
             *((*listed, blank) if self.type == "number" else (blank, *listed)),
             *(Rule("equals", row, code) for row, code in enumerate(self.special, start=self.ordinary)),
-            *(Rule("below", row, cut, start=starts[row]) for row, cut in enumerate(self.cuts)),
+            *(Rule("below", row, cut, start=starts[row]) for row, cut in enumerate(limits)),
             Rule("otherwise", len(self.cuts) if self.type == "number" else self.other_row, start=starts[-1]),
         )
 

@@ -12,12 +12,13 @@ from scorecard.card.bins import Bins
 from scorecard.card.characteristic import Characteristic
 from scorecard.card.evidence import Baseline, needed
 from scorecard.card.grid import Side
-from scorecard.card.inputs import Input
+from scorecard.card.inputs import Formula, Input
 from scorecard.card.population import PopulationRule
 from scorecard.card.scale import Grade, MasterGrade, Scale
 from scorecard.card.segments import SEGMENT, Segment, check_segments, segment_of
 from scorecard.card.source import Source
 from scorecard.values.columns import Column, NumberColumn, Reading
+from scorecard.values.expressions import Name
 from scorecard.values.levels import level_key
 
 
@@ -42,6 +43,7 @@ class CardContent:
     master_scale: tuple[MasterGrade, ...] = ()
     """What the grades were made from, if not automatic."""
     baseline: Baseline | None = None
+    formulas: tuple[Formula, ...] = ()
     segments: tuple[Segment, ...] = ()
     """In the order that their rules are tried. Each has its own intercept."""
 
@@ -105,8 +107,12 @@ class CardContent:
         """All that `flags` may name, in its order."""
         return list(dict.fromkeys([*self.by_plain_name, *self.readings, *(rule.column for rule in self.exclusions)]))
 
+    def formula_of(self, name: str) -> str | None:
+        return next((formula.text for formula in self.formulas if formula.name == name), None)
+
     def input_of(self, side: Characteristic | Side) -> Input:
-        assert side.expression, "a cross has an input for each of its sides"
+        """Of one that is just an input's name."""
+        assert isinstance(side.expression, Name), "only a bare name has one input"
         return next(one for one in self.inputs if one.name == side.expression.name)
 
     def evaluate(self, inputs: Mapping[str, Column]) -> dict[str, Column]:

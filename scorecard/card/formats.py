@@ -70,6 +70,7 @@ def _from_format_1(card: Json) -> Json:
     return _filled(card, "recalibrated parent_hash") | {
         "segments": [],
         "exclusions": [_filled(rule, codes=[]) for rule in card.get("exclusions", [])],
+        "formulas": [],
         "inputs": [one for one, _ in parts],
         "characteristics": [one for _, one in parts],
         "source": source | {"file": file},
@@ -84,8 +85,10 @@ def _input_and_characteristic(old: Json) -> tuple[Json, Json]:
         _filled(old, "label wording code par segment extremes"),
         _filled(old["bins"], cuts=[], special=[], groups=[]),
     )
-    bins |= {"text_codes": [], "ordered": False, "whole": False}
-    reading = _filled(new.pop("reading"), missing=[], decimal=".", formatted=False, percent=False, codes=[])
+    bins |= {"text_codes": [], "ordered": False, "whole": False, "computed": False}
+    reading = _filled(
+        new.pop("reading"), "date_format", missing=[], decimal=".", formatted=False, percent=False, codes=[]
+    )
     source = {"name": old["name"], "reading": reading, "extremes": new.pop("extremes"), "special": bins["special"]}
     seen = [_filled(r, "joined_to log_odds baseline baseline_bads", evidence=True, neutral=False) for r in old["rows"]]
     rows = [{"points": observed.pop("points"), "wording": None, "observed": observed} for observed in seen]

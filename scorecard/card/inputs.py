@@ -24,3 +24,12 @@ class Input:
             if self.special
             else column.values
         )
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A derived name as the analyst wrote it, to be printed. Scorers go by the expression."""
+
+    name: str
+    text: str
+    """With the formulas of any other derived names in it, so that it can be worked out from the inputs alone."""

@@ -11,6 +11,7 @@ import numpy as np
 from scorecard.errors import DataError
 from scorecard.values.codes import tagged
 from scorecard.values.columns import Reading
+from scorecard.values.dates import EPOCH, read_day
 from scorecard.values.levels import level_key, level_text
 from scorecard.values.numbers import BLANK_TOKENS, PLAIN, missing_keys, missing_numbers, parse_number
 from scorecard.values.wording import quoted
@@ -69,6 +70,8 @@ def read_cell(value: object, reading: Reading, name: str) -> float | str | None:
         if not level or (reading.missing and level_key(level) in missing_keys(reading.missing)):
             return None
         return level
+    if reading.type == "date":
+        return _read_date(read_cell(value, Reading("category", reading.missing), name), reading.date_format, name)
     if type(value) is float:
         number = value
     elif (type(value) is int and abs(value) <= EXACT_INTEGERS) or (type(value) is str and _is_plain(value)):
@@ -76,6 +79,18 @@ def read_cell(value: object, reading: Reading, name: str) -> float | str | None:
     else:
         return _read_unusual_number(plain_value(value), reading, name)
     return nan if reading.missing and number in missing_numbers(reading.missing, reading.decimal) else number
+
+
+def _read_date(text: float | str | None, form: str | None, name: str) -> float:
+    if not isinstance(text, str) or level_key(text) in BLANK_TOKENS:
+        return nan
+    if (day := read_day(text, form)) is None:
+        raise DataError(f"Column '{name}': {quoted(text)} {not_a_date(form)}")
+    return float((day - EPOCH).days)
+
+
+def not_a_date(form: str | None) -> str:
+    return f"is not a date. Write it as 2024-06-30{f', or as in development ({form})' if form else ''}."
 
 
 def _read_unusual_number(value: float | str | None, reading: Reading, name: str) -> float:

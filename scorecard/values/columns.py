@@ -10,6 +10,7 @@ from scorecard.arrays import Integers
 from scorecard.values.codes import tags_of
 
 ColumnType = Literal["number", "category"]
+InputType = Literal["number", "category", "date"]
 RowIndex = Integers | slice
 
 
@@ -17,7 +18,7 @@ RowIndex = Integers | slice
 class Reading:
     """How a column's cells become values. The card keeps it, so scoring reads as building did."""
 
-    type: ColumnType
+    type: InputType
     missing: tuple[str, ...] = ()
     """The tokens of `data.missing`."""
     decimal: Literal[".", ","] = "."
@@ -28,6 +29,8 @@ class Reading:
     """Whether those were percent signs."""
     codes: tuple[str, ...] = ()
     """The special codes that are text, among numbers."""
+    date_format: str | None = None
+    """How dates were written, where not as ISO days, which are always read. Their value is the days since 1970."""
 
     @property
     def holds_text(self) -> bool:

@@ -2,9 +2,11 @@
 
 import re
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 EXCEL_DAYS = "excel"
 TIME_OF_DAY = r"(?:,? +|[Tt:_])[0-9]{1,2}:[0-9]{2}.*"
+EPOCH = date(1970, 1, 1)
 _YEAR = "(?:19|20)[0-9]{2}"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 LOOKS_LIKE_A_DATE = (
@@ -58,3 +60,19 @@ def parse_day(text: str, form: str) -> date | None:
     except (ValueError, re.error):
         return None
     return day if 1900 <= day.year < 2200 else None
+
+
+def day_of(number: float) -> date:
+    """The day that a date's value stands for."""
+    return EPOCH + timedelta(number)
+
+
+def shows_time(form: str) -> bool:
+    return re.search("%[HIXc]", form) is not None
+
+
+@lru_cache(maxsize=4096)
+def read_day(text: str, form: str | None) -> date | None:
+    """Any time of day is ignored."""
+    form, day = form or DATE_FORMATS[0], re.sub(TIME_OF_DAY, "", text)
+    return parse_day(text if shows_time(form) else day, form) or self_evident_day(day)

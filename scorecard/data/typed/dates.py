@@ -1,6 +1,5 @@
 """The date of each row. One format is decided for the whole column, and then applied."""
 
-import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
@@ -10,12 +9,16 @@ from numpy.typing import NDArray
 
 from scorecard.io.cells import Cells, Rows, first_row, narrow, trimmed
 from scorecard.io.table import Table
+from scorecard.values.cell import not_a_date
+from scorecard.values.columns import NumberColumn, Reading
 from scorecard.values.dates import (
     DATE_FORMATS,
     TIME_OF_DAY,
     YEAR_FIRST,
     parse_day,
+    read_day,
     self_evident_day,
+    shows_time,
 )
 from scorecard.values.levels import level_key, level_text
 from scorecard.values.numbers import BLANK_TOKENS, missing_keys
@@ -60,7 +63,7 @@ def decide_date_format(table: Table, header: str, rows: Rows = None) -> str | No
 def read_days(table: Table, header: str, date_format: str | None, rows: Rows = None) -> Days:
     """NaT for a blank, and for anything unreadable outside `rows`."""
     form = date_format or DATE_FORMATS[0]
-    cells, texts = day_texts(table, header, keep_time=bool(re.search("%[HIXc]", form)))
+    cells, texts = day_texts(table, header, keep_time=shows_time(form))
     days = np.array([parse_day(text, form) or self_evident_day(text) for text in texts], "datetime64[D]")
     refused = np.isnat(days) & np.array([bool(text) for text in texts], bool)
     if (position := first_row(cells.spread(refused, False), rows)) is not None:
@@ -68,6 +71,23 @@ def read_days(table: Table, header: str, date_format: str | None, rows: Rows = N
         like = f" in the format {form}" if table.options.date_format else like
         raise table.error(header, position, f"is not a date{like}. {_WAY_OUT}")
     return cells.spread(days, "NaT")
+
+
+def read_dates(table: Table, header: str, reading: Reading, rows: Rows = None) -> NumberColumn:
+    """An input of a card, as `read_cell` reads each of its cells. A format given for this file is tried first."""
+    forms = [*filter(None, [table.options.date_format]), reading.date_format]
+    cells, texts = day_texts(table, header, keep_time=any(form and shows_time(form) for form in forms))
+    texts = ["" if level_key(text) in missing_keys(reading.missing) else text for text in texts]
+    read = (next(filter(None, (read_day(text, form) for form in forms)), None) for text in texts)
+    days = np.array(list(read), "datetime64[D]")
+    refused = np.isnat(days) & np.array([bool(text) for text in texts], bool)
+    if (position := first_row(cells.spread(refused, False), rows)) is not None:
+        raise table.error(
+            header,
+            position,
+            f"{not_a_date(reading.date_format)} If it means blank, list it under data.missing (--missing when scoring).",
+        )
+    return NumberColumn(cells.spread(np.where(np.isnat(days), np.nan, days.astype(np.int64)), np.nan))
 
 
 def day_texts(table: Table, header: str, keep_time: bool = False) -> tuple[Cells, list[str]]:

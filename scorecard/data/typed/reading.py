@@ -6,6 +6,7 @@ from math import nan
 import numpy as np
 
 from scorecard.arrays import Floats, Integers
+from scorecard.data.typed.dates import read_dates
 from scorecard.data.typed.decimals import had_points
 from scorecard.data.typed.doubts import check_marks, takes_comma
 from scorecard.io.cells import Cells, Rows, first_row, narrow
@@ -20,6 +21,8 @@ from scorecard.values.numbers import missing_keys, missing_numbers
 
 def read_column(table: Table, header: str, reading: Reading, rows: Rows = None) -> Column:
     """Read new rows as building read them. Nothing outside `rows` is an error."""
+    if reading.type == "date":
+        return read_dates(table, header, reading, rows)
     missing = (*reading.missing, *table.options.missing)
     if reading.type == "category":
         cells = table.cells_as_written(header).as_text()
