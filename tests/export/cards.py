@@ -8,12 +8,19 @@ import numpy as np
 import pandas as pd
 
 import scorecard
+from scorecard.card.bins import Bins
 from scorecard.card.characteristic import Characteristic, Row
-from scorecard.card.grid import Grid
+from scorecard.card.evidence import Observed
+from scorecard.card.grid import Grid, Side
+from scorecard.card.scale import Grade
+from scorecard.card.segments import Segment, name_in
+from scorecard.card.source import Source
 from scorecard.data.typed.reading import read_column
 from scorecard.export.pack import applicants
 from scorecard.io.table import Table
+from scorecard.values.expressions import Name, call
 from tests.books import outcomes
+from tests.export.derived_cards import derived_applicants, derived_card
 
 PUBLIC_SETS = ["german", "hmeq", "heloc", "taiwan", "gmsc", "lending_club"]
 AWKWARD_LEVELS = [
@@ -100,3 +107,57 @@ def public_card(shared, name):
     frame = pd.read_csv(shared / "data" / config["data"].pop("path"), low_memory=False)
     card = scorecard.fit(frame, config).card
     return card, frame[[*filter(None, [card.source.id]), *card.readings]]
+
+
+@cache
+def full_card():
+    """Three segments, a ratio, date differences, two crosses, every operator and shared codes; with its rows."""
+    card, rng = derived_card(), np.random.default_rng(1)
+    sides = {side.name: side for side in card.sides}
+    homes = Side("home", Name("home"), Bins("category", groups=(("Own", "Mortgage"), ("Rent",))))
+    b = Side("b", Name("b"), Bins("number", (2.0,), text_codes=("NOHIT",)))
+    by_home = [
+        ((0, 1), (0,)),
+        ((2, 3), (0,)),
+        ((0,), (1,)),
+        ((1, 2, 3), (1,)),
+        ((0, 1, 2, 3), (2, 3)),
+        ((4,), range(4)),
+    ]
+    by_b = [((0,), (0,)), ((0,), (1,)), ((1, 2), (0, 1)), ((3,), (0, 1)), (range(4), (2,)), (range(4), (3,))]
+    parts = {name: (side.expression, side.bins) for name, side in (sides | {"home": homes, "b": b}).items()}
+    parts["ratio_by_home"] = None, Grid.of((sides["ratio"], homes), by_home)
+    parts["days_by_b"] = None, Grid.of((replace(sides["days"], bins=Bins("number", (29.0, 366.0))), b), by_b)
+    parts["few months"] = sides["months"].expression, Bins("number", (-1.0, 0.0, 1.0), computed=True)
+    young = call("less", sides["months"].expression, 12)
+    rules = {
+        "thin <file>": call("or", young, call("blank", sides["months"].expression)),
+        "owner's": call("in", Name("home"), "Own", "Mortgage"),
+        "rest": None,
+    }
+    held = (
+        ["a", "few months", "days", "ratio_by_home", "area", "kind"],
+        ["ratio", "total", "years", "days_by_b", "b"],
+        ["ratio", "gap", "months", "home", "a", "area"],
+    )
+
+    def block(segment, name):
+        expression, bins = parts[name]
+        points = rng.permutation(90)[: len(bins)].tolist()
+        rows = [Row(earned, Observed(10, 10, 1, 0.0)) for earned in points]
+        rows[-1] = replace(rows[-1], wording=f"No {name}" if name in ("ratio", "ratio_by_home") else None)
+        code = "R1" if name in ("a", "ratio", "total", "ratio_by_home") else None
+        return Characteristic(name_in(segment, name), expression, bins, tuple(rows), code=code, segment=segment)
+
+    card = replace(
+        card,
+        name="full",
+        characteristics=tuple(block(one, name) for one, names in zip(rules, held, strict=True) for name in names),
+        segments=tuple(Segment(name, rule) for name, rule in rules.items()),
+        grades=(Grade("C", 0), Grade("B", 230), Grade("A", 300)),
+        source=Source(id="id"),
+        score_min=120,
+        score_max=400,
+    )
+    rows = derived_applicants(600)
+    return card, rows.assign(id=range(1, len(rows) + 1))[["id", *card.readings]]
