@@ -41,7 +41,7 @@ def test_a_chequerboard_is_found_though_neither_side_matters_alone():
     found = best_grid(drawn((numbers("x", 6), numbers("y", 4)), risk, 300), RULES)
     assert labels(found) == [
         "x under 3 & y under 2", "x under 3 & y 2 and over", "x 3 and over & y under 2", "x 3 and over & y 2 and over",
-        "x not (missing) & y (missing)", "x (missing) & any y",
+        "x any number & y (missing)", "x (missing) & any y",
     ]  # fmt: skip
     assert found.counts.rows.tolist() == [1800] * 4 + [0, 0]
 
