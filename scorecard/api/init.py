@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from scorecard.config.data import FileOptions
+from scorecard.config.locations import as_seen_from
 from scorecard.develop.starter.config_text import config_text
 from scorecard.develop.starter.outcome import MOST_OUTCOMES, likely_targets
 from scorecard.develop.starter.proposal import propose
@@ -18,7 +19,7 @@ def write_first_config(data: Path, target: str, output: Path, options: FileOptio
     _refuse_to_replace(output)
     refuse_to_overwrite([data], [output])
     table = read_table(data, options, [target], bad=tuple(bad))
-    text = config_text(propose(table, target, bad), _as_seen_from(output.parent, data))
+    text = config_text(propose(table, target, bad), as_seen_from(output.parent, data))
     # Again, as one may have been saved while the data was read.
     _refuse_to_replace(output)
     write_files({output: text.encode()})
@@ -34,9 +35,3 @@ def list_targets(data: Path, options: FileOptions) -> dict[str, Mapping[str, int
     if targets := likely_targets(read_table(data, options, [])):
         return targets
     raise DataError(f"No column of {data.name} looks like an outcome, with 2 to {MOST_OUTCOMES} values. Use --target.")
-
-
-def _as_seen_from(folder: Path, data: Path) -> str:
-    data, folder = data.parent.resolve() / data.name, folder.resolve()
-    related = data.parts[:2] == folder.parts[:2]
-    return (Path(os.path.relpath(data, folder)) if related else data).as_posix()

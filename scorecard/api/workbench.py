@@ -6,18 +6,17 @@ from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
-from pydantic import BaseModel
 
 from scorecard.api.held_rows import HeldRows, with_rejects_section
 from scorecard.api.result import Result
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.loading import load_config, parse_config
+from scorecard.config.patches import laid_over
 from scorecard.config.root import Config
 from scorecard.develop.bench import Progress, quiet
 from scorecard.develop.draft import Draft
 from scorecard.develop.lineage import Lineage
 from scorecard.develop.pipeline import develop
-from scorecard.values.levels import level_key
 from scorecard.values.wording import counted
 
 AnyConfig = str | Path | Mapping[str, Any] | Config
@@ -107,20 +106,4 @@ class Workbench:
 
     def _edited(self, config: AnyConfig | None, sections: Mapping[str, Any]) -> tuple[Config, Lineage | None]:
         start, lineage = (self.config, self._lineage) if config is None else self._opened(config)
-        return self._opened(_laid_over(start, sections)) if sections else (start, lineage)
-
-
-def _laid_over(start: Any, changes: Any) -> Any:
-    """Key by key. None takes a key away, which restores its default."""
-    if not isinstance(changes, Mapping):
-        return changes
-    if isinstance(start, BaseModel):
-        fields = type(start).model_fields
-        start = {fields[key].alias or key: getattr(start, key) for key in fields if key in start.model_fields_set}
-    merged = dict(start) if isinstance(start, Mapping) else {}
-    spelling = {level_key(str(key)): key for key in merged}
-    for key, change in changes.items():
-        before = merged.pop(spelling.get(level_key(str(key)), key), None)
-        if change is not None:
-            merged[key] = _laid_over(before, change)
-    return merged
+        return self._opened(laid_over(start, sections)) if sections else (start, lineage)

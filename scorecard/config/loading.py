@@ -57,7 +57,7 @@ def parse_config(settings: Mapping[str, Any] | Config) -> Config:
 
 def read_yaml(path: Path, section: type[SectionT]) -> SectionT:
     document = _Document(path.name)
-    text = _read_text(path)
+    text = read_text(path)
     try:
         # A base loader leaves every value as text, so `bad: yes` and `bad: 01` stay what was typed.
         root = yaml.compose(text, Loader=_Loader)
@@ -88,7 +88,7 @@ def validated(
         raise ConfigError(f"{where}: {_complaint(section, first)}") from None
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_CONFIG_BYTES + 1)

@@ -28,3 +28,10 @@ def location(given: str | os.PathLike[str]) -> Path:
         url.typed = given
         return url
     return given if isinstance(given, Path) else Path(given)
+
+
+def as_seen_from(folder: Path, path: Path) -> str:
+    """Relative, unless the two have only the root in common."""
+    path, folder = path.parent.resolve() / path.name, folder.resolve()
+    related = path.parts[:2] == folder.parts[:2]
+    return (Path(os.path.relpath(path, folder)) if related else path).as_posix()

@@ -1,0 +1,99 @@
+"""Changes to a config file that keep the analyst's comments, order and spelling."""
+
+import re
+import sys
+from collections.abc import Mapping
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.resolver import VersionedResolver
+from ruamel.yaml.scalarstring import SingleQuotedScalarString
+
+from scorecard.config.data import is_url
+from scorecard.config.loading import read_text
+from scorecard.config.locations import as_seen_from
+from scorecard.config.patches import Patch, as_spelt
+from scorecard.errors import ConfigError
+
+_PATHS = (("data", "path"), ("rejects", "path"), ("bins",), ("output",))
+
+
+class ConfigText:
+    """A config file as it was when it was opened."""
+
+    def __init__(self, text: str, folder: Path) -> None:
+        self._text, self._folder = text, folder
+
+    @classmethod
+    def read(cls, path: Path) -> "ConfigText":
+        return cls(read_text(path), path.parent)
+
+    def edited(self, patch: Patch, folder: Path | None = None) -> str:
+        """With a patch, and with relative paths that name the same files from `folder`."""
+        yaml = _round_trip(self._text)
+        try:
+            document = yaml.load(self._text) or CommentedMap()
+        except YAMLError as error:
+            raise ConfigError(f"The config cannot be rewritten: {' '.join(str(error).split())}") from None
+        _edit(document, patch)
+        if folder and folder.resolve() != self._folder.resolve():
+            for *sections, key in _PATHS:
+                holder = document.get(sections[0]) if sections else document
+                if isinstance(holder, Mapping) and (given := holder.get(key)) and _is_relative(str(given)):
+                    _edit(holder, {key: as_seen_from(folder, self._folder / str(given))})
+        yaml.dump(document, text := StringIO())
+        return text.getvalue()
+
+
+def _is_relative(path: str) -> bool:
+    return not (path.startswith("~") or path.lower() == "null" or Path(path).is_absolute() or is_url(Path(path)))
+
+
+class _AllText(VersionedResolver):
+    """As the config's own reader has it, so that `bad: 01` and `1.50` are written back as they were typed."""
+
+    def add_version_implicit_resolver(self, version: Any, tag: Any, regexp: Any, first: Any) -> None:
+        if tag.endswith(":merge"):
+            super().add_version_implicit_resolver(version, tag, regexp, first)
+
+
+def _round_trip(text: str) -> YAML:
+    yaml = YAML()
+    yaml.Resolver, yaml.preserve_quotes, yaml.width = _AllText, True, sys.maxsize
+    key = re.search(r"^[^\s#].*:.*\n(?:\s*(?:#.*)?\n)*( +)[^\s#-]", text, re.MULTILINE)
+    dash = re.search(r"^( *)[^\s#].*\n(?:\s*(?:#.*)?\n)*\1( *)- ", text, re.MULTILINE)
+    offset = len(dash[2]) if dash else 2
+    yaml.indent(mapping=len(key[1]) if key else 2, sequence=offset + 2, offset=offset)
+    return yaml
+
+
+def _edit(holder: Any, patch: Patch) -> None:
+    for key, change in patch.items():
+        key = as_spelt(key, holder)
+        if change is None:
+            holder.pop(key, None)
+        elif isinstance(change, Mapping):
+            section = holder.get(key)
+            if not isinstance(section, Mapping) or not section:
+                holder[key] = CommentedMap()
+            elif section.anchor.value:  # type: ignore[attr-defined]
+                # Another key may be an alias of it, and must not change.
+                holder[key] = CommentedMap(section)
+            _edit(holder[key], change)
+        else:
+            holder[key] = _node(change)
+
+
+def _node(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        items = CommentedSeq(map(_node, value))
+        items.fa.set_flow_style()
+        return items
+    if isinstance(value, Mapping):
+        return CommentedMap({key: _node(item) for key, item in value.items()})
+    if isinstance(value, str):
+        return SingleQuotedScalarString(value) if value.lower() in ("", "~", "null") else value
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,56 @@
+"""The times between the dates of a file that were known when the lender decided."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from scorecard.config.patches import patched
+from scorecard.config.root import Config
+from scorecard.data.typed.nature import nature_of
+from scorecard.data.typed.unusable import DATES
+from scorecard.develop.search.changes import Change, duration
+from scorecard.develop.search.ingredients import Ingredient, ingredient_of, may_be_used
+from scorecard.develop.search.leads import Lead
+from scorecard.develop.search.trials import Trials
+from scorecard.errors import ScorecardError
+from scorecard.values.columns import NumberColumn
+
+_MOST_DATES = 6
+# A date that follows the application in more rows than this was not known then. Fewer are slips.
+_MOST_LATER = 0.02
+_DAYS_FOR_MONTHS, _DAYS_FOR_YEARS = 365, 18 * 365
+
+
+def durations(trials: Trials, config: Config) -> dict[Lead, Change]:
+    data = trials.description(config)
+    names, applied = [column.name for column in data.columns], data.column_with_role("date")
+    dates = [column.name for column in data.columns if column.role == "unusable" and column.reason == DATES]
+    dates = [name for name in dates if may_be_used(nature_of(name, NumberColumn(np.zeros(0))))][:_MOST_DATES]
+
+    def days(start: str, end: str) -> Ingredient | None:
+        """As a build would work them out, and only if it would use them."""
+        change = duration("days", start, end, names)
+        try:
+            candidates, engine, merged = trials.candidates(patched(config, change.patch))
+        except ScorecardError:
+            return None
+        found = next((one for one in candidates if one.name == change.name), None)
+        return found and ingredient_of(found, engine.everyone, merged)
+
+    spans = {(name, applied): days(name, applied) for name in dates} if applied else {}
+    spans = {pair: span for pair, span in spans.items() if span and _share_below_zero(span) <= _MOST_LATER}
+    spans |= {pair: days(*pair) for pair in combinations([start for start, _ in spans] if applied else dates, 2)}
+    found = {}
+    for (start, end), span in spans.items():
+        if span and not np.isnan(span.values).all():
+            if _share_below_zero(span) > 0.5:
+                start, end, span = end, start, replace(span, values=-span.values)
+            shortest, usual = np.nanquantile(span.values, [0.05, 0.5])
+            unit = "years" if shortest >= _DAYS_FOR_YEARS else "months" if usual >= _DAYS_FOR_MONTHS else "days"
+            found[Lead("duration", (span,))] = duration(unit, start, end, names)
+    return found
+
+
+def _share_below_zero(span: Ingredient) -> float:
+    return float((span.values < 0).sum() / max(np.isfinite(span.values).sum(), 1))

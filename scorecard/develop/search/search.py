@@ -1,0 +1,164 @@
+"""The search from start to end: try the strongest lead, keep it if it gains, and screen the rest again."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+from math import isqrt
+
+import numpy as np
+
+from scorecard.config.patches import Patch, patched
+from scorecard.config.root import Config
+from scorecard.develop.bench import Progress
+from scorecard.develop.search.boosting import boosted_log_odds
+from scorecard.develop.search.changes import BIN_VALUES, Change, change_for
+from scorecard.develop.search.durations import durations
+from scorecard.develop.search.ingredients import Ingredient, ingredient_of
+from scorecard.develop.search.leads import Lead, Screen, possible_leads
+from scorecard.develop.search.trials import BenchFor, Trial, Trials
+from scorecard.errors import ScorecardError
+from scorecard.threads import with_one_blas_thread
+
+# The Gini that a change must gain to be worth its complexity.
+_LEAST_GAIN, _LEAST_GAIN_OF_SEGMENTS = 0.0005, 0.002
+# Work is counted, never timed, so that every machine gives the same answer.
+_MOST_COLUMNS, _COLUMNS_SQUARED_BY_ROWS = 80, 260_000_000
+_MOST_TRIALS, _LEAST_TRIALS, _TRIALS_BY_ROWS, _PATIENCE = 24, 12, 900_000, 7
+_KEPT_OF_A_KIND, _MOST_MISSES_OF_SEGMENTS = 40, 2
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One change. Its gain is over the config with the proposals before it, whose names its patch may use."""
+
+    kind: str
+    """method, ratio, difference, duration, cross or segments."""
+    text: str
+    patch: Patch
+    """Sections to lay over the config, as `Workbench.fit` takes them."""
+    gains: tuple[float, ...]
+    """In Gini, on each held-out fold."""
+
+    @property
+    def gain(self) -> float:
+        return float(np.mean(self.gains))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Found:
+    config: Config
+    """With every proposal."""
+    proposals: tuple[Proposal, ...]
+    gini_before: float
+    gini: float
+    boosting_gini: float | None
+    """None without the `sklearn` extra."""
+    rows: int
+    folds: int
+    screened: int
+    """The ratios, differences, crosses and splits that were looked at."""
+    builds: bool
+    """False where no card can be built, with or without the proposals."""
+
+
+@with_one_blas_thread()
+def search(bench_for: BenchFor, config: Config, progress: Progress, *, boosting: bool) -> Found:
+    progress("Cross-validating the config as it is")
+    run = _Search(Trials(bench_for, config), config, progress)
+    trials, columns = run.trials, run.ingredients()
+    if "method" not in config.model.model_fields_set:
+        run.attempt(BIN_VALUES, 0)
+    run.follow_leads(columns)
+
+    progress("Checking that the new config builds")
+    while not (builds := trials.builds(run.steps[-1].config)) and run.proposals:
+        del run.steps[-1], run.proposals[-1]
+    if boosting:
+        progress("Fitting gradient boosting, to compare")
+    boosted = boosted_log_odds(columns, trials.rows, trials.fold) if boosting else None
+    return Found(
+        config=run.steps[-1].config,
+        proposals=tuple(run.proposals),
+        gini_before=float(run.steps[0].ginis.mean()),
+        gini=float(run.steps[-1].ginis.mean()),
+        boosting_gini=None if boosted is None else float(trials.ginis(boosted).mean()),
+        rows=len(trials.fold),
+        folds=len(run.steps[0].ginis),
+        screened=run.screened.total(),
+        builds=builds,
+    )
+
+
+class _Search:
+    def __init__(self, trials: Trials, config: Config, progress: Progress) -> None:
+        self.trials, self._progress = trials, progress
+        self.steps: list[Trial] = [trials.run(config)]
+        self.proposals: list[Proposal] = []
+        self.screened: Counter[str] = Counter()
+
+    def ingredients(self, only: str | None = None) -> list[Ingredient]:
+        """Of a wide file, those on the card and then those with the highest IV."""
+        now = self.steps[-1]
+        candidates, engine, config = self.trials.candidates(now.config)
+        room = min(_MOST_COLUMNS, isqrt(_COLUMNS_SQUARED_BY_ROWS // len(self.trials.fold)))
+        candidates = [one for one in candidates if one.name not in config.crosses and only in (None, one.name)]
+        candidates.sort(key=lambda one: (one.name not in now.used, -one.table.iv))
+        return [found for one in candidates[:room] if (found := ingredient_of(one, engine.everyone, config))]
+
+    def follow_leads(self, columns: list[Ingredient]) -> None:
+        config, rows = self.steps[-1].config, len(self.trials.fold)
+        dated = {} if config.selection.fixed else durations(self.trials, config)
+        leads = self._screened([], [*dated, *possible_leads(columns, columns)], columns)
+        misses: Counter[str] = Counter()
+        for _ in range(np.clip(_TRIALS_BY_ROWS // rows, _LEAST_TRIALS, _MOST_TRIALS)):
+            leads = [one for one in leads if one.kind != "segments" or misses[one.kind] < _MOST_MISSES_OF_SEGMENTS]
+            if not leads or misses.total() >= _PATIENCE:
+                return
+            # Leads that fail tend to be alike, so each miss makes way for the other kinds.
+            lead = max(leads, key=lambda one: one.strength / 1.5 ** misses[one.kind])
+            leads.remove(lead)
+            names = [column.name for column in self.trials.description(self.steps[-1].config).columns]
+            change = dated.get(lead) or change_for(lead, [*names, *self.steps[-1].config.crosses])
+            if not self.attempt(change, _LEAST_GAIN_OF_SEGMENTS if lead.kind == "segments" else _LEAST_GAIN):
+                misses[lead.kind] += 1
+                continue
+            misses = Counter(segments=misses["segments"])
+            added = self.ingredients(change.name) if change.name else []
+            columns = [*columns, *added]
+            with_added = [one for one in possible_leads(columns, added) if one.kind in ("cross", "segments")]
+            leads = self._screened(leads, with_added, columns)
+
+    def attempt(self, change: Change, least_gain: float) -> bool:
+        now = self.steps[-1]
+        self._progress(f"Gini {now.ginis.mean():.3f}. Trying: {change.text}")
+        try:
+            trial = self.trials.run(patched(now.config, change.patch))
+        except ScorecardError:
+            return False  # It does not go with the analyst's settings, or a segment is too thin.
+        gains = trial.ginis - now.ginis
+        if gains.mean() <= least_gain or (change.name and change.name not in trial.used):
+            return False
+        if change is not BIN_VALUES and (gains > 0).mean() < 0.5:
+            return False
+        self.steps.append(trial)
+        self.proposals.append(Proposal(change.kind, change.text, change.patch, tuple(gains.tolist())))
+        return True
+
+    def _screened(self, known: list[Lead], new: list[Lead], columns: list[Ingredient]) -> list[Lead]:
+        """The strongest of each kind, against the card as it is now."""
+        now = self.steps[-1]
+        new = [lead for lead in new if _is_open(lead, now.config)]
+        self.screened.update(lead.kind for lead in new)
+        screen, found = Screen(now.log_odds, columns, self.trials.rows.outcomes, self.trials.fold), []
+        leads = sorted([*(lead for lead in known if _is_open(lead, now.config)), *new], key=lambda lead: lead.kind)
+        for kind, alike in groupby(leads, key=lambda lead: lead.kind):
+            self._progress(f"Screening: {kind} ({len(batch := list(alike)):,})")
+            found += sorted(screen.standing_out(batch, self.screened[kind]), key=lambda one: -one.strength)[
+                :_KEPT_OF_A_KIND
+            ]
+        return found
+
+
+def _is_open(lead: Lead, config: Config) -> bool:
+    """Whether the analyst has left that choice to us."""
+    return not config.segments if lead.kind == "segments" else not config.selection.fixed

@@ -1,0 +1,105 @@
+"""Real cards for any config, each judged on a fold of the development rows that it was not fitted on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from scorecard.arrays import Floats
+from scorecard.binning.columns import Candidate
+from scorecard.config.root import Config
+from scorecard.counts.folds import OuterFold
+from scorecard.counts.memory import MemoryEngine
+from scorecard.counts.table import Counts
+from scorecard.counts.tallies import bounded_sample
+from scorecard.data.applicants import TEST
+from scorecard.data.description import DataDescription
+from scorecard.develop.bench import Bench, Workings
+from scorecard.develop.draft import Draft
+from scorecard.develop.search.residuals import weights_of
+from scorecard.errors import FitError, NoCardError
+
+BenchFor = Callable[[Config], tuple[Bench, Config]]
+"""All the rows as a config reads them, and that config with its bins file merged in."""
+
+_MANY_ROWS, _LEAST_IN_FOLD = 15_000, 2
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    config: Config
+    log_odds: Floats
+    """Of good, by the card of the folds that do not hold the row."""
+    ginis: Floats
+    """By fold; 0 where no card could be built."""
+    used: frozenset[str]
+    """The characteristics on the card of any fold."""
+
+
+class Trials:
+    """Holds the development rows alone, or a bounded sample of them. Rejects have no outcome to judge by."""
+
+    def __init__(self, bench_for: BenchFor, config: Config) -> None:
+        self._bench_for = bench_for
+        self.rows = self.engine(config)[0].everyone
+        outcomes = self.rows.outcomes
+        folds = 3 if len(outcomes) >= _MANY_ROWS else 5
+        self._splits = [(OuterFold(number, folds), Workings()) for number in range(folds)]
+        self._of_all = Workings()
+        self.fold = np.argmax([split(self.rows).outcomes.sample == TEST for split, _ in self._splits], axis=0)
+        if np.bincount(2 * self.fold + outcomes.bad, minlength=2 * folds).min() < _LEAST_IN_FOLD:
+            raise FitError(
+                f"Development has {int((~outcomes.bad).sum()):,} goods and {int(outcomes.bad.sum()):,} bads, "
+                f"too few to judge a change on {folds} folds."
+            )
+
+    def engine(self, config: Config) -> tuple[MemoryEngine, Config]:
+        bench, merged = self._bench_for(config)
+        known = bench.rejects.accepts_alone if bench.rejects else bench.engine
+        return MemoryEngine(bounded_sample(known), known.description), merged
+
+    def description(self, config: Config) -> DataDescription:
+        return self._bench_for(config)[0].engine.description
+
+    def candidates(self, config: Config) -> tuple[list[Candidate], MemoryEngine, Config]:
+        engine, merged = self.engine(config)
+        return self._of_all.binner.candidates(engine, merged), engine, merged
+
+    def run(self, config: Config) -> Trial:
+        engine, merged = self.engine(config)
+        outcomes, used = self.rows.outcomes, set[str]()
+        rate = np.average(outcomes.bad, weights=outcomes.weight)
+        log_odds = np.full(len(outcomes), np.log((1 - rate) / rate))
+        # The odds of the rows as they are, which is what residuals need. No rank changes.
+        merged = merged.model_copy(update={"model": merged.model.model_copy(update={"population_bad_rate": None})})
+        for split, workings in self._splits:
+            try:
+                draft = Bench(MemoryEngine(split(engine.everyone), engine.description), None, workings).draft(merged)
+            except NoCardError:
+                continue
+            log_odds[self.fold == split.fold] = _held_out(draft)
+            used.update(draft.bare_card.by_plain_name)
+        return Trial(config, log_odds, self.ginis(log_odds), frozenset(used))
+
+    def ginis(self, log_odds: Floats) -> Floats:
+        outcomes, found = self.rows.outcomes, []
+        for held in (self.fold == split.fold for split, _ in self._splits):
+            values, codes = np.unique(log_odds[held], return_inverse=True)
+            found.append(2 * Counts.tally(codes, len(values), outcomes.bad[held], weights_of(outcomes)[held]).auc - 1)
+        return np.array(found)
+
+    def builds(self, config: Config) -> bool:
+        """On all the rows, with any rejects."""
+        bench, merged = self._bench_for(config)
+        try:
+            bench.draft(merged)
+        except FitError:
+            return False
+        return True
+
+
+def _held_out(draft: Draft) -> Floats:
+    card = draft.bare_card
+    points = {one.name: one.points for one in card.characteristics}
+    totals = np.concatenate(draft.fit.rows.total(lambda part: [part.sum_of(points)[part.outcomes.sample == TEST]]))
+    return np.asarray((totals.clip(card.score_min, card.score_max) - card.known_scale.offset) / card.known_scale.factor)

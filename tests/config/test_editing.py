@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import pytest
+
+from scorecard.config.editing import ConfigText
+from scorecard.config.loading import load_config
+from scorecard.config.patches import patched
+
+TYPED = """\
+# The spring book.
+name: "Spring"
+data:
+    path: loans.csv  # as sent
+    target: status
+    bad: [01, yes, 1.50, 2011-01-01, +5, 0x1F]
+    exclude:
+        - rate  # ours
+
+    special:
+characteristics:
+    Income: &common
+        max_bins: 4
+    age: *common
+    debt:
+        <<: *common
+        keep: True
+bins: old/bins.yaml
+output: ~
+"""
+
+
+def opened(path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return load_config(path)
+
+
+def test_without_a_patch_the_text_is_as_it_was_typed():
+    assert ConfigText(TYPED, Path()).edited({}) == TYPED
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        {"model": {"method": "bins"}},
+        {"characteristics": {"income": {"cuts": [1.5, 20], "keep": True}}},
+        {"characteristics": {"age": {"label": "null", "wording": "Young: #1 'so'"}, "new": {}}},
+        {"name": None, "data": {"exclude": ["a, b", "", "[c]"]}},
+    ],
+)
+def test_the_edited_text_means_what_the_patched_config_does(tmp_path, patch):
+    typed = TYPED.replace("    special:\n", "")
+    text = ConfigText(typed, tmp_path).edited(patch)
+    assert opened(tmp_path / "b.yaml", text) == patched(opened(tmp_path / "a.yaml", typed), patch)
+    assert "# The spring book." in text and "path: loans.csv  # as sent" in text
+
+
+def test_relative_paths_name_the_same_files_from_another_folder(tmp_path):
+    old = opened(tmp_path / "a.yaml", TYPED.replace("    special:\n", "") + "rejects: {path: /data/refused.csv}\n")
+    text = ConfigText.read(tmp_path / "a.yaml").edited({}, tmp_path / "next")
+    new = opened(tmp_path / "next" / "b.yaml", text)
+    assert [path.resolve() for path in new.inputs] == [path.resolve() for path in old.inputs]
+    assert "path: ../loans.csv" in text and new.output is None
