@@ -89,7 +89,8 @@ class HeldRows:
         """All that decides which rows and columns there are, and their samples. Spark draws more rows for folds."""
         on_spark = self._uses_spark(config) and (config.spark, bool(config.samples.cross_validate))
         samples = config.samples.model_dump(exclude={"cross_validate"})
-        return config.data.model_dump(exclude={"special"}), text_codes(config.data.special), samples, on_spark
+        let_in = set(filter(config.why_left_out, config.crossed))
+        return config.data.model_dump(exclude={"special"}), text_codes(config.data.special), samples, let_in, on_spark
 
     def _uses_spark(self, config: Config) -> bool:
         return is_spark_frame(self._frame) or config.engine == "spark"
@@ -138,8 +139,8 @@ class HeldRows:
     def _retype(self, cells: Table, names: list[str], settings: Settings, config: Config) -> None:
         assert self.population
         own = {name: settings.get(name, _NO_SETTINGS) for name in names}
-        data = config.data.model_copy(update={"include": tuple(names)})
-        anew = population_of(cells, config.model_copy(update={"data": data, "characteristics": own}))
+        data = config.data.model_copy(update={"include": tuple(names), "exclude": ()})
+        anew = population_of(cells, config.model_copy(update={"data": data, "characteristics": own, "crosses": {}}))
         profiles = {column.name: column for column in anew.description.columns if column.name in own}
         self._data = replace(
             self._data,

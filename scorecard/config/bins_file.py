@@ -17,7 +17,7 @@ class BinsFile(RootModel[Characteristics]):
     @classmethod
     def _with_or_without_its_heading(cls, given: Any) -> Any:
         inner = given["characteristics"] if isinstance(given, dict) and list(given) == ["characteristics"] else None
-        return inner if isinstance(inner, dict) and not inner.keys() & {"cuts", "groups", "order"} else given
+        return inner if isinstance(inner, dict) and not inner.keys() & {"cuts", "groups", "order", "cells"} else given
 
 
 def with_bins_file(config: Config) -> Config:
@@ -30,6 +30,7 @@ def with_bins_file(config: Config) -> Config:
         start = merged.pop(names.get(level_key(name), name), CharacteristicConfig())
         retyped = own.implied_type and start.implied_type not in (None, own.implied_type)
         other_type = KEYS_OF_NUMBERS | KEYS_OF_LEVELS | {"order"} if retyped else set()
+        other_type |= {"cells"} if own.sides else set()
         settings = start.model_dump(exclude_unset=True, exclude=other_type) | own.model_dump(exclude_unset=True)
         merged[name] = validated(CharacteristicConfig, settings, f"characteristics.{name} with {config.bins.name}")
     return config.model_copy(update={"characteristics": merged})

@@ -12,6 +12,9 @@ from scorecard.values.columns import ColumnType
 from scorecard.values.levels import level_key
 
 BLANK_WORDS = ("missing", "blank", "blanks")
+MOST_SIDE_BINS = 20
+KEYS_OF_A_GRID = {"sides", "cells"}
+KEYS_OF_A_COLUMN = {"type", "shape", "cuts", "groups", "order", "special", "join", "blanks", "expect"}
 
 
 def _ascending(cuts: tuple[float, ...]) -> tuple[float, ...]:
@@ -30,6 +33,23 @@ def _none_twice(levels: tuple[str, ...]) -> tuple[str, ...]:
 Cuts = Annotated[Numbers, AfterValidator(_ascending)]
 
 
+class SideConfig(ConfigSection):
+    """The bins of one side of a cross."""
+
+    cuts: Cuts | None = None
+    """For numbers. A value on a cut joins the upper bin."""
+    groups: tuple[SomeTexts, ...] | None = None
+    """For levels. Any other level goes to (other)."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.cuts is None) == (self.groups is None):
+            raise ValueError("needs either cuts or groups")
+        if max(len(self.cuts or ()) + 1, len(self.groups or ())) > MOST_SIDE_BINS:
+            raise ValueError(f"has more than {MOST_SIDE_BINS} bins, which is the limit for a side of a cross")
+        return self
+
+
 class CharacteristicConfig(ConfigSection):
     """The analyst's choices for one column."""
 
@@ -41,6 +61,10 @@ class CharacteristicConfig(ConfigSection):
     """The cuts between the bins. A value on a cut joins the upper bin."""
     groups: tuple[SomeTexts, ...] | None = None
     """The levels of each bin. Any other level goes to (other)."""
+    sides: dict[Text, SideConfig] = Field(default_factory=dict)
+    """For a cross: the cuts or groups of a side, by its name."""
+    cells: tuple[SomeTexts, ...] | None = None
+    """For a cross: a line for each bin of its first side, which names the cell at each bin of the second."""
     order: Annotated[SomeTexts, AfterValidator(_none_twice)] | None = None
     """The levels from first to last. Bins are then runs of neighbours, and obey shape."""
     special: Codes | None = None

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from scorecard.config.characteristics import Characteristics
+from scorecard.config.crosses import Crosses
 from scorecard.config.data import DataConfig, Exclusion, RejectsConfig, SamplesConfig, SparkConfig
 from scorecard.config.fields import ConfigSection, Keyword, Text
 from scorecard.config.modelling import BinningConfig, ModelConfig, ScalingConfig, SelectionConfig
@@ -20,6 +21,8 @@ class Config(ConfigSection):
     name: Text | None = None
     """The card's name; by default that of the data file."""
     data: DataConfig
+    crosses: Crosses = Field(default_factory=dict)
+    """Pairs of characteristics to bin as one grid, by name, such as {age_by_home: [age, home]}."""
     samples: SamplesConfig = SamplesConfig()
     binning: BinningConfig = BinningConfig()
     selection: SelectionConfig = SelectionConfig()
@@ -44,6 +47,18 @@ class Config(ConfigSection):
     def special_of(self, column: str) -> tuple[Code, ...]:
         own = (own.special for name, own in self.characteristics.items() if level_key(name) == level_key(column))
         return next((codes for codes in own if codes is not None), self.data.special)
+
+    def why_left_out(self, column: str) -> str:
+        """Empty unless data.exclude or data.include keeps it from being a characteristic."""
+        if level_key(column) in map(level_key, self.data.exclude):
+            return "It is listed in data.exclude."
+        included = not self.data.include or level_key(column) in map(level_key, self.data.include)
+        return "" if included else "It is not in data.include."
+
+    @property
+    def crossed(self) -> set[str]:
+        """The sides of crosses, by `level_key`."""
+        return {level_key(side) for sides in self.crosses.values() for side in sides}
 
     def codes_outside(self, rule: Exclusion) -> tuple[str, ...]:
         """The text codes of its column, which lie in no range."""

@@ -18,7 +18,7 @@ SAMPLE_ROWS = 100_000
 class Binner(Protocol):
     def __len__(self) -> int: ...
 
-    def assign(self, column: Column) -> Integers: ...
+    def codes(self, columns: Mapping[str, Column], name: str) -> Integers: ...
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def count_development(rows: Partitions[Applicants], binners: Mapping[str, Binner
         if not (development := part.outcomes.sample == DEVELOPMENT).all():
             part = part.take(np.flatnonzero(development))
         return {
-            name: count(binner.assign(part.columns[name]), len(binner), part.outcomes)
+            name: count(binner.codes(part.columns, name), len(binner), part.outcomes)
             for name, binner in binners.items()
         }
 
@@ -91,7 +91,7 @@ def encode(
     def binned(part: Applicants) -> Binned:
         codes = np.empty((len(binners), len(part.outcomes)), dtype=code_type)
         for name, binner in binners.items():
-            codes[positions[name]] = binner.assign(part.columns[columns[name] if columns else name])
+            codes[positions[name]] = binner.codes(part.columns, columns[name] if columns else name)
         return Binned(positions, codes, part.outcomes)
 
     return rows.map(binned)

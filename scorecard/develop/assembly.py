@@ -8,6 +8,7 @@ import numpy as np
 from scorecard.arrays import Floats, Integers
 from scorecard.binning.woe import BinTable
 from scorecard.card.evidence import Observed
+from scorecard.card.grid import Grid
 from scorecard.card.inputs import Input
 from scorecard.card.population import PopulationRule
 from scorecard.card.scale import Scale
@@ -42,10 +43,12 @@ def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTabl
         apart = name in model.bin_values or name in model.floors or model.coefficients[name] < 0
         own = data.settings.get(name, CharacteristicConfig())
         rows = _rows(table, whole, np.round(log_odds[name], _STEADY_DIGITS + 1) if apart else None)
-        characteristics.append(Characteristic(name, Name(name), table.bins, rows, model.coefficients[name], own.label))
+        expression = None if isinstance(table.bins, Grid) else Name(name)
+        characteristics.append(Characteristic(name, expression, table.bins, rows, model.coefficients[name], own.label))
+    sides = {side.name: side for c in characteristics for side in c.sides}
     return Scorecard(
         name=config.card_name,
-        inputs=tuple(Input(c.name, readings[c.name], special=c.bins.special) for c in characteristics),
+        inputs=tuple(Input(name, readings[name], special=side.bins.special) for name, side in sides.items()),
         characteristics=worded(characteristics, data.settings),
         intercept=model.intercept,
         scale=scale,

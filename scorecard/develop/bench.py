@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from scorecard.binning.columns import Candidate, ColumnBinner, with_known_outcomes
+from scorecard.binning.crosses import CrossBinner
 from scorecard.config.modelling import SelectionConfig
 from scorecard.config.root import Config
 from scorecard.counts.design import INTERCEPT
@@ -40,6 +41,7 @@ class Workings:
     """What has been worked out for one set of rows. It stays true when a column's settings or reading change."""
 
     binner: ColumnBinner = field(default_factory=ColumnBinner)
+    crosser: CrossBinner = field(default_factory=CrossBinner)
     codes: Codes = field(default_factory=Codes)
     screened: dict[str, tuple[Candidate, SelectionConfig, Decision]] = field(default_factory=dict)
     last_fit: tuple[object, Fit] | None = None
@@ -67,6 +69,7 @@ class Bench:
 
         progress("Binning")
         candidates = self.workings.binner.candidates(self.engine, config)
+        candidates = self.workings.crosser.beside(candidates, self.engine, config)
 
         progress("Selecting characteristics")
         selection = screen_columns(self.engine.description, candidates, config.selection, self.workings.screen)
@@ -98,6 +101,7 @@ class Bench:
         )
         both = Bench(MemoryEngine(everyone, accepts.description))
         candidates = ColumnBinner().candidates(both.engine, config, everyone.columns)
+        candidates = CrossBinner().beside(candidates, both.engine, config)
         selection = before.fit.selection.rebinned(with_known_outcomes(candidates, accepts))
         fit = _fit(config, selection, *self._in_bins(selection, config), both._in_bins(selection, config)[1])
         return self._scaled(fit, config, inference)

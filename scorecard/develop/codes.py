@@ -7,6 +7,7 @@ import numpy as np
 
 from scorecard.binning.woe import BinTable
 from scorecard.card.bins import Bins
+from scorecard.card.grid import Grid
 from scorecard.counts.engine import Engine, Partitions
 from scorecard.counts.memory import PARTITION_ROWS, MemoryPartitions
 from scorecard.counts.tallies import Binned, encode
@@ -36,7 +37,8 @@ class Codes:
             if table.held_out:
                 bins |= {name + _AS_GOOD: table.held_out.for_goods, name + _AS_BAD: table.held_out.for_bads}
                 columns |= {name + _AS_GOOD: name, name + _AS_BAD: name}
-        keys: dict[str, object] = {name: (readings[columns[name]], one) for name, one in bins.items()}
+        read = {n: [s.name for s in one.sides] if isinstance(one, Grid) else [columns[n]] for n, one in bins.items()}
+        keys: dict[str, object] = {name: ([readings[n] for n in read[name]], one) for name, one in bins.items()}
         new = {name: one for name, one in bins.items() if self._keys.get(name) != keys[name]}
         if self._held and not new and not any(n + _AS_BAD in self._keys and n + _AS_BAD not in keys for n in tables):
             return self._held
@@ -57,7 +59,7 @@ def _recoded(
 ) -> Binned:
     codes = np.empty((len(bins), len(part.outcomes)), dtype=np.min_scalar_type(max(map(len, bins.values()))))
     for position, name in enumerate(bins):
-        codes[position] = new[name].assign(part.columns[columns[name]]) if name in new else before.codes_of(name)
+        codes[position] = new[name].codes(part.columns, columns[name]) if name in new else before.codes_of(name)
     return Binned({name: position for position, name in enumerate(bins)}, codes, part.outcomes)
 
 

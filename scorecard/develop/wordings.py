@@ -27,7 +27,7 @@ def worded(
     for c in characteristics:
         own = settings.get(c.name, CharacteristicConfig())
         named = replace(c, code=own.code or None, wording=own.wording or of_code.get(own.code or ""))
-        done.append(_with_row_wordings(named, own.wording_for))
+        done.append((_with_cell_wordings if len(c.sides) > 1 else _with_row_wordings)(named, own.wording_for))
     _refuse_repeats(done)
     return tuple(done)
 
@@ -55,6 +55,22 @@ def _with_row_wordings(c: Characteristic, given: Mapping[str, str]) -> Character
         by_row = {row: f"{c.label or c.name}: {level}" for row, level in apart} | by_row
     texts = (by_row.get(row) or by_kind.get(slot.kind) for row, slot in enumerate(c.bins.slots))
     return replace(c, rows=tuple(replace(row, wording=text) for row, text in zip(c.rows, texts, strict=True)))
+
+
+def _with_cell_wordings(c: Characteristic, given: Mapping[str, str]) -> Characteristic:
+    """A cell is named by its label, or by the kind of row that is all it takes of one side."""
+    defaults = _DEFAULTS | {"missing": "Incomplete information on {}"}
+    texts = {kind: text.format(c.label or c.name) for kind, text in defaults.items() if c.wording}
+    for what, text in given.items():
+        if level_key(what) not in (*defaults, *(level_key(slot.label) for slot in c.bins.slots)):
+            raise ConfigError(
+                f"characteristics.{c.name}.wording_for: '{what}' is no cell. Name missing, special, other, or a cell "
+                f"as it is printed, such as '{c.bins.slots[0].label}'."
+            )
+        texts[level_key(what)] = text
+    names = ([level_key(s.label), *(own[0].kind for _, own in s.sides if len(own) == 1)] for s in c.bins.slots)
+    found = (next((texts[name] for name in own if name in texts), None) for own in names)
+    return replace(c, rows=tuple(replace(row, wording=text) for row, text in zip(c.rows, found, strict=True)))
 
 
 def _refuse_repeats(characteristics: Sequence[Characteristic]) -> None:

@@ -8,7 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from scorecard.binning.columns import Candidate
+from scorecard.card.bins import Bins
+from scorecard.card.grid import Grid
 from scorecard.config.bins_file import KEYS_OF_LEVELS, KEYS_OF_NUMBERS, BinsFile
+from scorecard.config.characteristics import KEYS_OF_A_GRID
 from scorecard.config.loading import read_yaml
 from scorecard.config.yaml_text import flow
 from scorecard.io.output import Content, exists, is_input
@@ -29,14 +32,22 @@ def bins_text(on_card: Sequence[Candidate], started_from: Path | None) -> str:
     entries = {names.get(level_key(n), n): own.model_dump(exclude_defaults=True) for n, own in earlier.items()}
     for candidate in on_card:
         bins, own = candidate.table.bins, entries.pop(candidate.name, {})
-        own = {key: value for key, value in own.items() if key not in KEYS_OF_NUMBERS | KEYS_OF_LEVELS}
+        own = {key: value for key, value in own.items() if key not in KEYS_OF_NUMBERS | KEYS_OF_LEVELS | KEYS_OF_A_GRID}
         own |= candidate.settings.model_dump(include={"join", "blanks"}, exclude_defaults=True)
-        found = {"groups": bins.groups} if bins.type == "category" else {"cuts": bins.cuts}
         # The codes of data.special are left to the config, so that a change there takes effect.
         special = candidate.settings.model_dump(include={"special"}, exclude_none=True) | _arrangement(candidate)
-        entries[candidate.name] = found | special | own
+        entries[candidate.name] = _as_settings(bins) | special | own
     text = _INTRODUCTION + "".join(line + "\n" for name, own in entries.items() for line in _entry(name, own))
     return f"{_FINGERPRINT}{_digest(text)}\n{text}"
+
+
+def _as_settings(bins: Bins) -> dict[str, Any]:
+    if isinstance(bins, Grid):
+        return {
+            "sides": {side.name: _as_settings(side.bins) for side in bins.sides},
+            "cells": (bins.table + 1).tolist(),
+        }
+    return {"groups": bins.groups} if bins.type == "category" else {"cuts": bins.cuts}
 
 
 def _arrangement(candidate: Candidate) -> dict[str, Any]:
@@ -50,8 +61,12 @@ def _arrangement(candidate: Candidate) -> dict[str, Any]:
 def _entry(name: str, settings: Mapping[str, Any]) -> Iterator[str]:
     yield f"\n{flow(name)}:"
     for key, value in settings.items():
-        if key == "groups" and value:
-            yield "  groups:"
+        if key == "sides":
+            yield "  sides:"
+            for side, own in value.items():
+                yield f"    {flow(side)}: {flow({k: v for k, v in own.items() if v is not None})}"
+        elif key in ("groups", "cells") and value:
+            yield f"  {key}:"
             yield from (f"    - {flow(group)}" for group in value)
         else:
             yield f"  {key}: {flow(value)}"

@@ -1,6 +1,6 @@
 """Pruning by the correlation of WoE, pair by pair and then all at once."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -32,8 +32,10 @@ class Correlations:
         return np.linalg.inv(self.matrix + _RIDGE * np.eye(len(self.names))).astype(float)
 
 
-def too_correlated(pairs: Correlations, kept: Collection[str], limit: float) -> Iterator[tuple[str, str]]:
-    """Each name to drop, with the reason."""
+def too_correlated(
+    pairs: Correlations, kept: Collection[str], limit: float, sides: Mapping[str, Collection[str]] | None = None
+) -> Iterator[tuple[str, str]]:
+    """Each name to drop, with the reason. `sides` has those of each cross."""
     staying: list[int] = []
     for index, name in enumerate(pairs.names):
         strengths = np.abs(pairs.matrix[index, staying])
@@ -41,7 +43,8 @@ def too_correlated(pairs: Correlations, kept: Collection[str], limit: float) -> 
             staying.append(index)
             continue
         partner = pairs.names[staying[int(strengths.argmax())]]
-        why = "is kept by request" if partner in kept else "has at least as high an IV"
+        why = "is a cross" if partner in (sides or {}) else "has at least as high an IV"
+        why = "is kept by request" if partner in kept else why
         yield name, f"Its WoE correlates {strengths.max():.3f} with {partner}, which {why}; the limit is {limit:g}."
 
 

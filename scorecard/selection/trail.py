@@ -6,10 +6,11 @@ from typing import Self, get_args
 
 from scorecard.arrays import Flags
 from scorecard.binning.columns import Candidate
+from scorecard.binning.crosses import Cross
 from scorecard.binning.woe import BinTable
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.modelling import SelectionConfig
-from scorecard.data.description import DataDescription
+from scorecard.data.description import ColumnProfile, DataDescription
 from scorecard.errors import ConfigError, NoCardError, nearest
 from scorecard.selection.collinearity import Correlations, too_correlated, too_inflated
 from scorecard.selection.decision import Decision, Status
@@ -57,11 +58,14 @@ class Selection:
         return sorted(self.decisions.values(), key=lambda d: (stage[d.status], -round(d.iv or 0, 10), d.characteristic))
 
     def pruned(self, correlations: Correlations, limits: SelectionConfig) -> Self:
-        kept = self.kept
-        pairs = correlations.only(sorted(self.remaining, key=lambda name: name not in kept))
-        drops = too_correlated(pairs, kept, limits.max_correlation)
+        kept, order = self.kept, self.remaining
+        sides = {n: [side.name for side in c.sides] for n in order if isinstance(c := self.candidates[n], Cross)}
+        # A cross has shown that it adds to its sides, so it goes before them, whatever its IV.
+        place = {n: (min(order.index(m) for m in (n, *sides.get(n, ())) if m in order), n not in sides) for n in order}
+        pairs = correlations.only(sorted(order, key=lambda name: (name not in kept, place[name])))
+        drops = too_correlated(pairs, kept, limits.max_correlation, sides)
         rest = self._dropping((name, "correlation", reason) for name, reason in drops)
-        drops = too_inflated(correlations.only(rest.remaining), kept, limits.max_vif)
+        drops = too_inflated(correlations.only(sorted(rest.remaining, key=place.__getitem__)), kept, limits.max_vif)
         return rest._dropping((name, "vif", reason) for name, reason in drops)
 
     def eliminated(self, trial: Trial, limits: SelectionConfig) -> Self:
@@ -138,10 +142,16 @@ def screen_columns(
         for column in data.columns
         if column.role == "excluded" or column.role == "unusable"
     }
-    overruled, fixed = {}, _fixed(data, limits.fixed)
+    crosses = [candidate for candidate in candidates if isinstance(candidate, Cross)]
+    overruled, fixed = {}, _fixed(data, limits.fixed, crosses)
+    left_out = {name: why for cross in crosses for name, why in cross.left_out.items()}
+    if barred := sorted(fixed & left_out.keys()):
+        raise ConfigError(f"selection.fixed names '{barred[0]}', which is left out. {left_out[barred[0]]}")
     for candidate in candidates:
         name, decision = candidate.name, screened(candidate, limits)
-        if fixed and name not in fixed:
+        if name in left_out:
+            decision = Decision(name, "excluded", f"{left_out[name]} It serves only as the side of a cross.")
+        elif fixed and name not in fixed:
             if candidate.settings.keep:
                 raise ConfigError(f"'{name}' has keep: true, but is not in selection.fixed. Change either.")
             if decision.status == "selected":
@@ -153,9 +163,10 @@ def screen_columns(
     return Selection({c.name: c for c in candidates}, decisions, overruled, fixed=fixed)._dropping(())
 
 
-def _fixed(data: DataDescription, names: Sequence[str]) -> frozenset[str]:
+def _fixed(data: DataDescription, names: Sequence[str], crosses: Sequence[Cross]) -> frozenset[str]:
     """As the data spells them."""
     columns = {level_key(column.name): column for column in data.columns}
+    columns |= {level_key(cross.name): ColumnProfile(cross.name, "candidate") for cross in crosses}
     for name in names:
         if (column := columns.get(level_key(name))) is None:
             hint = nearest(name, list(data.readings))

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from scorecard.config.characteristics import CharacteristicConfig
+from scorecard.config.characteristics import KEYS_OF_A_COLUMN, KEYS_OF_A_GRID, CharacteristicConfig
 from scorecard.config.root import Config
 from scorecard.data.description import ColumnProfile, Role
 from scorecard.errors import ConfigError, nearest
 from scorecard.io.table import Table
 from scorecard.values.codes import text_codes
+from scorecard.values.levels import level_key
 from scorecard.values.wording import quoted_list
 
 
@@ -44,20 +45,38 @@ def assign_roles(table: Table, config: Config) -> Roles:
             )
         set_aside[header] = ColumnProfile(header, role)
 
-    included = {header_named(table, name, "data.include") for name in data.include}
-    excluded = {header_named(table, name, "data.exclude") for name in data.exclude}
+    crosses = {level_key(name): name for name in config.crosses}
+    if taken := next(filter(table.find, config.crosses), None):
+        raise ConfigError(f"crosses.{taken} has the name of a column of {table.source}. Give the cross another.")
+    for name in data.include:
+        if level_key(name) not in crosses:
+            header_named(table, name, "data.include")
+    for name in data.exclude:
+        if level_key(name) in crosses:
+            raise ConfigError(f"data.exclude names the cross '{name}'. Remove it from crosses instead.")
+        header_named(table, name, "data.exclude")
     for header in table.names:
-        if header in excluded or (included and header not in included):
-            reason = "It is listed in data.exclude." if header in excluded else "It is not in data.include."
+        if reason := config.why_left_out(header):
             set_aside.setdefault(header, ColumnProfile(header, "excluded", reason))
     codes = {header: text_codes(config.special_of(header)) for header in table.names}
-    return Roles(headers, set_aside, _settings(table, config, set_aside), codes)
+    settings = _settings(table, config, set_aside, crosses)
+    # The side of a cross is typed and binned even if it may not stand alone.
+    set_aside = {h: one for h, one in set_aside.items() if one.role != "excluded" or level_key(h) not in config.crossed}
+    return Roles(headers, set_aside, settings, codes)
 
 
-def _settings(table: Table, config: Config, set_aside: Mapping[str, ColumnProfile]) -> dict[str, CharacteristicConfig]:
+def _settings(
+    table: Table, config: Config, set_aside: Mapping[str, ColumnProfile], crosses: Mapping[str, str]
+) -> dict[str, CharacteristicConfig]:
     settings: dict[str, CharacteristicConfig] = {}
     for name, chosen in config.characteristics.items():
-        header = header_named(
+        cross = crosses.get(level_key(name))
+        if stray := sorted(
+            chosen.model_dump(include=KEYS_OF_A_COLUMN if cross else KEYS_OF_A_GRID, exclude_defaults=True)
+        ):
+            why = "is no setting of a cross. Set it on a side, or use sides" if cross else "needs an entry in crosses"
+            raise ConfigError(f"characteristics.{name}.{stray[0]} {why}.")
+        header = cross or header_named(
             table, name, f"characteristics or {config.bins.name}" if config.bins else "characteristics"
         )
         if header in settings:

@@ -8,6 +8,7 @@ import numpy as np
 
 from scorecard.arrays import Flags, Floats
 from scorecard.card.bins import Bins
+from scorecard.card.grid import Grid
 from scorecard.values.bands import band_of
 from scorecard.values.columns import Column, NumberColumn
 from scorecard.values.levels import level_key
@@ -49,6 +50,23 @@ class Age:
     def shortfall(self, bins: Bins, values: Floats) -> float:
         """The most by which someone of ELDERLY or over can fall below someone younger."""
         return float((values - values[:, None])[self.floors(bins)].max())
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgeInGrid(Age):
+    """Of a cross. The rule holds along the age, at each row of the other side."""
+
+    sides: tuple[Age | None, Age | None]
+    elderly_from: tuple[float, float] = (ELDERLY, ELDERLY)
+
+    def floors(self, bins: Bins) -> Flags:
+        assert isinstance(bins, Grid)
+        floors = np.eye(len(bins), dtype=bool)
+        for age, side, cells in zip(self.sides, bins.sides, (bins.table, bins.table.T), strict=True):
+            if age:
+                elderly, younger = np.nonzero(age.floors(side.bins))
+                floors[cells[elderly], cells[younger]] = True
+        return floors
 
 
 def age_of(name: str, column: Column, told: bool | None) -> Age | None:

@@ -44,7 +44,8 @@ class Rejects:
         own = {level_key(name): settings for name, settings in config.characteristics.items()}
         settings = {
             name: merged.model_copy(
-                update={key: getattr(own.get(level_key(name)), key, None) for key in ("cuts", "groups")}
+                update={key: getattr(own.get(level_key(name)), key, None) for key in ("cuts", "groups", "cells")}
+                | {"sides": getattr(own.get(level_key(name)), "sides", {})}
             )
             for name, merged in population.description.settings.items()
         }

@@ -109,8 +109,18 @@ def convergence(build: Build) -> pd.DataFrame:
 
 
 def _values(slot: Slot) -> str | None:
-    values = [int(v) if isinstance(v, float) and v.is_integer() and abs(v) < 1e15 else v for v in slot.values]
+    """For a cell of a cross: by side, the bins of which it takes any."""
+    values = {name: list(map(_as_data, own)) for name, own in slot.sides} or list(map(_plain, slot.values))
     return json.dumps(values, ensure_ascii=False) if values else None
+
+
+def _as_data(slot: Slot) -> dict[str, object]:
+    ends = {"lower": _plain(slot.lower), "upper": _plain(slot.upper)} if slot.kind == "range" else {}
+    return {"kind": slot.kind, **ends, **({"values": list(map(_plain, slot.values))} if slot.values else {})}
+
+
+def _plain(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
 
 
 TABLES = (points, candidate_bins, reasons, reasons_by_bin, coefficients, selection, fit, convergence)
