@@ -12,7 +12,7 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import FileOptions, SparkConfig
 from scorecard.counts.engine import Partitions
 from scorecard.counts.memory import partitioned
-from scorecard.counts.tallies import encode
+from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import Applicants
 from scorecard.data.scoring.feed import Tally, refuse, symptoms
 from scorecard.data.scoring.intake import take_in
@@ -78,7 +78,7 @@ def _run(card: Scorecard, rows: Partitions[Applicants], found: NewData, tallies:
     """A broken feed is what monitoring is there to report. A column that was misread leaves nothing to report."""
     broken = symptoms(card, tallies)
     refuse([symptom for symptom in broken if symptom.misread], found.source, " first")
-    return monitor_rows(card, encode(rows, card.bins), found, broken)
+    return monitor_rows(card, in_card_rows(rows, card), found, broken)
 
 
 def _monitor_on_spark(

@@ -13,7 +13,7 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.card.storage import card_path
 from scorecard.config.data import FileOptions
 from scorecard.counts.memory import partitioned
-from scorecard.counts.tallies import encode
+from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.data.scoring.feed import refuse, symptoms
 from scorecard.data.scoring.intake import take_in
@@ -116,7 +116,7 @@ def recalibrate(
             f"{table.source} has outcomes that the card has not met: {found.unknown_outcomes}. "
             "Name all the bad ones with --bad and the good ones with --good; the rest are then left out."
         )
-    rows = encode(partitioned(intake.applicants), parent.bins)
+    rows = in_card_rows(partitioned(intake.applicants), parent)
     groups = count_groups(rows, parent, everyone)
     known = _enough(groups.get((None, WITH_OUTCOME)), parent, found, intercept_only)
     intercept, slope, std_error = _fit(known, old, intercept_only)

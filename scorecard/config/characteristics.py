@@ -102,12 +102,20 @@ class CharacteristicConfig(ConfigSection):
             return "category"
         return "number" if self.cuts is not None or number_codes(self.special or ()) else self.type
 
+    @property
+    def joins_blanks(self) -> bool:
+        return self.join != self.without_joined_blanks().join
+
+    def without_joined_blanks(self) -> Self:
+        join = {key: host for key, host in self.join.items() if key.strip("() ").lower() not in BLANK_WORDS}
+        return self.model_copy(update={"join": join})
+
     @model_validator(mode="after")
     def _one_type(self) -> Self:
         as_number = self.type == "number" or self.cuts is not None
         if as_number and self.implied_type == "category":
             raise ValueError("mixes settings for numbers (cuts) with settings for levels (groups, order)")
-        if self.blanks and any(key.strip("() ").lower() in BLANK_WORDS for key in self.join):
+        if self.blanks and self.joins_blanks:
             raise ValueError("both joins blanks to a bin and makes them neutral; choose one")
         return self
 

@@ -34,10 +34,10 @@ class Binned:
         return self.codes[self.positions[name], :]
 
     def sum_of(self, values: Mapping[str, Integers]) -> Integers:
-        """Each row's total of its bins' values."""
+        """Each row's total of its bins' values. A characteristic of another segment adds nothing."""
         total = np.zeros(len(self.outcomes), dtype=np.int64)
         for name, value in values.items():
-            total += value.take(self.codes_of(name))
+            total += np.append(value, 0).take(self.codes_of(name))
         return total
 
     def where(self, rows: Flags) -> Self:
@@ -50,15 +50,16 @@ class Binned:
         return self.where(self.outcomes.sample == DEVELOPMENT)
 
     def with_goods_weighted(self, factor: float) -> Self:
-        outcomes = self.outcomes
-        weight = np.where(outcomes.bad, 1.0, factor) * (1.0 if outcomes.weight is None else outcomes.weight)
-        return replace(self, outcomes=replace(outcomes, weight=weight))
+        return replace(self, outcomes=self.outcomes.with_goods_weighted(factor))
 
 
 def bounded_sample(engine: Engine) -> Applicants:
     """All development rows, or about SAMPLE_ROWS of them where there are more."""
-    rows = engine.applicants.total(lambda part: int((part.outcomes.sample == DEVELOPMENT).sum()))
-    return engine.development_sample(SAMPLE_ROWS / max(rows, 1))
+    return engine.development_sample(sample_share(engine))
+
+
+def sample_share(engine: Engine) -> float:
+    return SAMPLE_ROWS / max(engine.applicants.total(lambda part: int((part.outcomes.sample == DEVELOPMENT).sum())), 1)
 
 
 def count(codes: Integers, size: int, outcomes: Outcomes) -> Counts:

@@ -53,6 +53,9 @@ class Outcomes:
     def __len__(self) -> int:
         return len(self.bad)
 
+    def with_goods_weighted(self, factor: float) -> Self:
+        return replace(self, weight=np.where(self.bad, 1.0, factor) * (1.0 if self.weight is None else self.weight))
+
     def take(self, index: RowIndex) -> Self:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         return replace(self, **{name: array[index] for name, array in arrays.items() if array is not None})

@@ -9,13 +9,27 @@ from scorecard.card.scale import Scale
 from scorecard.config.modelling import ScalingConfig
 from scorecard.errors import FitError
 
+Span = tuple[float, float]
 
-def to_points(intercept: float, log_odds: Sequence[Floats], rules: ScalingConfig) -> tuple[Scale, list[Integers]]:
-    """Whole points for each bin's share of the log-odds, with the intercept shared equally."""
+
+def span_of(intercept: float, log_odds: Sequence[Floats]) -> Span:
+    """The lowest and the highest log-odds that a table allows."""
+    lowest, highest = (intercept + sum(float(end(part)) for part in log_odds) for end in (np.min, np.max))
+    return lowest, highest
+
+
+def to_points(
+    intercept: float, log_odds: Sequence[Floats], rules: ScalingConfig, span: Span | None = None
+) -> tuple[Scale, list[Integers]]:
+    """Whole points for each bin's share of the log-odds, with the intercept shared equally.
+
+    `span` is what a stretch fills the range with, where other segments share the scale.
+    """
     if rules.method == "odds":
         scale = Scale.anchored(rules.base_score, rules.base_odds, rules.pdo)
         return scale, [_nearest(exact) for exact in unrounded(scale, intercept, log_odds)]
-    lowest, highest = (intercept + sum(float(end(part)) for part in log_odds) for end in (np.min, np.max))
+    own = span_of(intercept, log_odds)
+    lowest, highest = span or own
     if highest - lowest < 1e-9:
         raise FitError("Every applicant has the same odds, so there is nothing to stretch over scaling.range.")
     factor = (rules.range[1] - rules.range[0]) / (highest - lowest)
@@ -24,7 +38,7 @@ def to_points(intercept: float, log_odds: Sequence[Floats], rules: ScalingConfig
     # A characteristic with equal points in all bins must be rounded alike at both ends, so it goes first.
     flat = np.array([part[0] for part in exact if np.ptp(part) == 0])
     levels = _round_to_total(flat, round(float(flat.sum())), priority=np.zeros(len(flat)))
-    ends = [end - int(levels.sum()) for end in rules.range]
+    ends = [round(scale.offset + factor * end) - int(levels.sum()) for end in own]
     varied, level = iter(_filling([part for part in exact if np.ptp(part) > 0], *ends)), iter(levels)
     return scale, [next(varied) if np.ptp(part) > 0 else np.full(len(part), next(level)) for part in exact]
 

@@ -10,6 +10,7 @@ from scorecard.arrays import Integers
 from scorecard.card.evidence import Baseline, PsiLimits
 from scorecard.card.scale import MasterGrade
 from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.segments import SEGMENT, Segment
 from scorecard.config.review import GradeConfig, StabilityConfig
 from scorecard.config.root import Config
 from scorecard.counts.engine import Partitions
@@ -39,8 +40,14 @@ def with_baseline(
         limits=PsiLimits(limits.watch, limits.shift),
     )
     card = replace(card, characteristics=tuple(_as_validated(c, development) for c in card.characteristics))
+    card = replace(card, segments=tuple(_counted(one, n, development) for n, one in enumerate(card.segments)))
     master = tuple(MasterGrade(grade.name, grade.max_pd, grade.min_score, grade.pd) for grade in master_scale)
     return replace(card, baseline=baseline, grades=make_grades(card, development, master), master_scale=master)
+
+
+def _counted(segment: Segment, number: int, development: Sample) -> Segment:
+    own = development.by_bin[SEGMENT][number : number + 1]
+    return replace(segment, count=steady(own.count[0]), rows=steady(own.effective_rows))
 
 
 def _as_validated(characteristic: Characteristic, development: Sample) -> Characteristic:
@@ -70,12 +77,14 @@ def with_reasons_near_the_cutoff(card: Scorecard, rows: Partitions[Binned], conf
     def tally(part: Binned) -> dict[str, Counts]:
         scores = np.clip(part.sum_of(points), score_min, score_max)
         near = np.flatnonzero((scores >= low) & (scores <= high) & (part.outcomes.sample == DEVELOPMENT))
-        return {name: count(part.codes_of(name)[near], len(p), part.outcomes.take(near)) for name, p in points.items()}
+        outcomes = part.outcomes.take(near)
+        return {name: count(part.codes_of(name)[near], len(p) + 1, outcomes)[:-1] for name, p in points.items()}
 
     counts = rows.total(tally)
-    if not next(iter(counts.values())).count.any():
+    if unreached := [c for c in card.characteristics if not counts[c.name].count.any()]:
+        whose = f" of the segment '{unreached[0].segment}'" if card.segments else ""
         raise ConfigError(
-            f"cutoff.reasons is cutoff, but no development row scores from {low} to {high}. Check cutoff.score."
+            f"cutoff.reasons is cutoff, but no development row{whose} scores from {low} to {high}. Check cutoff.score."
         )
     averages = {name: round(float(counts[name].share @ points[name]), 9) for name in points}
     return replace(card, characteristics=tuple(replace(c, par=averages[c.name]) for c in card.characteristics))

@@ -106,10 +106,15 @@ class Pairs:
     def of(cls, a: Floats, b: Floats, outcomes: Outcomes) -> Self:
         (scores_a, in_a), (scores_b, in_b) = (np.unique(scores, return_inverse=True) for scores in (a, b))
         pairs, codes = np.unique(in_a.astype(np.int64) * len(scores_b) + in_b, return_inverse=True)
-        counts = count(codes, len(pairs), outcomes)
+        of_a, of_b = np.divmod(pairs, len(scores_b))
+        return cls.counted(scores_a[of_a], scores_b[of_b], count(codes, len(pairs), outcomes))
+
+    @classmethod
+    def counted(cls, a: Floats | Integers, b: Floats | Integers, counts: Counts) -> Self:
+        """From each distinct pair of scores."""
         first, second = (
             Ranking(scores, counts.merged(places, len(scores)), places)
-            for scores, places in zip((scores_a, scores_b), np.divmod(pairs, len(scores_b)), strict=True)
+            for scores, places in (np.unique(side.astype(float), return_inverse=True) for side in (a, b))
         )
         return cls(first, second, counts)
 

@@ -9,7 +9,7 @@ import numpy as np
 from scorecard.card.scorecard import Scorecard
 from scorecard.counts.engine import Engine
 from scorecard.counts.folds import FoldEngine, OuterFold
-from scorecard.counts.tallies import encode
+from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import DEVELOPMENT, TEST
 from scorecard.errors import FitError
 from scorecard.validation.samples import count_samples
@@ -51,6 +51,6 @@ def cross_validate(engine: Engine, folds: int, build_card: Callable[[Engine], Sc
             ginis.append(0.0)
             chosen.append(())
             continue
-        ginis.append(count_samples(encode(fold.applicants, card.bins), card)["test"].discrimination.gini)
+        ginis.append(count_samples(in_card_rows(fold.applicants, card), card)["test"].discrimination.gini)
         chosen.append(tuple(card.bins))
     return CrossValidation(tuple(ginis), tuple(chosen))

@@ -15,7 +15,7 @@ from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.data.scoring.feed import Symptom
 from scorecard.data.scoring.new_rows import NewData
 from scorecard.validation.discrimination import fall_p_value
-from scorecard.validation.drift import drift
+from scorecard.validation.drift import development_rows, drift
 from scorecard.validation.findings.finding import Evidence, Finding, Severity, ranked
 from scorecard.validation.findings.performance import drift_finding, failing_grades, pd_level
 from scorecard.validation.groups import Group, count_periods
@@ -121,14 +121,16 @@ class Monitoring:
     def _flagged_rows(self) -> Iterator[Finding]:
         for characteristic in self.card.characteristics:
             name, before = characteristic.name, characteristic.shares
-            for slot, then, now in zip(characteristic.bins.slots, before, self.new.by_bin[name].share, strict=True):
-                if (what := slot.instead_of_a_value) and now - then > FLAGGED_RISE + 3 * self._chance(then):
+            if not (counts := self.new.by_bin[name]).count.any():
+                continue
+            sizes = 1 / counts.effective_rows + 1 / development_rows(self.card, characteristic)
+            for slot, then, now in zip(characteristic.bins.slots, before, counts.share, strict=True):
+                if (what := slot.instead_of_a_value) and now - then > FLAGGED_RISE + 3 * sqrt(
+                    then * (1 - then) * sizes
+                ):
                     message = f"{name} is {what} in {now:.1%} of the new rows, against {then:.1%} in development."
                     evidence = Evidence("rise in share", float(now - then), FLAGGED_RISE)
                     yield Finding("medium", f"more_{slot.kind}", message, "Check the data feed.", evidence, name)
-
-    def _chance(self, share: float) -> float:
-        return sqrt(share * (1 - share) * (1 / self.new.by_score.effective_rows + 1 / self.card.known_baseline.rows))
 
     @property
     def _bads_have_another_name(self) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from scorecard.arrays import Floats, Integers
 from scorecard.card.scorecard import Scorecard
+from scorecard.card.segments import SEGMENT
 from scorecard.counts.engine import Partitions, add
 from scorecard.counts.table import Counts
 from scorecard.counts.tallies import Binned, count
@@ -32,6 +33,7 @@ class Sample:
     pd: Floats
     by_score: Counts
     by_bin: dict[str, Counts]
+    """Each characteristic within its segment; and under SEGMENT, the segments."""
     raised_to_min: float
     lowered_to_max: float
     """The rows that the cap touches, at each end."""
@@ -85,6 +87,7 @@ def count_groups(
 ) -> dict[tuple[Key, int], Sample]:
     """By the grouping's key and the number of the sample."""
     points = {characteristic.name: characteristic.points for characteristic in card.characteristics}
+    sizes = {name: len(own) for name, own in points.items()} | ({SEGMENT: len(card.segments)} if card.segments else {})
     scores = np.arange(card.score_min, card.score_max + 1)
     pd = card.pd(scores)
     # One more total at each end stands for all that the cap touches there.
@@ -102,10 +105,10 @@ def count_groups(
             return [counts[start : start + size] for start in range(0, len(counts), size)]
 
         by_total = by_group(np.clip(part.sum_of(points), below, above) - below, len(capped))
-        by_bin = {name: by_group(part.codes_of(name), len(points[name])) for name in points if with_bins}
+        by_bin = {name: by_group(part.codes_of(name), size + 1) for name, size in sizes.items() if with_bins}
         found = {}
         for index, (key, sample) in enumerate(divmod(int(one), LEFT_OUT + 1) for one in cells):
-            totals, bins = by_total[index], {name: counts[index] for name, counts in by_bin.items()}
+            totals, bins = by_total[index], {name: counts[index][:-1] for name, counts in by_bin.items()}
             if sample != LEFT_OUT and totals.count.any():
                 by_score, ends = totals.merged(capped, len(scores)), totals.rows[[0, -1]].tolist()
                 found[keys[key], sample] = Sample("", scores, pd, by_score, bins, *ends)
