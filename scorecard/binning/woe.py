@@ -95,6 +95,7 @@ class BinTable:
         return np.asarray(np.log(((shared_goods + half) / goods.sum()) / ((shared_bads + half) / bads.sum())))
 
     @property
+    @np.errstate(divide="ignore", invalid="ignore")  # For rows without evidence, whose answer is not used.
     def _proven(self) -> Floats:
         """The lower end of a confidence interval for the WoE."""
         seen = np.array([self.pooled.goods, self.pooled.bads]) / self.units + 0.5 * self.one_outcome

@@ -57,7 +57,9 @@ def test_converted_line_ends_are_no_edit(tmp_path):
 
 def test_reports_without_a_record_are_known_by_their_content(full, german, tmp_path):
     folder = copytree(full.folder, tmp_path / "out")
-    (folder / RECORD).unlink()
+    # Only the release that had no record wrote such folders, and it had no such table.
+    for later in (RECORD, "tables/reasons_by_bin.csv"):
+        (folder / later).unlink()
     (folder / "tables/folds.csv").write_text("fold,note\n1,mine\n")
     german.result.save(folder)
     assert contents(folder).keys() == contents(german.folder).keys() | {"tables/folds.csv"}

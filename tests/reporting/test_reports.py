@@ -75,7 +75,7 @@ def test_the_analysts_words_are_printed_or_their_absence_is(full, german):
 def test_the_lineage_gives_changed_settings_and_no_folder(loans, tmp_path):
     loans.to_csv(tmp_path / "loans.csv", index=False)
     data = {"path": tmp_path / "loans.csv", "target": "bad", "bad": 1}
-    result = scorecard.fit(loans, {"data": data, "binning": {"max_bins": 4, "penalty": 1}, "output": tmp_path})
+    result = scorecard.fit(loans, {"data": data, "binning": {"max_bins": 4, "penalty": 0.25}, "output": tmp_path})
     settings = dict(result.table("settings").to_numpy().tolist())
     assert settings.pop("data.path", "loans.csv") == "loans.csv"
     assert settings == {"data.target": "bad", "data.bad": "[1]", "binning.max_bins": "4"}
@@ -145,7 +145,7 @@ def test_users_text_stays_text(build, loans):
     assert stored[:10] == shown
     assert len(stored[10]) == 32_767 and "cut short" in stored[10]
     formulas = [cell for cell in cells(built.workbook) if cell.data_type not in ("s", "n")]
-    assert {cell.parent.title for cell in formulas} == {"Calculator", "Check", "Steps"}
+    assert {cell.parent.title for cell in formulas} == {"Calculator", "Check", "Lists", "Steps"}
     theirs = {header, name, *levels} - {"#DIV/0!"}  # Every calculator spells out the error values.
     assert not [text for text in theirs for cell in formulas if text in cell.value]
 

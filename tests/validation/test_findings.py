@@ -78,8 +78,13 @@ def test_a_level_or_an_outcome_that_no_row_has_is_listed():
 
 
 @pytest.mark.parametrize(
-    ("form", "listed"), [("{:03.0f}", True), ("{:.0f} years", True), ("R {:.2f}", True), ("Branch {:.0f}", False)]
+    ("form", "listed"), [("{:03.0f}", True), ("R {:.2f}", True), ("Branch {:.0f}", False)]
 )
 def test_numbers_that_were_read_as_text_are_listed(form, listed):
     frame = book().assign(ratio=(book().ratio * 40).round().map(form.format))
     assert ("numbers_as_text" in topics(fit(frame))) == listed
+
+
+def test_numbers_with_a_unit_are_binned_in_their_order():
+    result = fit(book().assign(ratio=(book().ratio * 40).round().map("{:.0f} years".format)))
+    assert result.card.bins["ratio"].ordered and "numbers_as_text" not in topics(result)
