@@ -169,15 +169,16 @@ def test_the_example_equals_its_stored_score_until_the_printed_table_changes(ger
 def test_drop_downs_list_every_level_and_allow_others(awkward):
     assert awkward.workbook.sheetnames[:3] == ["Points", "Calculator", "Check"]
     drop_downs = awkward.workbook["Calculator"].data_validations.dataValidation
-    assert len(drop_downs) == 3
-    for drop_down in drop_downs:
-        sheet, cells = drop_down.formula1.split("!")
-        assert {cell.value for (cell,) in awkward.workbook[sheet][cells]} == set(LEVELS)
-        assert not drop_down.showErrorMessage
+    lists = [drop_down.formula1.split("!") for drop_down in drop_downs]
+    offered = [{cell.value for (cell,) in awkward.workbook[sheet][cells]} for sheet, cells in lists]
+    # The others offer the text codes of a number.
+    assert offered.count(set(LEVELS)) == 3 and len(offered) == 6
+    assert not any(drop_down.showErrorMessage for drop_down in drop_downs)
 
 
 def test_formulas_keep_to_what_excel_2013_has(awkward):
     known = "ABS AND CHAR CHOOSE COUNT COUNTIF ERROR.TYPE EXACT EXP FIND IF IFERROR INDEX ISERROR ISLOGICAL ISNUMBER"
+    known += " SMALL"
     known += " LEFT LEN LN LOWER MATCH MAX MID MIN MOD NOT OR REPT RIGHT SUBSTITUTE SUM SUMIF SUMPRODUCT TRIM VALUE"
     cells = (cell for sheet in awkward.workbook for row in sheet.iter_rows() for cell in row)
     for formula in (cell.value for cell in cells if cell.data_type == "f"):
