@@ -123,11 +123,43 @@ def printed_row(table, cell):
     return row
 
 
+def printed_cell(table, person):
+    """The one row of a cross whose `values` hold both of the applicant's."""
+
+    def lists(part, text):
+        return any(
+            text == v.lower() if isinstance(v, str) else pd.to_numeric(text, errors="coerce") == v
+            for v in part.get("values", ())
+        )
+
+    def takes(part, name):
+        text = person[name].strip().lower()
+        if not text:
+            return part["kind"] == "missing"
+        if any(lists(one, text) for row in table for one in json.loads(row["values"])[name]):
+            return lists(part, text)
+        if part["kind"] != "range":
+            return part["kind"] == "other"
+        lower, upper = part["lower"], part["upper"]
+        return (lower is None or float(text) >= lower) and (upper is None or float(text) < upper)
+
+    (row,) = [
+        row
+        for row in table
+        if all(any(takes(part, name) for part in parts) for name, parts in json.loads(row["values"]).items())
+    ]
+    return row
+
+
 def score_by_hand(points_csv, applicants):
     """Scores from points.csv alone, for applicants given as mappings of text."""
     tables = {}
     for row in read_rows(points_csv):
         tables.setdefault(row["characteristic"], []).append(row)
     lowest, highest = int(row["score_min"]), int(row["score_max"])
-    totals = (sum(int(printed_row(t, person[name])["points"]) for name, t in tables.items()) for person in applicants)
+
+    def printed(table, name, person):
+        return printed_cell(table, person) if table[0]["kind"] == "cell" else printed_row(table, person[name])
+
+    totals = (sum(int(printed(t, name, person)["points"]) for name, t in tables.items()) for person in applicants)
     return [min(max(total, lowest), highest) for total in totals]

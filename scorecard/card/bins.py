@@ -146,6 +146,15 @@ class Bins:
     def _row_of_tag(self) -> dict[int, int]:
         return {tag_of(value): self.row_of_level[key] for key, value in tagged(self.text_codes).items()}
 
+    def odd_rows(self, name: str) -> list[tuple[str, Slot, list[int]]]:
+        """Each blank, code and (other): whose it is, and the rows that take it alone. A cross has its sides'."""
+        found: dict[tuple[str, Slot], list[int]] = {}
+        for row, slot in enumerate(self.slots):
+            for whose, (first, *others) in slot.sides or [(name, (slot,))]:
+                if first.instead_of_a_value and not others:
+                    found.setdefault((whose, first), []).append(row)
+        return [(*key, rows) for key, rows in found.items()]
+
     def codes(self, columns: Mapping[str, Column], name: str) -> Integers:
         """As `assign`, for the characteristic of that name. A cross reads its sides' columns instead."""
         return self.assign(columns[name])

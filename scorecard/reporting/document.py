@@ -67,6 +67,15 @@ class TableBlock:
     """A class in the page's style sheet."""
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GridBlock(TableBlock):
+    """A table whose values, after its column of labels, fall into shaded cells."""
+
+    cells: Sequence[Sequence[int]]
+    shades: Sequence[str]
+    """The colour of each cell."""
+
+
 @dataclass(frozen=True)
 class Charts:
     """One chart across the page, or two side by side."""

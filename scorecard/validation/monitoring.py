@@ -124,11 +124,11 @@ class Monitoring:
             if not (counts := self.new.by_bin[name]).count.any():
                 continue
             sizes = 1 / counts.effective_rows + 1 / development_rows(self.card, characteristic)
-            for slot, then, now in zip(characteristic.bins.slots, before, counts.share, strict=True):
-                if (what := slot.instead_of_a_value) and now - then > FLAGGED_RISE + 3 * sqrt(
-                    then * (1 - then) * sizes
-                ):
-                    message = f"{name} is {what} in {now:.1%} of the new rows, against {then:.1%} in development."
+            for whose, slot, rows in characteristic.bins.odd_rows(name):
+                then, now, what = before[rows].sum(), counts.share[rows].sum(), slot.instead_of_a_value
+                if now - then > FLAGGED_RISE + 3 * sqrt(max(then * (1 - then), 0) * sizes):
+                    subject = name if whose == name else f"In {name}, {whose}"
+                    message = f"{subject} is {what} in {now:.1%} of the new rows, against {then:.1%} in development."
                     evidence = Evidence("rise in share", float(now - then), FLAGGED_RISE)
                     yield Finding("medium", f"more_{slot.kind}", message, "Check the data feed.", evidence, name)
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from math import nan
 
 import numpy as np
 import pandas as pd
 
 from scorecard.card.bins import Bins, Slot
+from scorecard.card.grid import Grid
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Note, TableBlock
@@ -88,10 +90,38 @@ def _printed(characteristic: Characteristic | None, row: int | None) -> tuple[st
 
 
 def _pieces(old: Characteristic | None, new: Characteristic | None) -> list[Piece]:
-    if old and new and old.bins.type == new.bins.type:
+    if old and new and len(old.sides) + len(new.sides) > 2:
+        if pieces := _cell_pieces(old.bins, new.bins):
+            return pieces
+    elif old and new and old.bins.type == new.bins.type:
         return (_number_pieces if old.bins.type == "number" else _level_pieces)(old.bins, new.bins)
     only_old: list[Piece] = [(slot, row, None) for row, slot in enumerate(old.bins.slots if old else ())]
     return only_old + [(slot, None, row) for row, slot in enumerate(new.bins.slots if new else ())]
+
+
+def _cell_pieces(a: Bins, b: Bins) -> list[Piece]:
+    """Where the cells of two grids overlap. None unless they cross the same two things."""
+    if not (isinstance(a, Grid) and isinstance(b, Grid)):
+        return []
+    lines = []
+    for old, new in zip(a.sides, b.sides, strict=True):
+        if (level_key(old.name), old.bins.type) != (level_key(new.name), new.bins.type):
+            return []
+        lines.append((_number_pieces if old.bins.type == "number" else _level_pieces)(old.bins, new.bins))
+    overlaps: dict[tuple[int | None, int | None], None] = {}
+    for (_, down_a, down_b), (_, across_a, across_b) in product(*lines):
+        row_a = None if down_a is None or across_a is None else a.cells[down_a][across_a]
+        overlaps[row_a, None if down_b is None or across_b is None else b.cells[down_b][across_b]] = None
+
+    def slot(*rows: int | None) -> Slot:
+        labels = (grid.slots[row].label for grid, row in zip((a, b), rows, strict=True) if row is not None)
+        return Slot("cell", " → ".join(dict.fromkeys(labels)))
+
+    return [
+        (slot(*rows), *rows)
+        for rows in sorted(overlaps, key=lambda rows: [row or 0 for row in rows])
+        if rows != (None, None)
+    ]
 
 
 def _number_pieces(a: Bins, b: Bins) -> list[Piece]:
@@ -121,6 +151,12 @@ def _level_pieces(a: Bins, b: Bins) -> list[Piece]:
 
 def _changes(old: Characteristic, new: Characteristic) -> Iterator[str]:
     a, b = old.bins, new.bins
+    if len(old.sides) + len(new.sides) > 2:
+        if not (pieces := _cell_pieces(a, b)):
+            yield f"made from {listed([s.name for s in new.sides])}, not {listed([s.name for s in old.sides])}"
+            return
+        if not len(pieces) == len(a) == len(b):
+            yield "cells redrawn"
     if a.type != b.type:
         yield f"read as a {b.type}, not a {a.type}"
         return

@@ -16,6 +16,7 @@ from scorecard.reporting.document import (
     Document,
     Figures,
     Formula,
+    GridBlock,
     Note,
     Paragraph,
     TableBlock,
@@ -97,6 +98,8 @@ class Writer:
                 self.prose(block.text, replace(BODY, bold=True, indent=1))
             case Figures():
                 self._figures(block)
+            case GridBlock():
+                self._grid(block)
             case TableBlock():
                 self._table(block)
             case Charts():
@@ -124,6 +127,15 @@ class Writer:
             self.cells.write(self.sheet, self.row, 1, figure.label, BODY)
             self.cells.write(self.sheet, self.row, 2, NO_VALUE if is_blank(figure.value) else figure.value, look)
             self.prose(figure.remark, replace(BODY, colour=GREY, indent=1), column=3)
+
+    def _grid(self, grid: GridBlock) -> None:
+        """Its labels need the room of the second column, where the table below it has its own."""
+        look = replace(ROW, align="center", bold=True)
+        headings = [aligned(HEADER, grid.columns[0])] * 2 + [replace(HEADER, align="center")] * len(grid.cells[0])
+        self.line(["", *(column.heading for column in grid.columns)], headings)
+        for values, cells in zip(rows_of(grid.frame, grid.columns), grid.cells, strict=True):
+            shaded = [replace(look, fill=grid.shades[cell]) for cell in cells]
+            self.line(["", *values], [ROW, aligned(ROW, grid.columns[0]), *shaded])
 
     def _table(self, table: TableBlock) -> None:
         columns = table.columns

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from scorecard.errors import ConfigError
-from scorecard.reporting.document import Block, Charts, Document, Figures, TableBlock, TableColumn, rows_of
+from scorecard.reporting.document import Block, Charts, Document, Figures, GridBlock, TableBlock, TableColumn, rows_of
 from scorecard.reporting.formats import TEXT, Value
 from scorecard.reporting.html.svg import to_svg
 from scorecard.values.wording import visible
@@ -46,6 +46,8 @@ def _render(block: Block, chart_numbers: Iterator[int]) -> Markup:
     """Each kind of block has a template of its name."""
     context: dict[str, Any] = {"block": block}
     match block:
+        case GridBlock():
+            context["lines"] = _grid(block)
         case TableBlock():
             context |= _table(block)
         case Figures():
@@ -70,6 +72,21 @@ def _table(table: TableBlock) -> dict[str, Any]:
             (title, len(part) <= _SHORT_TABLE, [_cells(row, columns) for row in part]) for title, part in groups
         ],
     }
+
+
+def _grid(grid: GridBlock) -> list[tuple[Value, list[list[Any]]]]:
+    """Each line's label, and the pieces that start on it: their cell, height, width and text."""
+    lines, above = [], dict[tuple[int, int, int], list[Any]]()
+    for (label, *values), cells in zip(rows_of(grid.frame, grid.columns), grid.cells, strict=True):
+        here = {}
+        for cell, run in groupby(range(len(cells)), key=cells.__getitem__):
+            left, *rest = run
+            key = cell, left, len(rest)
+            here[key] = above.get(key) or [cell, 0, len(rest) + 1, grid.columns[left + 1].format(values[left])]
+            here[key][1] += 1
+        lines.append((label, [piece for key, piece in here.items() if key not in above]))
+        above = here
+    return lines
 
 
 def _cells(row: Sequence[Value], columns: Sequence[TableColumn]) -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from scorecard.binning.columns import Candidate
+from scorecard.binning.crosses import Cross
 from scorecard.binning.woe import EVIDENCE_ROWS
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import BinChart
@@ -12,6 +13,7 @@ from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import FOUR_PLACES, PERCENT, SCORE, THREE_PLACES, WHOLE
 from scorecard.reporting.sections.common import count_columns, labelled, printed_points
+from scorecard.reporting.sections.crosses import grid_blocks
 from scorecard.reporting.tables import table_of
 from scorecard.values.levels import level_key
 from scorecard.values.wording import counted, in_words
@@ -70,12 +72,17 @@ def _topic(candidate: Candidate, rows: pd.DataFrame, columns: list[TableColumn],
     table, expected = candidate.table, candidate.settings.expect
     rows = rows.assign(number=range(1, len(rows) + 1))
     shape = _SHAPES[table.shape] + (" The analyst expected that." if expected == table.shape else "")
+    if isinstance(candidate, Cross):
+        shape = f"It crosses {candidate.sides[0].name} with {candidate.sides[1].name}."
     lowest, highest = rows["points"].min(), rows["points"].max()
     spread = f"It earns from {SCORE(lowest)} to {SCORE(highest)} points, a spread of {highest - lowest}."
     blocks: list[Block] = [
         Paragraph(f"{shape} {spread}", f"IV {THREE_PLACES(table.iv)}."),
         *_remark(candidate, choices),
-        Charts([_chart(candidate.name, rows, table.bins.in_order)]),
+        *(
+            grid_blocks(table.bins, rows["points"].to_numpy())
+            or [Charts([_chart(candidate.name, rows, table.bins.in_order)])]
+        ),
         TableBlock(rows, columns, style="bins"),
         *map(Note, _on_levels(candidate)),
     ]
@@ -89,7 +96,11 @@ def _on_levels(candidate: Candidate) -> Iterator[str]:
             "Its many levels were grouped by their outcomes, which flatters the development figures. Rows that had no "
             f"say in their own group prove an IV of {THREE_PLACES(table.held_out_iv)}; the points were fitted on those."
         )
-    if table.bins.type == "number" or not (in_other := table.counts.rows[table.bins.other_row]):
+    if (
+        isinstance(candidate, Cross)
+        or table.bins.type == "number"
+        or not (in_other := table.counts.rows[table.bins.other_row])
+    ):
         return
     sizes = {
         "; ".join(group): rows

@@ -85,13 +85,15 @@ def _adjustments(build: Build, fallback: str) -> list[Note]:
 
 def _reading(build: Build) -> list[Note]:
     """Where a cell of the data is not taken as it is written."""
-    on_card = build.card.characteristics
+    on_card = build.card.sides
     percents = [c.name for c in on_card if build.card.input_of(c).reading.percent]
     truths = [c.name for c in on_card if len(c.bins.row_of_level) > sum(map(len, c.bins.levels_by_row.values()))]
     wholes = [c.name for c in on_card if c.bins.reads_whole and len(c.bins.cuts) > 1]
     tokens = [f"“{token}”" for token in build.config.data.missing]
+    crosses = list(dict.fromkeys(c.plain_name for c in build.card.characteristics if len(c.sides) > 1))
     sentences = [
-        f"In {listed(wholes)}, {_WHOLE}" if wholes else "",
+        f"In {listed(crosses)}, take the one row whose two parts, either side of “&”, both hold." if crosses else "",
+        f"In {listed(list(dict.fromkeys(wholes)))}, {_WHOLE}" if wholes else "",
         f"In {listed(percents)}, a percentage is read as a fraction: 25% is 0.25." if percents else "",
         f"In {listed(truths)}, 1 counts as True and 0 as False." if truths else "",
         f"These values count as blank: {listed(tokens)}." if tokens else "",
