@@ -19,6 +19,7 @@ from scorecard.data.scoring.intake import take_in
 from scorecard.data.scoring.new_rows import NewData, last_day
 from scorecard.data.scoring.opening import open_card, open_data, real_rows
 from scorecard.io.table import is_spark_frame
+from scorecard.reporting.by_segment import with_segment_column
 from scorecard.reporting.folder import write_report
 from scorecard.reporting.monitor.sections import monitor_document
 from scorecard.reporting.monitor.tables import monitor_tables
@@ -45,12 +46,13 @@ class MonitorReport:
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        return monitor_tables(self.run)
+        segments = self.run.card.segments
+        return {name: with_segment_column(table, segments) for name, table in monitor_tables(self.run).items()}
 
     def save(self, folder: str | Path) -> list[Path]:
-        tables = self.tables
-        with_rows = {name: table if len(table) else None for name, table in tables.items()}
-        return write_report(Path(folder), "monitor", monitor_document(self.run, tables), with_rows, self.inputs)
+        with_rows = {name: table if len(table) else None for name, table in self.tables.items()}
+        document = monitor_document(self.run, monitor_tables(self.run))
+        return write_report(Path(folder), "monitor", document, with_rows, self.inputs)
 
 
 def monitor(

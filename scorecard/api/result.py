@@ -61,7 +61,7 @@ class Result(Build):
         return tables.all_tables(self)
 
     def table(self, name: str) -> pd.DataFrame:
-        return tables.table_of(self, name)
+        return tables.published(self, name)
 
     def save(self, folder: str | Path) -> list[Path]:
         """Write the card, both reports and the tables into a folder. Returns the main paths."""

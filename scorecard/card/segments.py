@@ -5,7 +5,7 @@ segment whose rule is true (blank is not true), and the last has no rule. Outsid
 points, no reason and no flag. Its `name` is unique on the card; scores files and reasons use its `plain_name`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +36,12 @@ class Segment:
 def name_in(segment: str | None, name: str) -> str:
     """The name on the card of a segment's characteristic."""
     return name if segment is None else f"{name} in {segment}"
+
+
+def split_name(name: str, segments: Iterable[str]) -> tuple[str | None, str]:
+    """The arguments of `name_in`."""
+    segment = max((one for one in segments if name.endswith(name_in(one, ""))), key=len, default=None)
+    return segment, name.removesuffix(name_in(segment, ""))
 
 
 def check_segments(segments: Sequence[Segment], of_characteristics: set[str | None]) -> None:

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from scorecard.values.wording import counted
+
 if TYPE_CHECKING:
     from scorecard.api.compare import CompareReport
     from scorecard.api.recalibrate import Recalibration
@@ -42,16 +44,21 @@ def progress(first_step: str) -> Iterator[Callable[[str], None]]:
 
 
 def summarise_build(result: Result, paths: Iterable[Path]) -> None:
-    card, trail = result.card, result.trail.trail
-    say(f"{card.name}: {len(card.characteristics)} of {len(trail)} columns on the card, hash {card.hash[:12]}")
+    card, trail = result.card, result.fits[0].trail.trail
+    say(f"{card.name}: {len(card.by_plain_name)} of {len(trail)} columns on the card, hash {card.hash[:12]}")
     _list_lines(result.data.remarks)
-    if dropped := Counter(decision.status for decision in trail if decision.status != "selected"):
+    for name, part in result.parts.items():
+        rows, size = part.samples["development"].by_score.rows.sum(), len(part.card.characteristics)
+        say(f"Segment {name}: {counted(rows, 'development row')}, {counted(size, 'characteristic')}")
+    if not result.parts and (dropped := Counter(d.status for d in trail if d.status != "selected")):
         say("Dropped: " + ", ".join(f"{status} {number}" for status, number in dropped.items()))
     say(f"\n{'Sample':<12}{'Rows':>12}{'Bads':>10}{'AUC':>8}{'Gini':>8}{'KS':>8}")
     for name, sample in result.samples.items():
         counts, power = sample.by_score, sample.discrimination
         figures = "".join(f"{figure:>8.3f}" for figure in (power.auc, power.gini, power.ks)).replace("nan", "  -")
         say(f"{name:<12}{counts.rows.sum():>12,.0f}{counts.bad_rows.sum():>10,.0f}{figures}")
+    for gain in result.segment_gains[-1:]:
+        say(f"\n{gain.verdict} {gain.account}")
     _list_findings(result.findings)
     list_paths(paths)
 

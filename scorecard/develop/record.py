@@ -1,7 +1,7 @@
 """Everything that a build computed. Reports only show it, so they cannot disagree."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.root import Config
@@ -17,6 +17,7 @@ from scorecard.validation.cross_validation import CrossValidation
 from scorecard.validation.findings.finding import Finding
 from scorecard.validation.groups import Group
 from scorecard.validation.samples import Sample
+from scorecard.validation.segmenting import Gain
 from scorecard.validation.stability import Stability
 
 
@@ -26,10 +27,8 @@ class Build:
     config: Config
     data: DataDescription
     trail: Selection
-    model: WoeModel
-    """The plain WoE model on known outcomes, which the Wald table describes."""
-    fitted: CardModel
-    """The model that the points come from."""
+    models: tuple[WoeModel, CardModel] | None
+    """None where each segment has its own."""
     samples: Mapping[str, Sample]
     psi: Sequence[Stability]
     periods: Sequence[Group]
@@ -40,3 +39,27 @@ class Build:
     inference: Inference | None
     findings: Sequence[Finding]
     lineage: Lineage
+    parts: Mapping[str, "Build"] = field(default_factory=dict)
+    """By segment: its own config, fit and samples, and its table as a card."""
+    segment_gains: Sequence[Gain] = ()
+
+    @property
+    def model(self) -> WoeModel:
+        """The plain WoE model on known outcomes, which the Wald table describes."""
+        return self._models[0]
+
+    @property
+    def fitted(self) -> CardModel:
+        """The model that the points come from."""
+        return self._models[1]
+
+    @property
+    def _models(self) -> tuple[WoeModel, CardModel]:
+        if self.models is None:
+            raise AttributeError("Each segment has a model of its own: look in parts.")
+        return self.models
+
+    @property
+    def fits(self) -> list["Build"]:
+        """Those that have a model: its parts, or else itself."""
+        return list(self.parts.values()) or [self]

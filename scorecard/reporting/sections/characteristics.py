@@ -155,5 +155,7 @@ def _overrides(build: Build) -> list[Topic]:
         "A cost is the automatic figure less the chosen one, so a negative cost is a gain. For the Gini, the card "
         "was fitted again on known outcomes with that one characteristic as the automatic build has it, or "
         "without it where only keep: true holds it on the card."
+        + " Each Gini is that of the characteristic’s own segment."
+        * bool(build.parts)
     )
     return [Topic("Overrides", "Overrides", [TableBlock(frame, columns), note])]

@@ -21,7 +21,7 @@ _SHAPES = {
 def section(build: Build) -> Section:
     blocks: list[Block] = [
         Paragraph(_rows(build), "Rows."),
-        Paragraph(_bins(build), "Bins."),
+        *([] if build.parts else [Paragraph(_bins(build), "Bins.")]),
         Paragraph(
             "Each bin is replaced by its weight of evidence (WoE), ln(its share of all goods / its share of all bads). "
             "A small blank, special or (other) row gets only the WoE that it proves, as the points table notes. "
@@ -29,8 +29,7 @@ def section(build: Build) -> Section:
             "share of bads) × WoE over its bins, and measures how well it separates them on its own.",
             "Weight of evidence.",
         ),
-        Paragraph(_selection(build), "Selection."),
-        *_points(build),
+        *([] if build.parts else [Paragraph(_selection(build), "Selection."), *_points(build)]),
         Paragraph(
             "The card learned from past applicants whose outcome is known, and assumes that later ones will be like "
             "them. Prohibited bases are looked for by column name only, and no test can tell whether a column was "
@@ -39,7 +38,12 @@ def section(build: Build) -> Section:
             "Limits.",
         ),
     ]
-    return Section("Method", [Topic("", "Method", blocks)])
+    topics = [Topic(f"In the segment {name}", "Method", _of_segment(part)) for name, part in build.parts.items()]
+    return Section("Method", [Topic("", "Method", blocks), *topics])
+
+
+def _of_segment(part: Build) -> list[Block]:
+    return [Paragraph(_bins(part), "Bins."), Paragraph(_selection(part), "Selection."), *_points(part)]
 
 
 def _rows(build: Build) -> str:
@@ -94,7 +98,7 @@ def _points(build: Build) -> list[Block]:
     rounding = (
         "rounded to a whole number"
         if build.config.scaling.method == "odds"
-        else f"moved by less than a point, so that the totals run from exactly {card.score_min} to {card.score_max}"
+        else f"moved by less than a point, so that the card’s totals run from exactly {card.score_min} to {card.score_max}"
     )
     term = "the bin’s log-odds" if build.fitted.bin_values or build.fitted.floors else "coefficient × WoE"
     formula = (

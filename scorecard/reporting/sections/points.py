@@ -13,6 +13,7 @@ from scorecard.reporting.charts import round_step
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Formula, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import EXACT, PD, SCORE, TWO_PLACES
+from scorecard.reporting.sections import segments
 from scorecard.reporting.sections.common import (
     FEW_ROWS,
     HALF_ADDED,
@@ -47,8 +48,10 @@ def _points(build: Build) -> list[Block]:
         strong="points",
         off_page="lower upper",
     )
-    fallback = "its characteristic’s worst WoE" if build.config.binning.unknown == "worst" else "a neutral WoE of 0"
+    fallbacks = {"worst": "its characteristic’s worst WoE", "neutral": "a neutral WoE of 0"}
+    fallback = " or, by its segment, ".join(dict.fromkeys(fallbacks[fit.config.binning.unknown] for fit in build.fits))
     return [
+        *segments.rules(build),
         Paragraph(
             "For each characteristic, find the one bin that holds the applicant’s value, and add up the points. "
             f"A total under {card.score_min} counts as {card.score_min}, and one over {card.score_max} as "
@@ -65,7 +68,7 @@ def _points(build: Build) -> list[Block]:
             f"A row marked “{NO_EVIDENCE}” had under {EVIDENCE_ROWS} development rows, too few for a WoE of its own. "
             f"It is given {fallback}, and scoring flags the applicant."
         ),
-        *_adjustments(build, fallback),
+        *dict.fromkeys(note for fit in build.fits for note in _adjustments(fit, fallback)),
     ]
 
 
@@ -132,14 +135,15 @@ def _scale(build: Build) -> list[Block]:
 
 def _example(card: Scorecard) -> str:
     """An invented applicant, because a report holds no real one."""
-    earned = [int(c.points[np.argmax([row.rows for row in c.observed])]) for c in card.characteristics]
+    earned = [int(c.points[np.argmax([row.rows for row in c.observed])]) for c in card.by_segment[0]]
+    whose = f" of {card.segments[0].name}" if card.segments else ""
     total = sum(earned)
     score = min(max(total, card.score_min), card.score_max)
     terms = " + ".join(map(SCORE, earned)).replace("+ −", "− ")
     addition = f"{terms} = {SCORE(total)}" if len(earned) > 1 else terms
     capped = "" if score == total else f", which is capped to {SCORE(score)}"
     return (
-        f"An applicant in the bin with the most rows of every characteristic earns {addition} points{capped}. "
+        f"An applicant in the bin with the most rows of every characteristic{whose} earns {addition} points{capped}. "
         f"The PD is {PD(float(card.pd(score)))}."
     )
 
@@ -183,6 +187,7 @@ def _grades(build: Build) -> Topic:
 def _reasons(build: Build) -> Topic:
     cutoff, characteristics = build.config.cutoff, build.card.characteristics
     peers = f"at or just above the cut-off of {SCORE(cutoff.score)}" if cutoff.reasons == "cutoff" else "as a whole"
+    peers += ", within its segment" * bool(build.parts)
     code = "code" if any(c.code for c in characteristics) else ""
     columns = columns_of(f"characteristic par_points largest_shortfall {code} wording", strong="par_points")
     opening = Paragraph(

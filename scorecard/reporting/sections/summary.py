@@ -6,6 +6,7 @@ from scorecard.develop.record import Build
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Figure, Figures, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import THREE_PLACES, WHOLE
+from scorecard.reporting.sections import segments
 from scorecard.reporting.sections.common import named_samples, sternest_sample
 from scorecard.reporting.tables import table_of
 from scorecard.validation.stability import SCORE
@@ -16,6 +17,7 @@ def section(build: Build) -> Section:
     blocks: list[Block] = [
         _headline(build),
         Paragraph(_the_card(build)),
+        *([segments.verdict(build)] if build.parts else []),
         Paragraph(_the_data(build)),
         _samples(build),
         *_own_words(build),
@@ -29,12 +31,13 @@ def _headline(build: Build) -> Figures:
     power, where = sample.discrimination, in_words(sample.name).lower()
     drift = [row for row in build.psi if row.characteristic == SCORE and row.sample == "out_of_time"]
     psi, verdict = (drift[0].psi, f"out of time: {drift[0].verdict}") if drift else (None, "not tested over time")
+    columns = len(build.fits[0].trail.decisions)
     figures = [
         Figure("Gini", power.gini, THREE_PLACES, where),
         Figure("AUC", power.auc, THREE_PLACES, where),
         Figure("KS", power.ks, THREE_PLACES, where),
         Figure("PSI of the score", psi, THREE_PLACES, verdict),
-        Figure("Characteristics", len(build.card.characteristics), WHOLE, f"of {len(build.trail.decisions):,} columns"),
+        Figure("Characteristics", len(build.card.by_plain_name), WHOLE, f"of {columns:,} columns"),
     ]
     return Figures(figures, headline=True)
 
@@ -42,10 +45,12 @@ def _headline(build: Build) -> Figures:
 def _the_card(build: Build) -> str:
     card = build.card
     text = (
-        f"This card adds up whole points for {counted(len(card.characteristics), 'characteristic')} to a score from "
+        f"This card adds up whole points for {counted(len(card.by_plain_name), 'characteristic')} to a score from "
         f"{card.score_min} to {card.score_max}. A higher score means a lower risk: every "
         f"{card.known_scale.pdo:.4g} points double the odds of a good outcome."
     )
+    if build.parts:
+        text += f" It has a points table for each of the segments {listed(list(build.parts))}, all on that one scale."
     if sternest_sample(build).name == "development":
         text += " No held-back sample has both goods and bads, so these figures flatter the card."
     return text

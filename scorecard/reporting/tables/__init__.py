@@ -6,15 +6,25 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from scorecard.develop.record import Build
-from scorecard.reporting.tables import choice_tables, cutoff_tables, data_tables, model_tables, validation_tables
+from scorecard.reporting.by_segment import with_segment_column
+from scorecard.reporting.frames import stacked
+from scorecard.reporting.tables import (
+    choice_tables,
+    cutoff_tables,
+    data_tables,
+    model_tables,
+    segment_tables,
+    validation_tables,
+)
 
 TABLES: dict[str, Callable[[Build], pd.DataFrame]] = {
     make.__name__: make
-    for module in (model_tables, validation_tables, cutoff_tables, choice_tables, data_tables)
+    for module in (model_tables, validation_tables, cutoff_tables, choice_tables, data_tables, segment_tables)
     for make in module.TABLES
 }
 CONTRACT = ("points", "coefficients", "selection", "performance", "stability")
 """Made even when they have no rows, so that a reader can rely on the files."""
+_OF_A_FIT = ("coefficients", "fit", "convergence", "penalty_path")
 _MADE: WeakKeyDictionary[Build, dict[str, pd.DataFrame]] = WeakKeyDictionary()
 
 
@@ -26,6 +36,14 @@ def table_of(build: Build, name: str) -> pd.DataFrame:
     return made[name].copy()
 
 
+def published(build: Build, name: str) -> pd.DataFrame:
+    """As its file has it."""
+    if build.parts and name in _OF_A_FIT:
+        frame = stacked(table_of(part, name).assign(segment=segment) for segment, part in build.parts.items())
+        return frame[[*frame.columns.drop("segment"), "segment"]]
+    return with_segment_column(table_of(build, name), build.card.segments)
+
+
 def all_tables(build: Build) -> dict[str, pd.DataFrame]:
-    frames = {name: table_of(build, name) for name in TABLES}
+    frames = {name: published(build, name) for name in TABLES}
     return {name: frame for name, frame in frames.items() if len(frame) or name in CONTRACT}

@@ -1,0 +1,79 @@
+"""Who is in each segment, how each performs, and whether segmenting pays."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from scorecard.develop.record import Build
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Note, Paragraph, Section, TableBlock, TableColumn, Topic
+from scorecard.reporting.formats import THREE_PLACES
+from scorecard.reporting.sections.common import named_samples
+from scorecard.reporting.tables import table_of
+
+SHEET = "Card segments"
+Maker = Callable[[Build], Section]
+
+
+def section(build: Build) -> Section | None:
+    if not build.parts:
+        return None
+    opening = Paragraph(
+        "Each segment has its own bins, selection and model. All share one scale and one set of grades, so a score "
+        "means the same odds in every segment, and the mean PD of each should be near its bad rate."
+    )
+    columns = columns_of("segment sample rows bads bad_rate mean_pd mean_score gini gini_low gini_high", strong="gini")
+    table = TableBlock(named_samples(table_of(build, "segment_performance")), columns, grouped=True)
+    note = Note("A Gini within a segment leaves out what the split itself tells, so it is often below the card’s.")
+    topics = [Topic("", SHEET, [opening, table, note]), Topic("Does segmenting pay?", SHEET, _against_single(build))]
+    return Section("Segments", topics)
+
+
+def verdict(build: Build) -> Paragraph:
+    if build.segment_gains:
+        return Paragraph(build.segment_gains[-1].account, build.segment_gains[-1].verdict)
+    why = "No held-back sample has both goods and bads, or the common settings give no single card."
+    return Paragraph(why, "Whether segmenting pays was not tested.")
+
+
+def _against_single(build: Build) -> list[Block]:
+    if not build.segment_gains:
+        return [verdict(build)]
+    headings = {"single_gini": "Single card", "gini": "Segmented", "gain": "Gain in Gini"}
+    headings |= {"gain_low": "95% low", "gain_high": "95% high"}
+    figures = (TableColumn(key, heading, THREE_PLACES, strong=key == "gain") for key, heading in headings.items())
+    note = Note(
+        "The single card was built on the same development rows, from the same config without its segments. Both "
+        "score the same held-back rows, and DeLong’s paired test compares them."
+    )
+    columns = columns_of("sample rows", *figures, "p_value", p_value="p")
+    return [verdict(build), TableBlock(named_samples(table_of(build, "segment_gain")), columns), note]
+
+
+def rules(build: Build) -> list[Block]:
+    """For whoever scores by hand."""
+    if not build.parts:
+        return []
+    text = (
+        "It is the first whose rule is true; a rule that a blank leaves undecided is not true. Use only that "
+        "segment’s characteristics."
+    )
+    columns = columns_of("segment rule share characteristics", strong="segment", share="Share of development")
+    return [
+        Paragraph(text, "First find the applicant’s segment."),
+        TableBlock(table_of(build, "segment_rules"), columns),
+    ]
+
+
+def for_each(make: Maker) -> Maker:
+    """A section about a fit, given once for each segment."""
+
+    def repeated(build: Build) -> Section:
+        sections = {name: make(part) for name, part in build.parts.items()}
+        topics = [
+            replace(topic, title=f"{name}: {topic.title}" if topic.title else f"Segment {name}")
+            for name, own in sections.items()
+            for topic in own.topics
+        ]
+        return replace(next(iter(sections.values())), topics=topics) if sections else make(build)
+
+    return repeated
