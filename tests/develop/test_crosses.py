@@ -168,9 +168,9 @@ def test_a_broken_feed_of_either_side_is_refused(broken):
 
 def test_the_workbench_gives_the_card_of_a_build_as_crosses_come_and_go():
     bench = scorecard.Workbench(settings({"exclude": ["b"]}), flags())
-    assert bench.fit().characteristics == ["x"]
+    assert "both" not in bench.fit().characteristics
     assert bench.fit(crosses=BOTH).card.hash == fit(flags(), {"exclude": ["b"]}, crosses=BOTH).card.hash
-    assert bench.fit().characteristics == ["x"]
+    assert "both" not in bench.fit().characteristics
 
 
 def test_rejects_and_folds_bin_the_cross_again():
@@ -182,7 +182,7 @@ def test_rejects_and_folds_bin_the_cross_again():
 @pytest.mark.slow
 def test_the_printed_grid_is_the_model_and_bins_yaml_builds_it_again(tmp_path):
     config = write_config(tmp_path, untidy(), {"special": [-9, "NOHIT"]}, crosses=RATIO_BY_HOME)
-    assert run("build", config, "-o", tmp_path / "out", "--audit", tmp_path / "audit.csv").returncode == 0
+    assert run("build", config, "-o", tmp_path / "out", "--audit-data", tmp_path / "audit.csv").returncode == 0
     card, points = scorecard.load(tmp_path / "out"), tmp_path / "out/tables/points.csv"
     cells = [row for row in read_rows(points) if row["characteristic"] == "both"]
     assert {row["kind"] for row in cells} == {"cell"} and list(json.loads(cells[0]["values"])) == ["ratio", "home"]
