@@ -13,15 +13,17 @@ from scorecard.config.data import FileOptions, RejectsConfig
 from scorecard.config.root import Config
 from scorecard.counts.memory import MemoryEngine
 from scorecard.data.applicants import Applicants
-from scorecard.data.description import DataDescription
+from scorecard.data.derived import measured, with_derived, with_derived_columns
+from scorecard.data.description import ColumnProfile, DataDescription
 from scorecard.data.population.loading import Population, load_population, population_of
-from scorecard.data.population.roles import assign_roles
+from scorecard.data.population.roles import Roles, assign_roles
 from scorecard.develop.bench import Bench, Progress, Workings
 from scorecard.develop.rejects.loading import Rejects, ScaleCheck, read_rejects, without_lacking_columns
 from scorecard.errors import ConfigError
 from scorecard.io.files import file_hash, read_table
 from scorecard.io.table import Table, is_spark_frame
 from scorecard.values.codes import Code, text_codes
+from scorecard.values.columns import Column
 
 Settings = Mapping[str, CharacteristicConfig]
 _NO_SETTINGS = CharacteristicConfig()
@@ -52,6 +54,7 @@ class HeldRows:
         self._cells: _Cells | None = None
         self._rejects: tuple[object, tuple[Applicants, ScaleCheck]] | None = None
         self._workings = Workings()
+        self._derived: dict[str, tuple[object, Column]] = {}
 
     def bench_for(self, given: Config, progress: Progress) -> tuple[Bench, Config]:
         """Also the config with its bins file merged in, which is the one to fit."""
@@ -60,21 +63,31 @@ class HeldRows:
             _check_for_spark(config, self._frame)
         if self._loaded_for != self._rows_key(config):
             self._load(config, progress)
-        settings = assign_roles(self._headers, config).settings
-        if names := self._to_retype(settings, config.data.special):
+        roles = assign_roles(self._headers, config)
+        if names := self._to_retype(roles, config.data.special):
             if self._cells is None:
                 self._load(config, progress)
             else:
-                self._retype(self._cells.table, names, settings, config)
-        data = replace(self._data, settings=settings)
+                self._retype(self._cells.table, names, roles, config)
+        data = with_derived(replace(self._data, settings=roles.settings), config)
         if self.population is None:
-            return Bench(replace(self._on_spark, description=data), None, self._workings), config
-        population, rejects = replace(self.population, description=data), None
+            engine = self._on_spark.with_derived(data)
+            data = measured(data, engine.sample, engine.applicants.total)
+            return Bench(replace(engine, description=data), None, self._workings), config
+        population, rejects = self._with_derived(self.population, data), None
         if config.rejects:
             applicants, check_scales = self._read_rejects(config, population)
+            applicants = with_derived_columns(applicants, data)
             population = without_lacking_columns(population, applicants)
             rejects = Rejects.of(applicants, check_scales, population, given)
         return Bench(MemoryEngine(population.applicants, population.description), rejects, self._workings), config
+
+    def _with_derived(self, read: Population, data: DataDescription) -> Population:
+        """Only a column whose formula or inputs have changed is worked out again."""
+        held = {name: column for name, (origin, column) in self._derived.items() if origin == data.origins.get(name)}
+        rows = with_derived_columns(read.applicants, data, held)
+        self._derived = {name: (data.origins[name], rows.columns[name]) for name in data.derived}
+        return replace(read, applicants=rows, description=measured(data, rows, lambda tally: tally(rows)))
 
     def close(self) -> None:
         self._cells = None
@@ -82,7 +95,7 @@ class HeldRows:
 
     def _unload(self) -> None:
         self._loaded_for = self.population = self._rejects = None
-        self._workings = Workings()
+        self._workings, self._derived = Workings(), {}
         self._spark.close()
 
     def _rows_key(self, config: Config) -> object:
@@ -109,6 +122,7 @@ class HeldRows:
         self._headers = Table.from_frame(pd.DataFrame(columns=[column.name for column in self._data.columns]))
         self._headers.source = self._data.source
         self._typed_with = dict(self._data.settings)
+        self._inputs = dict(assign_roles(self._headers, config).inputs)
         self._loaded_for = self._rows_key(config)
 
     def _in_memory(self, config: Config) -> Population:
@@ -126,21 +140,27 @@ class HeldRows:
         population = population_of(self._cells.table, config)
         return replace(population, description=replace(population.description, sha256=self._cells.sha256))
 
-    def _to_retype(self, settings: Settings, common: tuple[Code, ...]) -> list[str]:
+    def _to_retype(self, roles: Roles, common: tuple[Code, ...]) -> list[str]:
         """The columns that these settings might have read in another way."""
-        found = []
+        found, settings = [], roles.settings
         for column in self._data.columns:
+            asked, wanted = (inputs.get(column.name, "") for inputs in (self._inputs, roles.inputs))
+            # A candidate is read alike whatever an expression asks of it, unless that is dates.
+            other_use = asked != wanted and (column.role != "candidate" or wanted == "date")
             was, now = (_typing(one.get(column.name, _NO_SETTINGS), common) for one in (self._typed_with, settings))
             plainly_numbers = was == (None, False, now[2]) and column.reading and column.reading.type == "number"
-            if was != now and column.role != "excluded" and not (plainly_numbers and now[0] != "category"):
+            is_read = column.role != "excluded" or column.name in roles.inputs
+            if other_use or (was != now and is_read and not (plainly_numbers and now[0] != "category")):
                 found.append(column.name)
         return found
 
-    def _retype(self, cells: Table, names: list[str], settings: Settings, config: Config) -> None:
+    def _retype(self, cells: Table, names: list[str], roles: Roles, config: Config) -> None:
         assert self.population
-        own = {name: settings.get(name, _NO_SETTINGS) for name in names}
-        data = config.data.model_copy(update={"include": tuple(names), "exclude": ()})
-        anew = population_of(cells, config.model_copy(update={"data": data, "characteristics": own, "crosses": {}}))
+        own = {name: roles.settings.get(name, _NO_SETTINGS) for name in names}
+        others = (column for column in self._data.columns if column.name not in own and column.name in cells.names)
+        aside = {column.name: ColumnProfile(column.name, "excluded") for column in others} | dict(roles.set_aside)
+        inputs = {name: wanted for name, wanted in roles.inputs.items() if name in own}
+        anew = population_of(cells, config, roles=replace(roles, set_aside=aside, inputs=inputs))
         profiles = {column.name: column for column in anew.description.columns if column.name in own}
         self._data = replace(
             self._data,
@@ -148,12 +168,13 @@ class HeldRows:
             remarks=anew.description.remarks,
         )
         columns = {**self.population.applicants.columns, **anew.applicants.columns}
-        applicants = replace(self.population.applicants, columns={name: columns[name] for name in self._data.readings})
+        applicants = replace(self.population.applicants, columns={n: columns[n] for n in self._data.input_readings})
         self.population = replace(self.population, applicants=applicants, description=self._data)
         self._typed_with |= own
+        self._inputs = {name: wanted for name, wanted in self._inputs.items() if name not in own} | inputs
 
     def _read_rejects(self, config: Config, population: Population) -> tuple[Applicants, ScaleCheck]:
-        key = config.rejects, config.model.population_bad_rate, population.description.readings
+        key = config.rejects, config.model.population_bad_rate, population.description.input_readings
         if not self._rejects or self._rejects[0] != key:
             self._rejects = key, read_rejects(config, population, self._refused)
         return self._rejects[1]

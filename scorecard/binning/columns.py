@@ -15,12 +15,15 @@ from scorecard.config.modelling import BinningConfig
 from scorecard.config.root import Config
 from scorecard.counts.engine import Engine
 from scorecard.counts.tallies import bounded_sample, count_development
-from scorecard.data.applicants import Outcomes
+from scorecard.data.applicants import Applicants, Outcomes
+from scorecard.data.description import DataDescription
+from scorecard.data.typed.inheritance import Source, inherited
 from scorecard.data.typed.nature import Nature, nature_of
 from scorecard.errors import ConfigError
 from scorecard.threads import in_threads
 from scorecard.values.codes import number_codes
 from scorecard.values.columns import Column
+from scorecard.values.expressions import Expression
 from scorecard.values.levels import level_key
 
 
@@ -38,6 +41,8 @@ class Candidate:
     absent_levels: tuple[str, ...] = ()
     """Those of the analyst's groups that no development row has."""
     nature: Nature = field(default_factory=Nature)
+    sources: tuple["Candidate", ...] = ()
+    """Every column behind a derived one, binned as if it were a candidate, so that a leak among them shows."""
 
 
 class ColumnBinner:
@@ -49,15 +54,23 @@ class ColumnBinner:
 
     def candidates(self, engine: Engine, config: Config, names: Iterable[str] | None = None) -> list[Candidate]:
         data, rules, default = engine.description, config.bin_rules, CharacteristicConfig()
-        readings, fixed = data.readings, set(map(level_key, config.selection.fixed))
-        settings = {name: data.settings.get(name, default) for name in (readings if names is None else names)}
+        fixed, wanted = set(map(level_key, config.selection.fixed)), list(data.readings if names is None else names)
+        uses = {name: profile.uses for name, profile in data.derived.items()}
+        behind = [used for name in wanted for used in uses.get(name, ())]
+        # A column uses more than any that it uses, so this puts each after those.
+        in_order = sorted(dict.fromkeys([*wanted, *behind]), key=lambda name: len(uses.get(name, ())))
+        settings = {name: data.settings.get(name, default) for name in in_order}
+        common = {name: () if name in uses else config.data.special for name in settings}
         stored = {column.name: column.order for column in data.columns}
         told = {
-            name: Told(config.data.special if own.special is None else own.special, own.order or stored.get(name, ()))
+            name: Told(common[name] if own.special is None else own.special, own.order or stored.get(name, ()))
             for name, own in settings.items()
         }
-        fine_keys = {name: (readings[name], told[name]) for name in settings}
-        keys = {name: (fine_keys[name], own, rules, level_key(name) in fixed) for name, own in settings.items()}
+        fine_keys = {name: (data.origins[name], told[name]) for name in settings}
+        keys: dict[str, object] = {
+            name: (fine_keys[name], own, rules, level_key(name) in fixed) for name, own in settings.items()
+        }
+        keys |= {name: (keys[name], [keys[used] for used in uses[name]]) for name in keys if name in uses}
         if stale := _stale(self._candidates, keys):
             sample = bounded_sample(engine)
             unclassed = _stale(self._fine, fine_keys)
@@ -76,14 +89,15 @@ class ColumnBinner:
             by_hand = {n: arranged_by_hand(bins, self._fine[n][1].bins, told[n]) for n, bins in by_hand.items()}
             manual, absent = _counted(engine, by_hand), absent_levels(engine.applicants, by_hand)
             for name in stale:
-                nature = nature_of(name, sample.columns[name], settings[name].age_rule)
+                sources = tuple(self._candidates[used][1] for used in uses.get(name, ()))
+                nature = _nature(name, settings[name], data, sample, sources)
                 given = nature, rules, self._fine[name][1], manual.get(name), absent.get(name, ())
                 candidate = _candidate(name, settings[name], *given)
                 if level_key(name) in fixed and len(candidate.table.by_woe()) == 1:
                     # It would give everyone the same points, so it needs the split that `keep` asks for.
                     candidate = _candidate(name, settings[name].model_copy(update={"keep": True}), *given)
-                self._candidates[name] = keys[name], candidate
-        return [self._candidates[name][1] for name in settings]
+                self._candidates[name] = keys[name], replace(candidate, sources=sources)
+        return [self._candidates[name][1] for name in wanted]
 
 
 def bin_columns(engine: Engine, config: Config) -> list[Candidate]:
@@ -96,6 +110,24 @@ def with_known_outcomes(candidates: list[Candidate], accepts: Engine) -> list[Ca
     return [replace(one, table=replace(one.table, known=known[one.name])) for one in candidates]
 
 
+def nature_from(
+    name: str, own: Nature, expression: Expression, sample: Applicants, sources: Iterable[Candidate]
+) -> Nature:
+    """Of any expression over the sample's columns. `sources` are those of `ColumnBinner.candidates` for all it uses."""
+    behind = {one.name: Source(one.nature, sample.columns[one.name]) for one in sources}
+    return inherited(name, own, expression, behind)
+
+
+def _nature(
+    name: str, own: CharacteristicConfig, data: DataDescription, sample: Applicants, sources: tuple[Candidate, ...]
+) -> Nature:
+    is_date = next(column.reading and column.reading.type == "date" for column in data.columns if column.name == name)
+    nature = nature_of(name, sample.columns[name], own.age_rule, is_date=bool(is_date))
+    if sources:
+        nature = nature_from(name, nature, data.expression_of(name), sample, sources)
+    return replace(nature, age=None) if own.age_rule is False else nature
+
+
 def _classed(name: str, column: Column, outcomes: Outcomes, told: Told) -> Bins:
     return arranged(name, fine_bins(column, outcomes, number_codes(told.special)), column, outcomes, told)
 
@@ -105,6 +137,8 @@ def _stale(held: Mapping[str, tuple[object, object]], keys: Mapping[str, object]
 
 
 def _counted(engine: Engine, bins: Mapping[str, Bins]) -> dict[str, CountedBins]:
+    computed = {name for name, profile in engine.description.derived.items() if profile.computed}
+    bins = {name: replace(own, computed=True) if name in computed else own for name, own in bins.items()}
     counts = count_development(engine.applicants, bins)
     return {name: CountedBins(bins[name], counts[name]) for name in bins}
 
@@ -118,7 +152,7 @@ def _candidate(
     manual: CountedBins | None,
     absent: tuple[str, ...],
 ) -> Candidate:
-    if own.age_rule and not nature.age:
+    if own.age_rule and not (nature.age or nature.birth_date):
         raise ConfigError(
             f"characteristics.{name}.age_rule is true, but the column holds neither numbers nor bands such as 18-25."
         )

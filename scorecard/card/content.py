@@ -107,6 +107,12 @@ class CardContent:
         """All that `flags` may name, in its order."""
         return list(dict.fromkeys([*self.by_plain_name, *self.readings, *(rule.column for rule in self.exclusions)]))
 
+    @property
+    def printed_inputs(self) -> dict[str, Characteristic]:
+        """The inputs that are characteristics as they stand, for every applicant."""
+        plain = (c for c in self.characteristics if c.segment is None)
+        return {c.expression.name: c for c in plain if isinstance(c.expression, Name)}
+
     def formula_of(self, name: str) -> str | None:
         return next((formula.text for formula in self.formulas if formula.name == name), None)
 

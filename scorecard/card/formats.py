@@ -86,10 +86,10 @@ def _input_and_characteristic(old: Json) -> tuple[Json, Json]:
         _filled(old["bins"], cuts=[], special=[], groups=[]),
     )
     bins |= {"text_codes": [], "ordered": False, "whole": False, "computed": False}
-    reading = _filled(
-        new.pop("reading"), "date_format", missing=[], decimal=".", formatted=False, percent=False, codes=[]
-    )
+    reading = _filled(new.pop("reading"), missing=[], decimal=".", formatted=False, percent=False, codes=[])
+    reading |= {"date_format": None}
     source = {"name": old["name"], "reading": reading, "extremes": new.pop("extremes"), "special": bins["special"]}
+    source |= {"census": None}
     seen = [_filled(r, "joined_to log_odds baseline baseline_bads", evidence=True, neutral=False) for r in old["rows"]]
     rows = [{"points": observed.pop("points"), "wording": None, "observed": observed} for observed in seen]
     return source, new | {"expression": {"name": old["name"], "kind": "name"}, "bins": bins, "rows": rows}

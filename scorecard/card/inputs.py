@@ -5,8 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from scorecard.arrays import Floats
+from scorecard.card.bins import Bins
 from scorecard.card.extremes import Extremes
 from scorecard.values.columns import NumberColumn, Reading
+
+
+@dataclass(frozen=True)
+class Census:
+    """Where an input's development values lay, for the feed check. It has no part in a score."""
+
+    bins: Bins
+    shares: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.shares) != len(self.bins):
+            raise ValueError("an input has not one share for each of its bins")
 
 
 @dataclass(frozen=True)
@@ -16,6 +29,8 @@ class Input:
     extremes: Extremes | None = None
     special: tuple[float, ...] = ()
     """Codes, which are no amounts and so are never out of range."""
+    census: Census | None = None
+    """Where no characteristic shows the input as it is, for everyone."""
 
     def amounts(self, column: NumberColumn) -> Floats:
         """With NaN in place of the special codes."""

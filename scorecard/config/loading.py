@@ -111,6 +111,8 @@ def _yaml_problem(error: yaml.MarkedYAMLError, line: str) -> str:
         return "it has a tab: use spaces"
     if re.search("escape|hex", str(error.problem)) and "quoted" in str(error.context):
         return "a backslash in double quotes is an escape: put a Windows path in single quotes"
+    if re.search(r""":\s+(".*"|'.*')\s*[^\s#,}\]]""", line) and "expected" in str(error.problem):
+        return "a value goes on after its quotes: put an expression that starts with a quote in brackets"
     return str(error.problem)
 
 

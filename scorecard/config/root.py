@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from scorecard.config.characteristics import Characteristics
 from scorecard.config.crosses import Crosses
 from scorecard.config.data import DataConfig, Exclusion, RejectsConfig, SamplesConfig, SparkConfig
+from scorecard.config.expressions import Derive
 from scorecard.config.fields import ConfigSection, Keyword, Text
 from scorecard.config.modelling import BinningConfig, ModelConfig, ScalingConfig, SelectionConfig
 from scorecard.config.review import CutoffConfig, DocumentConfig, GradeConfig, StabilityConfig, one_scale
@@ -21,6 +22,8 @@ class Config(ConfigSection):
     name: Text | None = None
     """The card's name; by default that of the data file."""
     data: DataConfig
+    derive: Derive = Field(default_factory=dict)
+    """Columns that the card works out from others, by name, such as {loan_to_income: loan / income}."""
     crosses: Crosses = Field(default_factory=dict)
     """Pairs of characteristics to bin as one grid, by name, such as {age_by_home: [age, home]}."""
     samples: SamplesConfig = SamplesConfig()
@@ -46,13 +49,24 @@ class Config(ConfigSection):
 
     def special_of(self, column: str) -> tuple[Code, ...]:
         own = (own.special for name, own in self.characteristics.items() if level_key(name) == level_key(column))
-        return next((codes for codes in own if codes is not None), self.data.special)
+        common = () if self.derives(column) else self.data.special
+        return next((codes for codes in own if codes is not None), common)
+
+    def derives(self, name: str) -> bool:
+        return level_key(name) in map(level_key, self.derive)
+
+    @property
+    def expressions(self) -> dict[str, str]:
+        """Every expression, by its setting. The columns in them are read even if they are no candidates."""
+        return {f"derive.{name}": text for name, text in self.derive.items()}
 
     def why_left_out(self, column: str) -> str:
         """Empty unless data.exclude or data.include keeps it from being a characteristic."""
         if level_key(column) in map(level_key, self.data.exclude):
             return "It is listed in data.exclude."
-        included = not self.data.include or level_key(column) in map(level_key, self.data.include)
+        # To derive a column is to ask for it, unless data.include chooses among the derived ones too.
+        chooses = any(map(self.derives, self.data.include)) if self.derives(column) else self.data.include
+        included = not chooses or level_key(column) in map(level_key, self.data.include)
         return "" if included else "It is not in data.include."
 
     @property

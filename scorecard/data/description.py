@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import Literal
 
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.data import Exclusion
 from scorecard.values.columns import Reading
+from scorecard.values.expressions import Expression, Name
 
 Role = Literal["candidate", "excluded", "unusable", "target", "id", "date", "weight", "sample"]
 Meaning = Literal["bad", "good", "left out"]
@@ -24,7 +26,7 @@ class ColumnProfile:
     reason: str = ""
     """For an excluded or unusable column: one sentence, with the figure."""
     reading: Reading | None = None
-    """Set for every candidate."""
+    """Set for every candidate, and every column that an expression reads."""
     read_as: str = ""
     """In plain words, such as "numbers with a percent sign" or "text, 14 levels"."""
     blank_share: float | None = None
@@ -34,6 +36,13 @@ class ColumnProfile:
     """Whether it was taken as text, though its many levels are all a number with padding or a unit."""
     order: tuple[str, ...] = ()
     """Its levels, where the data stores it as an ordered category."""
+    expression: Expression | None = None
+    """Of a derived column, over columns that were read."""
+    formula: str = ""
+    uses: tuple[str, ...] = ()
+    """Every column behind it, whether read or derived."""
+    computed: bool = False
+    """Whether it comes of arithmetic, and so is rounded as `values/tolerance.py` says."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +93,7 @@ class DataDescription:
     left_out: tuple[LeftOut, ...]
     outcome_values: tuple[OutcomeValue, ...]
     columns: tuple[ColumnProfile, ...]
-    """Every column, in the order of the file."""
+    """Every column, in the order of the file, and then the derived ones."""
     settings: Mapping[str, CharacteristicConfig]
     """The config's `characteristics`, keyed by the header as the file spells it."""
     date_format: str | None = None
@@ -106,3 +115,22 @@ class DataDescription:
     @property
     def readings(self) -> dict[str, Reading]:
         return {c.name: c.reading for c in self.columns if c.role == "candidate" and c.reading}
+
+    @property
+    def input_readings(self) -> dict[str, Reading]:
+        """Of the columns that are read from a file: as candidates, or for an expression."""
+        return {c.name: c.reading for c in self.columns if c.reading and c.expression is None}
+
+    @cached_property
+    def derived(self) -> dict[str, ColumnProfile]:
+        return {c.name: c for c in self.columns if c.expression is not None}
+
+    def expression_of(self, name: str) -> Expression:
+        return (self.derived[name].expression if name in self.derived else None) or Name(name)
+
+    @cached_property
+    def origins(self) -> dict[str, object]:
+        """All that decides the values of each column, as a key for what is worked out from them."""
+        read = self.input_readings
+        derived = {n: (c.expression, [read[i] for i in self.expression_of(n).inputs]) for n, c in self.derived.items()}
+        return {**read, **derived}

@@ -9,7 +9,6 @@ from scorecard.arrays import Floats, Integers
 from scorecard.binning.woe import BinTable
 from scorecard.card.evidence import Observed
 from scorecard.card.grid import Grid
-from scorecard.card.inputs import Input
 from scorecard.card.population import PopulationRule
 from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Characteristic, Row, Scorecard
@@ -18,6 +17,7 @@ from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.root import Config
 from scorecard.counts.table import steady
 from scorecard.data.description import DataDescription
+from scorecard.develop.inputs import formulas_of, inputs_named, over_inputs
 from scorecard.develop.wordings import worded
 from scorecard.model.card_model import CardModel
 from scorecard.model.points import to_points
@@ -38,17 +38,18 @@ def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTabl
     scale, points = to_points(model.intercept, list(log_odds.values()), config.scaling)
     if config.scaling.method == "stretch":
         scale = Scale(round(float(scale.factor), _STEADY_DIGITS), round(float(scale.offset), _STEADY_DIGITS - 1))
-    readings, characteristics = data.readings, []
+    characteristics = []
     for (name, table), whole in zip(tables.items(), points, strict=True):
         apart = name in model.bin_values or name in model.floors or model.coefficients[name] < 0
         own = data.settings.get(name, CharacteristicConfig())
         rows = _rows(table, whole, np.round(log_odds[name], _STEADY_DIGITS + 1) if apart else None)
         expression = None if isinstance(table.bins, Grid) else Name(name)
         characteristics.append(Characteristic(name, expression, table.bins, rows, model.coefficients[name], own.label))
-    sides = {side.name: side for c in characteristics for side in c.sides}
+    characteristics = [over_inputs(c, data) for c in characteristics]
     return Scorecard(
         name=config.card_name,
-        inputs=tuple(Input(name, readings[name], special=side.bins.special) for name, side in sides.items()),
+        inputs=inputs_named((name for c in characteristics for name in c.inputs), data, config),
+        formulas=formulas_of((side.name for c in characteristics for side in c.sides), data),
         characteristics=worded(characteristics, data.settings),
         intercept=model.intercept,
         scale=scale,

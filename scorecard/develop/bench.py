@@ -94,13 +94,15 @@ class Bench:
         """Bin and fit again on accepts and rejects. Selection stands, since inferred outcomes are not evidence."""
         accepts = self.engine
         assert config.rejects and isinstance(accepts, MemoryEngine)
-        rejects.check_scales(with_extremes(before.bare_card, accepts.applicants))
+        rejects.check_scales(with_extremes(before.bare_card, accepts))
         card = with_baseline(before.bare_card, before.samples, config.stability, config.grades)
+        sides, derived = dict.fromkeys(side.name for side in card.sides), accepts.description.derived
+        needed = {*sides, *(used for name in sides if name in derived for used in derived[name].uses)}
         everyone, inference = augment(
-            accepts.everyone, rejects.applicants, card, before.samples, config.rejects, config.samples.seed
+            accepts.everyone, rejects.applicants, card, before.samples, config.rejects, config.samples.seed, needed
         )
         both = Bench(MemoryEngine(everyone, accepts.description))
-        candidates = ColumnBinner().candidates(both.engine, config, everyone.columns)
+        candidates = ColumnBinner().candidates(both.engine, config, sides)
         candidates = CrossBinner().beside(candidates, both.engine, config)
         selection = before.fit.selection.rebinned(with_known_outcomes(candidates, accepts))
         fit = _fit(config, selection, *self._in_bins(selection, config), both._in_bins(selection, config)[1])

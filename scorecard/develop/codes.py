@@ -30,7 +30,7 @@ class Codes:
 
     def in_bins(self, engine: Engine, tables: Mapping[str, BinTable]) -> tuple[Partitions[Binned], Partitions[Binned]]:
         """All rows as the card bins them, and those of development as the fit does."""
-        readings = engine.description.readings
+        origins = engine.description.origins
         bins = {name: table.bins for name, table in tables.items()}
         columns = dict(zip(bins, bins, strict=True))
         for name, table in tables.items():
@@ -38,7 +38,7 @@ class Codes:
                 bins |= {name + _AS_GOOD: table.held_out.for_goods, name + _AS_BAD: table.held_out.for_bads}
                 columns |= {name + _AS_GOOD: name, name + _AS_BAD: name}
         read = {n: [s.name for s in one.sides] if isinstance(one, Grid) else [columns[n]] for n, one in bins.items()}
-        keys: dict[str, object] = {name: ([readings[n] for n in read[name]], one) for name, one in bins.items()}
+        keys: dict[str, object] = {name: ([origins[n] for n in read[name]], one) for name, one in bins.items()}
         new = {name: one for name, one in bins.items() if self._keys.get(name) != keys[name]}
         if self._held and not new and not any(n + _AS_BAD in self._keys and n + _AS_BAD not in keys for n in tables):
             return self._held

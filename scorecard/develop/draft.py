@@ -55,6 +55,6 @@ class Draft:
     @cached_property
     def card(self) -> Scorecard:
         """As a build saves it."""
-        card = with_extremes(self.bare_card, self.engine.applicants)
+        card = with_extremes(self.bare_card, self.engine)
         card = with_baseline(card, self.samples, self.config.stability, self.config.grades)
         return with_reasons_near_the_cutoff(card, self.fit.rows, self.config)

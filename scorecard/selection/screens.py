@@ -1,8 +1,11 @@
 """The screens that judge each candidate alone."""
 
+from collections.abc import Iterable
+
 from scorecard.binning.columns import Candidate
 from scorecard.binning.crosses import Cross
 from scorecard.config.modelling import SelectionConfig
+from scorecard.data.typed.nature import Nature
 from scorecard.selection.decision import Decision, Status, p_text
 from scorecard.selection.interaction import interaction_p_value
 from scorecard.selection.leaks import leak_evidence
@@ -16,13 +19,8 @@ def screen(candidate: Candidate, limits: SelectionConfig) -> Decision:
     def decision(status: Status, reason: str) -> Decision:
         return Decision(candidate.name, status, reason, iv, noise_p)
 
-    for side in candidate.sides if isinstance(candidate, Cross) else ():
-        if (own := screen(side, limits)).status in ("prohibited", "leak"):
-            return decision(own.status, f"It is made from {side.name}. {own.reason}")
-    if basis := candidate.nature.prohibited:
-        return decision("prohibited", f"{basis}, a prohibited basis for lending decisions.")
-    if evidence := leak_evidence(candidate.fine, candidate.table):
-        return decision("leak", f"It gives the outcome away: {evidence}.")
+    if found := barred(candidate):
+        return decision(*found)
     if noise_p > limits.max_p:
         what = "What it adds to its sides" if isinstance(candidate, Cross) else "It"
         return decision("noise", f"{what} cannot be told from noise: {p_text(noise_p)}, above {limits.max_p:g}.")
@@ -34,6 +32,27 @@ def screen(candidate: Candidate, limits: SelectionConfig) -> Decision:
         figure = f"{held_out:.4f}, below {limits.min_iv:g}"
         return decision("iv", f"Its many levels were grouped by their outcomes. Held-out rows prove an IV of {figure}.")
     return decision("selected", "")
+
+
+def barred(candidate: Candidate) -> tuple[Status, str] | None:
+    """Why it may not be used at all: it is prohibited or a leak, or is made from one."""
+    for side in candidate.sides if isinstance(candidate, Cross) else ():
+        if found := barred(side):
+            return found[0], f"It is made from {side.name}. {found[1]}"
+    if found := barred_by(candidate.nature, candidate.sources):
+        return found
+    evidence = leak_evidence(candidate.fine, candidate.table)
+    return ("leak", f"It gives the outcome away: {evidence}.") if evidence else None
+
+
+def barred_by(nature: Nature, sources: Iterable[Candidate]) -> tuple[Status, str] | None:
+    """For any expression, from `nature_from` and the columns that it uses."""
+    if nature.prohibited:
+        return "prohibited", f"{nature.prohibited}, a prohibited basis for lending decisions."
+    for source in sources:
+        if evidence := leak_evidence(source.fine, source.table):
+            return "leak", f"It is made from {source.name}, which gives the outcome away: {evidence}."
+    return None
 
 
 def _noise_p(candidate: Candidate) -> float:

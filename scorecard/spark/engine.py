@@ -16,6 +16,7 @@ from scorecard.config.root import Config
 from scorecard.counts import tallies
 from scorecard.counts.engine import Partitions
 from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, Applicants, Clusters, Outcomes
+from scorecard.data.derived import with_derived_columns
 from scorecard.data.description import DataDescription, Repeats, Role
 from scorecard.data.population.fingerprints import fingerprints, repeat_beyond_chance
 from scorecard.data.population.hashing import Keys
@@ -24,6 +25,7 @@ from scorecard.data.population.repeats import clustered
 from scorecard.data.population.roles import assign_roles
 from scorecard.data.population.sifting import Place, Plan, Sifter
 from scorecard.data.population.steps import sift, with_columns
+from scorecard.data.typed.dates import read_dates
 from scorecard.data.typed.inference import ColumnTyper
 from scorecard.data.typed.reading import read_column, read_numbers
 from scorecard.errors import ConfigError
@@ -42,9 +44,13 @@ Total = TypeVar("Total")
 @dataclass(frozen=True)
 class SparkEngine:
     description: DataDescription
-    applicants: Partitions[Applicants]
+    applicants: SparkPartitions[Applicants]
     sample: Applicants
     """The only rows on the driver."""
+
+    def with_derived(self, data: DataDescription) -> "SparkEngine":
+        rows = self.applicants.view(lambda part: with_derived_columns(part, data))
+        return SparkEngine(data, rows, with_derived_columns(self.sample, data))
 
     def development_sample(self, share: float) -> Applicants:
         outcomes = self.sample.outcomes
@@ -90,10 +96,11 @@ def spark_engine(config: Config, frame: Any = None) -> Iterator[SparkEngine]:
         batches = numbered(batches)
         plan, description, sizes = sift(_Batches(source, batches), plan)
         sample, description = _typed_sample(plan, source, batches, description, sizes)
-        readings = description.readings
+        readings, candidates = description.input_readings, description.readings
         typed = batches.map(lambda batch: _typed(plan, batch, readings))
-        if sample.outcomes.rows is None and repeat_beyond_chance(typed.view(lambda both: both[0]).total):
-            together, repeats = _clustered(plan, batches, readings)
+        alone = typed.view(lambda both: replace(both[0], columns={name: both[0].columns[name] for name in candidates}))
+        if sample.outcomes.rows is None and candidates and repeat_beyond_chance(alone.total):
+            together, repeats = _clustered(plan, batches, candidates)
             sample, _ = _typed_sample(together, source, batches, description, sizes, readings)
             typed = batches.map(lambda batch: _typed(together, batch, readings))
             description = replace(description, repeats=repeats)
@@ -178,6 +185,8 @@ def _typed(plan: Plan, batch: Batch, readings: Mapping[str, Reading]) -> tuple[A
 
 def _read(table: Table, header: str, reading: Reading, rows: Rows) -> Column:
     """Under the decimal mark that the sample settled, whatever this one batch suggests."""
+    if reading.type == "date":
+        return read_dates(table, header, reading, rows, flag_first=False)
     if reading.type == "category":
         return read_column(table, header, reading, rows)
     cells = table.cells(header)

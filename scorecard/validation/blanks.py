@@ -1,16 +1,17 @@
 """What would happen to the scores if an input went blank for everyone, as in a bureau outage."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from scorecard.arrays import Floats
-from scorecard.card.scorecard import Scorecard
+from scorecard.arrays import Floats, Integers
+from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.segments import segment_of
 from scorecard.counts.engine import Partitions
-from scorecard.counts.tallies import Binned
-from scorecard.data.applicants import LEFT_OUT, SAMPLES
+from scorecard.data.applicants import LEFT_OUT, SAMPLES, Applicants
 from scorecard.validation.samples import Sample
+from scorecard.values.columns import Column, NumberColumn, TextColumn
 
 USUAL_APPROVAL = 0.8
 ALL_INPUTS = "(all)"
@@ -34,22 +35,48 @@ def usual_cutoff(development: Sample) -> int:
 
 
 def if_blank(
-    rows: Partitions[Binned], card: Scorecard, samples: Mapping[str, Sample], chosen: int | None
+    rows: Partitions[Applicants],
+    card: Scorecard,
+    samples: Mapping[str, Sample],
+    chosen: int | None,
+    goods_weight: float,
 ) -> list[IfBlank]:
     """Each input alone, and then all at once."""
     cutoff = usual_cutoff(samples["development"]) if chosen is None else chosen
-    points, cap = {c.name: c.points for c in card.characteristics}, (card.score_min, card.score_max)
-    gains = {c.name: c.points[c.bins.missing_row] - c.points for c in card.characteristics}
-    outages = {card.input_of(c).name: {c.name: gains[c.name]} for c in card.characteristics} | {ALL_INPUTS: gains}
+    outages = {name: {name} for name in card.readings} | {ALL_INPUTS: set(card.readings)}
 
-    def tally(part: Binned) -> Floats:
-        total, sample = part.sum_of(points), part.outcomes.sample
-        weight = np.ones(len(total)) if part.outcomes.weight is None else part.outcomes.weight
-        scores = (np.clip(total + part.sum_of(changes), *cap) for changes in ({}, *outages.values()))
-        return np.array([[np.bincount(sample, weight * v, LEFT_OUT + 1) for v in (s, s >= cutoff)] for s in scores])
+    def tally(part: Applicants) -> Floats:
+        outcomes, inputs = part.outcomes, {name: part.columns[name] for name in card.readings}
+        weight = np.where(outcomes.bad, 1.0, goods_weight) * (1.0 if outcomes.weight is None else outcomes.weight)
+        scores = _scores_without(card, inputs, len(outcomes), [set(), *outages.values()])
+        return np.array(
+            [[np.bincount(outcomes.sample, weight * v, LEFT_OUT + 1) for v in (s, s >= cutoff)] for s in scores]
+        )
 
     sums, found = rows.total(tally), []
     for name, sample in samples.items():
         (mean, rate), *after = (sums[:, :, SAMPLES.index(name)] / sample.by_score.count.sum()).round(10).tolist()
         found += [IfBlank(one, name, cutoff, mean, m, rate, r) for one, (m, r) in zip(outages, after, strict=True)]
     return found
+
+
+def _scores_without(
+    card: Scorecard, inputs: Mapping[str, Column], rows: int, outages: Iterable[set[str]]
+) -> Iterator[Integers]:
+    """Only what reads a lost input is worked out again."""
+
+    def points(c: Characteristic, given: Mapping[str, Column]) -> Integers:
+        columns = {side.name: side.expression.evaluate(given) for side in c.sides}
+        return c.points.take(c.bins.codes(columns, c.plain_name))
+
+    before = {c.name: points(c, inputs) for c in card.characteristics}
+    totals = [sum(before[c.name] for c in own) for own in card.by_segment]
+    no_level, no_number = TextColumn(np.full(rows, -1, np.int8), ()), NumberColumn(np.full(rows, np.nan))
+    for lost in outages:
+        given = {**inputs, **{n: no_level if isinstance(inputs[n], TextColumn) else no_number for n in lost}}
+        after = [
+            total + sum(points(c, given) - before[c.name] for c in own if lost & set(c.inputs))
+            for total, own in zip(totals, card.by_segment, strict=True)
+        ]
+        total = np.choose(segment_of(card.segments, given), after) if card.segments else after[0]
+        yield np.clip(total, card.score_min, card.score_max)

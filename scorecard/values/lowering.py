@@ -136,7 +136,9 @@ def _as(wanted: Type, term: Term, value: Operand, needer: str) -> Operand:
     elif term.name and {value.type, wanted} == {"number", "category"}:
         hint = f" To read a column otherwise, set type: {wanted} for it under characteristics."
     subject = f"'{term.name}'" if term.name else "this"
-    raise Misplaced(term.at, f"{needer} needs {_IN_WORDS[wanted]} here, but {subject} is {_IN_WORDS[value.type]}.{hint}")
+    raise Misplaced(
+        term.at, f"{needer} needs {_IN_WORDS[wanted]} here, but {subject} is {_IN_WORDS[value.type]}.{hint}"
+    )
 
 
 def _alike(pairs: Sequence[tuple[Term, Operand]], needer: str, ordered: bool = False) -> list[Operand]:
@@ -157,10 +159,16 @@ def _among(pairs: Sequence[tuple[Term, Operand]], needer: str) -> Expression:
         named = {_key(other.constant.value) for other, _ in others if other.constant}
         met = [code for code in subject.codes if _key(code) in named]
         if subject.type == "number" and (words := text_codes(met)):
-            others = [pair for pair in others if not (pair[0].constant and _key(pair[0].constant.value) in map(_key, words))]
+            others = [
+                pair for pair in others if not (pair[0].constant and _key(pair[0].constant.value) in map(_key, words))
+            ]
             no_other = call("case", call("blank", subject.expression), _UNKNOWN, _FALSE)
             tests += [call("code", subject.input, *words), no_other]
-        subject = Operand.of_input(subject.input.name, "number" if subject.type == "number" else "category", [code for code in subject.codes if code not in met])
+        subject = Operand.of_input(
+            subject.input.name,
+            "number" if subject.type == "number" else "category",
+            [code for code in subject.codes if code not in met],
+        )
     subject, *values = _alike([(term, subject), *others], needer)
     if subject.type in ("number", "category") and not subject.inexact:
         if listed := [value.expression for value in values if isinstance(value.expression, Constant)]:
@@ -198,7 +206,9 @@ def _less(first: Operand, second: Operand) -> Expression:
     if isinstance(a, Constant) and isinstance(a.value, float):
         return call("less", above(a.value), b)
     size = call("abs", min(a, b, key=_extent))
-    return call("less", call("greatest", above(0.0), call("multiply", size, 0.5 * 10.0**-DIGITS)), call("subtract", b, a))
+    return call(
+        "less", call("greatest", above(0.0), call("multiply", size, 0.5 * 10.0**-DIGITS)), call("subtract", b, a)
+    )
 
 
 def _extent(expression: Expression) -> tuple[int, int]:

@@ -103,7 +103,10 @@ def _tokens(text: str) -> list[Any]:
     for place, token in enumerate(tokens):
         word, following = token.text.upper(), tokens[place + 1] if place + 1 < len(tokens) else None
         before = following and following.token_type
-        if token.token_type in (kinds.STRING, kinds.IDENTIFIER, kinds.NUMBER) or (word, before) == ("DATE", kinds.STRING):
+        if token.token_type in (kinds.STRING, kinds.IDENTIFIER, kinds.NUMBER) or (word, before) == (
+            "DATE",
+            kinds.STRING,
+        ):
             continue
         if word in ("(", "CASE"):
             opened.append(token)
@@ -127,9 +130,13 @@ def _tokens(text: str) -> list[Any]:
             token.token_type, token.text = kinds.VAR, f"_{word.lower()}"
         else:
             hint = nearest(token.text, FUNCTIONS)
-            raise Misplaced(token.start, f"there is no function '{token.text}'.{hint} There are {', '.join(FUNCTIONS)}.")
+            raise Misplaced(
+                token.start, f"there is no function '{token.text}'.{hint} There are {', '.join(FUNCTIONS)}."
+            )
     if opened:
-        raise Misplaced(opened[-1].start, "this bracket is never closed." if opened[-1].text == "(" else "this CASE has no END.")
+        raise Misplaced(
+            opened[-1].start, "this bracket is never closed." if opened[-1].text == "(" else "this CASE has no END."
+        )
     return tokens
 
 

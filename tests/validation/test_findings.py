@@ -77,9 +77,7 @@ def test_a_level_or_an_outcome_that_no_row_has_is_listed():
     assert "absent_level" not in topics(fit(book(), characteristics={"home": {"groups": [["own"], ["FREE"]]}}))
 
 
-@pytest.mark.parametrize(
-    ("form", "listed"), [("{:03.0f}", True), ("R {:.2f}", True), ("Branch {:.0f}", False)]
-)
+@pytest.mark.parametrize(("form", "listed"), [("{:03.0f}", True), ("R {:.2f}", True), ("Branch {:.0f}", False)])
 def test_numbers_that_were_read_as_text_are_listed(form, listed):
     frame = book().assign(ratio=(book().ratio * 40).round().map(form.format))
     assert ("numbers_as_text" in topics(fit(frame))) == listed

@@ -11,7 +11,7 @@ from scorecard.data.applicants import Applicants
 from scorecard.data.description import DataDescription
 from scorecard.data.population.fingerprints import fingerprints, nearly_all_differ, repeat_beyond_chance
 from scorecard.data.population.repeats import clustered
-from scorecard.data.population.roles import assign_roles
+from scorecard.data.population.roles import Roles, assign_roles
 from scorecard.data.population.sifting import Plan, Sifter
 from scorecard.data.population.steps import MIN_DEVELOPMENT_BADS as MIN_DEVELOPMENT_BADS
 from scorecard.data.population.steps import sift, with_columns
@@ -44,19 +44,22 @@ def load_population(config: Config, frame: pd.DataFrame | None = None) -> Popula
     return replace(population, description=replace(population.description, sha256=file_hash(data.path)))
 
 
-def population_of(table: Table, config: Config, fewest_bads: int = MIN_DEVELOPMENT_BADS) -> Population:
-    plan = Plan(config, assign_roles(table, config))
+def population_of(
+    table: Table, config: Config, fewest_bads: int = MIN_DEVELOPMENT_BADS, roles: Roles | None = None
+) -> Population:
+    plan = Plan(config, roles or assign_roles(table, config))
     sifter, headers = Sifter(table, plan), plan.roles.headers
     plan, description, _ = sift(_OneTable(sifter), plan, fewest_bads)
     columns, description = with_columns(description, ColumnTyper(table, sifter.modelled), table, plan.roles)
     ids = table.ids(headers["id"]) if "id" in headers else pd.Series(pd.RangeIndex(1, len(table) + 1), name="row")
     if (repeated := sifter.repeated) is not None:
         columns, ids = {name: column.take(repeated) for name, column in columns.items()}, ids.take(repeated)
-    everyone = Applicants(columns, sifter.outcomes)
-    if sifter.frequency is None and not nearly_all_differ(everyone) and repeat_beyond_chance(lambda of: of(everyone)):
+    everyone = Applicants({name: columns[name] for name in description.readings}, sifter.outcomes)
+    outcomes, may_repeat = sifter.outcomes, sifter.frequency is None and everyone.columns
+    if may_repeat and not nearly_all_differ(everyone) and repeat_beyond_chance(lambda of: of(everyone)):
         outcomes, repeats = clustered(everyone.outcomes, fingerprints(everyone), config.samples)
-        everyone, description = Applicants(columns, outcomes), replace(description, repeats=repeats)
-    return Population(everyone, description, ids)
+        description = replace(description, repeats=repeats)
+    return Population(Applicants(columns, outcomes), description, ids)
 
 
 @dataclass(frozen=True)

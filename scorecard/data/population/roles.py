@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from scorecard.config.characteristics import KEYS_OF_A_COLUMN, KEYS_OF_A_GRID, CharacteristicConfig
 from scorecard.config.root import Config
 from scorecard.data.description import ColumnProfile, Role
+from scorecard.data.population.inputs import inputs_of
 from scorecard.errors import ConfigError, nearest
 from scorecard.io.table import Table
 from scorecard.values.codes import text_codes
+from scorecard.values.columns import InputType
 from scorecard.values.levels import level_key
 from scorecard.values.wording import quoted_list
 
@@ -18,10 +20,12 @@ class Roles:
     headers: Mapping[Role, str]
     """The target, and the id, date, weight and sample columns where there are any."""
     set_aside: Mapping[str, ColumnProfile]
-    """Those, and the excluded columns: all that is never typed."""
+    """Those, and the excluded columns: all that is typed only for an expression."""
     settings: Mapping[str, CharacteristicConfig]
     codes: Mapping[str, tuple[str, ...]]
     """The special codes of each column that are text."""
+    inputs: Mapping[str, InputType | None]
+    """The columns that expressions read, with any type that a function asks of them."""
 
 
 def assign_roles(table: Table, config: Config) -> Roles:
@@ -46,15 +50,17 @@ def assign_roles(table: Table, config: Config) -> Roles:
         set_aside[header] = ColumnProfile(header, role)
 
     crosses = {level_key(name): name for name in config.crosses}
-    if taken := next(filter(table.find, config.crosses), None):
+    inputs = inputs_of(table, config, headers)
+    if taken := next((name for name in config.crosses if table.find(name) or config.derives(name)), None):
         raise ConfigError(f"crosses.{taken} has the name of a column of {table.source}. Give the cross another.")
     for name in data.include:
-        if level_key(name) not in crosses:
+        if level_key(name) not in crosses and not config.derives(name):
             header_named(table, name, "data.include")
     for name in data.exclude:
         if level_key(name) in crosses:
             raise ConfigError(f"data.exclude names the cross '{name}'. Remove it from crosses instead.")
-        header_named(table, name, "data.exclude")
+        if not config.derives(name):
+            header_named(table, name, "data.exclude")
     for header in table.names:
         if reason := config.why_left_out(header):
             set_aside.setdefault(header, ColumnProfile(header, "excluded", reason))
@@ -62,7 +68,7 @@ def assign_roles(table: Table, config: Config) -> Roles:
     settings = _settings(table, config, set_aside, crosses)
     # The side of a cross is typed and binned even if it may not stand alone.
     set_aside = {h: one for h, one in set_aside.items() if one.role != "excluded" or level_key(h) not in config.crossed}
-    return Roles(headers, set_aside, settings, codes)
+    return Roles(headers, set_aside, settings, codes, inputs)
 
 
 def _settings(
@@ -76,8 +82,11 @@ def _settings(
         ):
             why = "is no setting of a cross. Set it on a side, or use sides" if cross else "needs an entry in crosses"
             raise ConfigError(f"characteristics.{name}.{stray[0]} {why}.")
-        header = cross or header_named(
-            table, name, f"characteristics or {config.bins.name}" if config.bins else "characteristics"
+        derived = next((own for own in config.derive if level_key(own) == level_key(name)), None)
+        header = (
+            cross
+            or derived
+            or header_named(table, name, f"characteristics or {config.bins.name}" if config.bins else "characteristics")
         )
         if header in settings:
             raise ConfigError(f"characteristics has two entries for the column '{header}'. Merge them.")

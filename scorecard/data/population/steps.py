@@ -112,9 +112,10 @@ def with_columns(
         aside = roles.set_aside.get(header)
         if not aside and header in ("(intercept)", "(score)"):
             raise DataError(f"{table.source} has a column named {header}, as the reports name a row. Rename it.")
-        if aside:
-            return TypedColumn(aside)
-        return typer.type_column(header, roles.settings.get(header, default), roles.codes[header])
+        how = header, roles.settings.get(header, default), roles.codes.get(header, ())
+        if header in roles.inputs:
+            return typer.type_input(*how, roles.inputs[header], aside, description.date_format)
+        return TypedColumn(aside) if aside else typer.type_column(*how)
 
     found = list(in_threads(typed, [*in_index, *table.names], len(table)))
     columns = {one.profile.name: one.column for one in found if one.column is not None}

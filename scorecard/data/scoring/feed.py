@@ -11,10 +11,11 @@ from typing import Self
 import numpy as np
 import pyarrow.compute as pc
 
-from scorecard.arrays import Flags, Integers
+from scorecard.arrays import Flags, Floats, Integers
+from scorecard.card.bins import Bins
 from scorecard.card.extremes import Zones
 from scorecard.card.inputs import Input
-from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.scorecard import Scorecard
 from scorecard.errors import DriftError
 from scorecard.io.cells import flags
 from scorecard.io.table import Table
@@ -27,11 +28,12 @@ FEWEST_ROWS = 10
 MOVED, COLLAPSE_ODDS, LEAST_RISE = 0.4, 8, 0.05
 # A surge, among values that development hardly held. It needs more rows, since outliers come in twos and threes.
 SURGE_ODDS, SURGE_ROWS, NEVER = 50, 20, 1e-4
+_NO_ZONES = np.zeros((2, 5), np.int64)
 
 
 @dataclass(frozen=True)
 class Tally:
-    """The new rows of one characteristic."""
+    """The new rows of one characteristic, or of an input that has a census."""
 
     by_row: Integers
     """In each row of the points table."""
@@ -70,23 +72,61 @@ def place(card: Scorecard, table: Table, inputs: Mapping[str, Column], tallied: 
     """Evaluate each characteristic on the inputs, find its bins, and tally some of the rows."""
     columns, kept = card.evaluate(inputs), slice(None) if tallied.all() else tallied
 
-    def placed(c: Characteristic) -> tuple[Integers, Tally]:
-        codes = c.bins.assign(columns[c.name])
-        return codes, _tally(c, card.input_of(c), table, columns[c.name], codes, kept)
+    codes = dict(
+        zip(
+            card.bins,
+            in_threads(lambda c: c.bins.codes(columns, c.plain_name), card.characteristics, len(table)),
+            strict=True,
+        )
+    )
+    codes = card.confined(codes, columns)
+    tallies = {c.name: Tally(_by_row(codes[c.name][kept], c.bins), _NO_ZONES) for c in card.characteristics}
 
-    found = in_threads(placed, card.characteristics, len(table))
-    codes, tallies = (dict(zip(columns, part, strict=True)) for part in zip(*found, strict=True))
-    return Placed(columns, codes, tallies)
+    def tally(one: _Watched) -> Tally:
+        column = inputs[one.source.name]
+        by_row = tallies[one.key].by_row if one.key in tallies else _by_row(one.bins.assign(column)[kept], one.bins)
+        return _tally(one, table, column, by_row, kept)
+
+    watched = _watched(card)
+    found = list(in_threads(tally, watched, len(table)))
+    return Placed(columns, codes, tallies | {one.key: own for one, own in zip(watched, found, strict=True)})
 
 
-def _tally(
-    characteristic: Characteristic, source: Input, table: Table, column: Column, codes: Integers, kept: Flags | slice
-) -> Tally:
-    by_row, zones = np.bincount(codes[kept], minlength=len(characteristic.rows)), np.zeros((2, 5), np.int64)
-    if not isinstance(column, NumberColumn) or not by_row[: characteristic.bins.ordinary].any():
+@dataclass(frozen=True)
+class _Watched:
+    """An input, with its characteristic's bins or else those of its census."""
+
+    key: str
+    source: Input
+    bins: Bins
+    shares: Floats
+
+
+def _watched(card: Scorecard) -> list[_Watched]:
+    printed, found = card.printed_inputs, []
+    for one in card.inputs:
+        if (c := printed.get(one.name)) and c.has_counts:
+            found.append(_Watched(c.name, one, c.bins, c.shares))
+        elif one.census:
+            found.append(_Watched(f"\0{one.name}", one, one.census.bins, np.array(one.census.shares)))
+    return found
+
+
+def _by_row(codes: Integers, bins: Bins) -> Integers:
+    """Without the applicants of other segments."""
+    return np.bincount(codes, minlength=len(bins))[: len(bins)]
+
+
+def _tally(watched: _Watched, table: Table, column: Column, by_row: Integers, kept: Flags | slice) -> Tally:
+    source, zones = watched.source, _NO_ZONES.copy()
+    if (
+        not isinstance(column, NumberColumn)
+        or source.reading.type == "date"
+        or not by_row[: watched.bins.ordinary].any()
+    ):
         return Tally(by_row, zones)
     values = source.amounts(column)[kept]
-    marks = list(Zones.of(characteristic.bins.cuts).marks(values))
+    marks = list(Zones.of(watched.bins.cuts).marks(values))
     marks += [source.extremes.outside(values) & ~marks[0]] if source.extremes else []
     zones[0, : len(marks) + 1] = np.array([len(values), *map(np.count_nonzero, marks)])
     cells = table.cells(table.require([source.name])[0])
@@ -101,8 +141,13 @@ def symptoms(card: Scorecard, tallies: Mapping[str, Tally]) -> list[Symptom]:
     """At most one for each column, and none where the card has no counts to go by."""
     if _walks_through_the_table(card, tallies):
         return []
-    found = (next(_symptoms(c, card.input_of(c), tallies[c.name]), None) for c in card.characteristics if c.has_counts)
-    return [symptom for symptom in found if symptom]
+    firsts = (next(_symptoms(one, tallies[one.key]), None) for one in _watched(card))
+    found = {symptom.column: symptom for symptom in firsts if symptom}
+    # Sound inputs can still give a derived value that is always blank, or a level that the card never met.
+    for c in card.characteristics:
+        if card.formula_of(c.plain_name) and c.has_counts and not found.keys() & {c.plain_name, *c.inputs}:
+            found |= {s.column: s for s in _instead_of_values(c.plain_name, c.bins, c.shares, tallies[c.name])}
+    return list(found.values())
 
 
 def _walks_through_the_table(card: Scorecard, tallies: Mapping[str, Tally]) -> bool:
@@ -120,17 +165,21 @@ def refuse(found: Iterable[Symptom], source: str, way_out: str = "") -> None:
         raise DriftError(f"{source} looks like a broken feed: {'; '.join(clauses)}. Mend the data{way_out}.")
 
 
-def _symptoms(characteristic: Characteristic, source: Input, new: Tally) -> Iterator[Symptom]:
-    name, bins, shares, rows = characteristic.name, characteristic.bins, characteristic.shares, int(new.by_row.sum())
+def _symptoms(watched: _Watched, new: Tally) -> Iterator[Symptom]:
+    yield from _instead_of_values(watched.source.name, watched.bins, watched.shares, new)
+    if watched.source.reading.type == "number":
+        yield from _of_numbers(watched.source, watched.bins, watched.shares, new)
+
+
+def _instead_of_values(name: str, bins: Bins, shares: Floats, new: Tally) -> Iterator[Symptom]:
+    rows = int(new.by_row.sum())
     for row, slot in enumerate(bins.slots[bins.ordinary :], start=bins.ordinary):
-        if _collapsed(new.by_row[row], rows, shares[row]):
+        if (bins.ordinary or slot.kind != "other") and _collapsed(new.by_row[row], rows, shares[row]):
             yield _symptom(name, slot.instead_of_a_value, new.by_row[row], rows, shares[row])
-    if bins.type == "number":
-        yield from _of_numbers(characteristic, source, new)
 
 
-def _of_numbers(characteristic: Characteristic, source: Input, new: Tally) -> Iterator[Symptom]:
-    name, bins, shares, seen = characteristic.name, characteristic.bins, characteristic.shares, source.extremes
+def _of_numbers(source: Input, bins: Bins, shares: Floats, new: Tally) -> Iterator[Symptom]:
+    name, seen = source.name, source.extremes
     zones, top = Zones.of(bins.cuts), bins.ordinary - 1
 
     def share_of(low: float, high: float) -> float:

@@ -15,6 +15,7 @@ from scorecard.errors import ConfigError
 from scorecard.io.files import read_table
 from scorecard.io.table import Table, is_spark_frame
 from scorecard.io.text.encoding import check_encoding
+from scorecard.values.expressions import Name
 
 
 def open_card(card: Scorecard | str | Path) -> tuple[Scorecard, list[Path]]:
@@ -49,8 +50,14 @@ def real_rows(card: Scorecard, table: Table, *, more_rows: bool = False) -> Flag
     has_more_than_the_card = len(table.names) > len(card.inputs)
     rows = ~empty if has_more_than_the_card and (more_rows or not empty.all()) else empty | True
     headers = [header for name in card.readings if (header := table.find(name))]
-    categories = (c for c in card.characteristics if c.bins.type == "category" or c.bins.text_codes)
-    levels = {header: c.bins.row_of_level for c in categories if (header := table.find(card.input_of(c).name))}
+    levels: dict[str, set[str]] = {}
+    for side in card.sides:
+        if (
+            isinstance(side.expression, Name)
+            and side.bins.row_of_level
+            and (header := table.find(side.expression.name))
+        ):
+            levels.setdefault(header, set()).update(side.bins.row_of_level)
     _check_encoding(card, table, levels)
     aside = non_applicants(table, headers, table.find(card.source.id or ""), levels)
     if not more_rows:

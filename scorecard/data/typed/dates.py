@@ -1,12 +1,15 @@
 """The date of each row. One format is decided for the whole column, and then applied."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from scorecard.errors import DataError
 from scorecard.io.cells import Cells, Rows, first_row, narrow, trimmed
 from scorecard.io.table import Table
 from scorecard.values.cell import not_a_date
@@ -31,8 +34,19 @@ _WAY_OUT = "Correct it, or say how dates are written in data.date_format, such a
 
 def decide_date_format(table: Table, header: str, rows: Rows = None) -> str | None:
     """`data.date_format`, or the one format that reads the column. None where no date needs one."""
-    if table.options.date_format:
-        return table.options.date_format
+    return table.options.date_format or _only_format(table, header, rows)
+
+
+def input_reading(table: Table, header: str, usual: Reading, rows: Rows = None) -> Reading:
+    """Of another column than data.date. The format of that one, or `data.date_format`, serves if it reads them all."""
+    if form := table.options.date_format or usual.date_format:
+        with suppress(DataError):
+            read_dates(table, header, given := replace(usual, date_format=form), rows, flag_first=False)
+            return given
+    return replace(usual, date_format=_only_format(table, header, rows))
+
+
+def _only_format(table: Table, header: str, rows: Rows) -> str | None:
     cells, texts = day_texts(table, header)
     present = np.flatnonzero(cells.text_counts(rows)).tolist()
     open_ = [i for i in present if texts[i] and not self_evident_day(texts[i])]
@@ -73,20 +87,19 @@ def read_days(table: Table, header: str, date_format: str | None, rows: Rows = N
     return cells.spread(days, "NaT")
 
 
-def read_dates(table: Table, header: str, reading: Reading, rows: Rows = None) -> NumberColumn:
+def read_dates(
+    table: Table, header: str, reading: Reading, rows: Rows = None, *, flag_first: bool = True
+) -> NumberColumn:
     """An input of a card, as `read_cell` reads each of its cells. A format given for this file is tried first."""
-    forms = [*filter(None, [table.options.date_format]), reading.date_format]
+    forms = [*filter(None, [flag_first and table.options.date_format]), reading.date_format]
     cells, texts = day_texts(table, header, keep_time=any(form and shows_time(form) for form in forms))
     texts = ["" if level_key(text) in missing_keys(reading.missing) else text for text in texts]
     read = (next(filter(None, (read_day(text, form) for form in forms)), None) for text in texts)
     days = np.array(list(read), "datetime64[D]")
     refused = np.isnat(days) & np.array([bool(text) for text in texts], bool)
     if (position := first_row(cells.spread(refused, False), rows)) is not None:
-        raise table.error(
-            header,
-            position,
-            f"{not_a_date(reading.date_format)} If it means blank, list it under data.missing (--missing when scoring).",
-        )
+        way_out = "If it means blank, list it under data.missing (--missing when scoring)."
+        raise table.error(header, position, f"{not_a_date(reading.date_format)} {way_out}")
     return NumberColumn(cells.spread(np.where(np.isnat(days), np.nan, days.astype(np.int64)), np.nan))
 
 

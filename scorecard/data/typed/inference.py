@@ -11,6 +11,7 @@ from scorecard.arrays import Flags, Integers
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.data.description import ColumnProfile
 from scorecard.data.typed import unusable
+from scorecard.data.typed.dates import input_reading, read_dates
 from scorecard.data.typed.decimals import settle_mark
 from scorecard.data.typed.reading import read_levels, read_numbers
 from scorecard.errors import ConfigError
@@ -19,7 +20,7 @@ from scorecard.io.table import Table
 from scorecard.io.written import WrittenNumbers
 from scorecard.values.cell import number_as_level
 from scorecard.values.codes import tagged
-from scorecard.values.columns import Column, NumberColumn, Reading
+from scorecard.values.columns import Column, InputType, NumberColumn, Reading
 from scorecard.values.levels import level_key
 from scorecard.values.numbers import missing_keys, missing_numbers
 from scorecard.values.order import MOST_ORDERED, plain_order
@@ -63,6 +64,40 @@ class ColumnTyper:
                 "Remove its settings, or add it to data.exclude."
             )
         return TypedColumn(ColumnProfile(header, "unusable", reason, blank_share=typed.profile.blank_share))
+
+    def type_input(
+        self,
+        header: str,
+        settings: CharacteristicConfig,
+        codes: tuple[str, ...],
+        wanted: InputType | None,
+        aside: ColumnProfile | None,
+        date_format: str | None,
+    ) -> TypedColumn:
+        """A column that an expression reads. It has values even if it is set `aside`, or is of no use by itself."""
+        if wanted == "date":
+            own = aside or ColumnProfile(header, "unusable", unusable.DATES)
+            return self._beside(own, self._as_dates(header, date_format, own.role == "date"))
+        if aside is None and (typed := self.type_column(header, settings, codes)).column is not None:
+            return typed
+        own, asked = aside or typed.profile, settings.implied_type or wanted
+        alone = self.type_column(header, CharacteristicConfig(), codes).profile if aside and not asked else own
+        if alone.reason == unusable.DATES and asked != "category" and not settings.implied_type:
+            return self._beside(own, self._as_dates(header, date_format, False))
+        as_numbers = None if asked == "category" else self._as_numbers(header, settings, codes, guess=False)
+        return self._beside(own, as_numbers or self._as_levels(header, guess=False))
+
+    def _beside(self, own: ColumnProfile, typed: TypedColumn) -> TypedColumn:
+        return replace(
+            typed, profile=replace(typed.profile, role=own.role, reason=own.reason, numbers_in_disguise=False)
+        )
+
+    def _as_dates(self, header: str, date_format: str | None, is_the_date: bool) -> TypedColumn:
+        """`date_format` is that of data.date."""
+        reading = Reading("date", self._missing, date_format=date_format)
+        reading = reading if is_the_date else input_reading(self._table, header, reading, self._rows)
+        column = read_dates(self._table, header, reading, self._rows, flag_first=False)
+        return self._candidate(header, column, reading, "dates", Counter())
 
     def _as_numbers(
         self, header: str, settings: CharacteristicConfig, codes: tuple[str, ...], guess: bool

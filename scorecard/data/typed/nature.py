@@ -25,15 +25,17 @@ class Nature:
     lenders_own: bool = False
     """Whether its name points to a result of that decision, such as a grade or a rate."""
     age: Age | None = None
+    birth_date: bool = False
 
 
-def nature_of(name: str, column: Column, is_age: bool | None = None) -> Nature:
+def nature_of(name: str, column: Column, is_age: bool | None = None, *, is_date: bool = False) -> Nature:
     return Nature(
         prohibited=_prohibited(name, column),
         proxy=next((kind for kind in vocabulary()["proxy"] if is_about(name, "proxy", kind)), ""),
         hindsight=is_about(name, "hindsight"),
         lenders_own=is_about(name, "lenders_own"),
-        age=age_of(name, column, is_age),
+        age=None if is_date else age_of(name, column, is_age),
+        birth_date=is_date and (is_about(name, "birth") if is_age is None else is_age),
     )
 
 

@@ -16,7 +16,10 @@ from scorecard.io.cells import Rows, flags, matching
 from scorecard.values.columns import Column, NumberColumn
 from scorecard.values.dates import LOOKS_LIKE_A_DATE
 
-DATES = "It holds dates, which later applicants will not share; derive an age or a duration from them."
+DATES = (
+    "It holds dates, which later applicants will not share. Make an age or a duration of them under derive, "
+    "such as months_on_file: months_between(opened_on, applied_on)."
+)
 
 _SLICE = 10_000
 # With fewer values than this, all being different is no sign of anything.

@@ -1,5 +1,6 @@
 """The development accepts and the rejects with their inferred outcomes, as one sample to bin and fit."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,6 +38,7 @@ def augment(
     samples: dict[str, Sample],
     settings: RejectsConfig,
     seed: int,
+    needed: Iterable[str],
 ) -> tuple[Applicants, Inference]:
     scores, own_weight = card.add_up(card.codes_of(rejects.columns)), _weights(rejects.outcomes)
     bad = inferred_bad(scores, own_weight, samples["development"], settings, seed)
@@ -58,7 +60,7 @@ def augment(
     if own := known.outcomes.clusters:
         alone = (part * _rows(copies.outcomes), np.ones(len(part)), np.zeros(len(part)))
         outcomes = replace(outcomes, clusters=Clusters(*map(np.append, (own.distinct, own.alike, own.unlike), alone)))
-    columns = {name: _stacked(known.columns[name], copies.columns[name]) for name in card.readings}
+    columns = {name: _stacked(known.columns[name], copies.columns[name]) for name in needed}
     means = (float(np.average(values, weights=own_weight)) for values in (card.pd(scores), bad))
     return Applicants(columns, outcomes), Inference(
         card, samples, float(_rows(rejects.outcomes).sum()), rate, each, *means

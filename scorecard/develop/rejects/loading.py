@@ -61,8 +61,8 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
             "Give the sampled-down goods a weight with data.weight instead."
         )
     data, source = population.description, source_of(config, population.description)
-    table = _open(config, frame, list(data.readings), source.file)
-    readings = {name: reading for name, reading in data.readings.items() if table.find(name)}
+    table = _open(config, frame, list(data.input_readings), source.file)
+    readings = {name: reading for name, reading in data.input_readings.items() if table.find(name)}
     if not readings:
         raise DataError(
             f"{table.source} has none of the candidate columns of {data.source}. "
@@ -119,20 +119,27 @@ def _open(config: Config, frame: pd.DataFrame | None, columns: Sequence[str], re
 
 def without_lacking_columns(population: Population, rejects: Applicants) -> Population:
     """A column that is far more often blank among rejects would come to mean "was rejected"."""
-    data, applicants = population.description, population.applicants
+    data = population.description
+
+    shares = {column.name: column.blank_share or 0 for column in data.columns}
+
+    def lack(name: str, called: str) -> str:
+        blank = rejects.columns[name].blanks().mean() if name in rejects.columns else None
+        if blank is not None and blank - shares[name] <= BLANK_GAP:
+            return ""
+        figure = "is not in their file" if blank is None else f"is blank for {blank:.0%} of them"
+        return f"{LACKING}: {called} {figure}, against {shares[name]:.0%} blank among accepts."
 
     def judged(column: ColumnProfile) -> ColumnProfile:
         if column.role != "candidate":
             return column
-        blank = rejects.columns[column.name].blanks().mean() if column.name in rejects.columns else None
-        if blank is not None and blank - (column.blank_share or 0) <= BLANK_GAP:
+        of_inputs = (
+            lack(name, f"its input {name}") for name in (column.expression.inputs if column.expression else ())
+        )
+        if not (reason := next(filter(None, of_inputs), "") or lack(column.name, "it")):
             return column
-        figure = "is not in their file" if blank is None else f"is blank for {blank:.0%} of them"
-        reason = f"{LACKING}: it {figure}, against {column.blank_share or 0:.0%} blank among accepts."
         if (own := data.settings.get(column.name)) and own.keep:
             raise ConfigError(f"'{column.name}' has keep: true, but cannot be used. {reason}")
         return replace(column, role="excluded", reason=reason)
 
-    data = replace(data, columns=tuple(map(judged, data.columns)))
-    columns = {name: applicants.columns[name] for name in data.readings}
-    return replace(population, applicants=replace(applicants, columns=columns), description=data)
+    return replace(population, description=replace(data, columns=tuple(map(judged, data.columns))))

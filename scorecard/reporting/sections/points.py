@@ -22,6 +22,7 @@ from scorecard.reporting.sections.common import (
     labelled,
     printed_points,
 )
+from scorecard.reporting.sections.formulas import formulas
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import counted, listed, sample_phrase
 
@@ -51,6 +52,7 @@ def _points(build: Build) -> list[Block]:
     fallbacks = {"worst": "its characteristic’s worst WoE", "neutral": "a neutral WoE of 0"}
     fallback = " or, by its segment, ".join(dict.fromkeys(fallbacks[fit.config.binning.unknown] for fit in build.fits))
     return [
+        *formulas(card),
         *segments.rules(build),
         Paragraph(
             "For each characteristic, find the one bin that holds the applicant’s value, and add up the points. "
@@ -89,7 +91,7 @@ def _adjustments(build: Build, fallback: str) -> list[Note]:
 def _reading(build: Build) -> list[Note]:
     """Where a cell of the data is not taken as it is written."""
     on_card = build.card.sides
-    percents = [c.name for c in on_card if build.card.input_of(c).reading.percent]
+    percents = [one.name for one in build.card.inputs if one.reading.percent]
     truths = [c.name for c in on_card if len(c.bins.row_of_level) > sum(map(len, c.bins.levels_by_row.values()))]
     wholes = [c.name for c in on_card if c.bins.reads_whole and len(c.bins.cuts) > 1]
     tokens = [f"“{token}”" for token in build.config.data.missing]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from scorecard.card.bins import Slot
 from scorecard.card.evidence import Observed, needed
-from scorecard.card.scorecard import Characteristic
+from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.counts.design import INTERCEPT
 from scorecard.develop.record import Build
 from scorecard.reporting.frames import frame_of
@@ -34,13 +34,21 @@ def points(build: Build) -> pd.DataFrame:
                     characteristic.par_points,
                     *_origin(characteristic, row),
                     plain,
+                    _formula(card, characteristic),
                 )
             )
     columns = (
         "characteristic bin kind lower upper values rows count bads woe points score_min score_max "
-        "share bad_rate iv evidence card_hash par_points label joined_to log_odds lowered_from"
+        "share bad_rate iv evidence card_hash par_points label joined_to log_odds lowered_from formula"
     )
     return frame_of(rows, columns, floats="lower upper")
+
+
+def _formula(card: Scorecard, characteristic: Characteristic) -> str | None:
+    """For a cross, those of its sides."""
+    if characteristic.expression:
+        return card.formula_of(characteristic.plain_name)
+    return ". ".join(f"{s.name} = {text}" for s in characteristic.sides if (text := card.formula_of(s.name))) or None
 
 
 def candidate_bins(build: Build) -> pd.DataFrame:
