@@ -1,11 +1,13 @@
-"""The card as a PMML 4.4 Scorecard with reason codes."""
+"""The card as a PMML 4.4 Scorecard with reason codes, or one for each segment inside a MiningModel."""
 
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from xml.etree.ElementTree import Element, indent, tostring
 from xml.sax.saxutils import unescape
 
+from scorecard.card.grid import Grid
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.rules import Rule
 from scorecard.card.scorecard import Characteristic, Scorecard
@@ -15,6 +17,8 @@ from scorecard.export import pmml_reasons
 from scorecard.export.grammar import unlike
 from scorecard.export.options import ExportOptions
 from scorecard.export.pmml_fields import DOUBLE, TEXT, InputFields, apply, compare, field, joined, tag
+from scorecard.export.pmml_steps import PmmlSteps
+from scorecard.values.expressions import Name
 from scorecard.version import __version__
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -22,33 +26,31 @@ _CONSTANT = re.compile("(<Constant [^>]*>)([^<]*)")
 
 
 def export(card: Scorecard, options: ExportOptions) -> str:
-    columns, inputs = card.characteristics, card.readings
+    inputs, steps = card.readings, PmmlSteps(card.readings)
     # Inputs and outputs share one set of names, and the inputs keep theirs.
-    target, labels = unlike(inputs, "capped_points"), {c.name: c.label for c in columns}
-    values = {name: fields.read(name, reading, inputs) for name, reading in inputs.items()}
-    order, read = ReasonOrder.of(card), {c.name: values[card.input_of(c).name] for c in columns}
-    rules = {c.name: ([_predicate(rule, read[c.name]) for rule in c.bins.rules], read[c.name].key) for c in columns}
-    baselines = pmml_reasons.baselines(order)
-    table = (_characteristic(c, rules[c.name][0], baselines[c.name]) for c in columns)
+    target, labels = unlike(inputs, "capped_points"), {c.plain_name: c.label for c in card.characteristics}
     declared = (fields.data_field(name, reading, labels.get(name)) for name, reading in inputs.items())
-    model = tag(
-        "Scorecard",
-        tag(
-            "MiningSchema",
-            *(tag("MiningField", name=name) for name in inputs),
-            tag("MiningField", name=target, usageType="target"),
-        ),
-        tag("Output", *_outputs(card), *pmml_reasons.outputs(order, rules, partial(unlike, inputs))),
-        tag("Targets", tag("Target", field=target, min=card.score_min, max=card.score_max)),
-        tag("LocalTransformations", *(derived for value in values.values() for derived in value.derived)),
-        tag("Characteristics", *table),
-        modelName=card.name,
-        functionName="regression",
-        initialScore=0,
-        useReasonCodes="true",
-        reasonCodeAlgorithm="pointsBelow",
-        baselineMethod="mean" if all(c.par is None for c in columns) else "other",
+    rules = {c.name: _rules(c, steps) for c in card.characteristics}
+    if card.segments or not all(isinstance(side.expression, Name) for side in card.sides):
+        all_read = steps.all_read()
+        for first, *_ in card.by_segment:
+            rules[first.name] = [(joined("and", [*all_read, test]), row) for test, row in rules[first.name]]
+    schema = tag(
+        "MiningSchema",
+        *(tag("MiningField", name=name) for name in inputs),
+        tag("MiningField", name=target, usageType="target"),
     )
+    segment = steps.segment(card.segments).attrib["field"] if card.segments else ""
+    texts = {one.attrib["name"] for one in steps.derived if one.get("dataType") == "string"}
+    models = [_scorecard(card, own, rules, texts, schema, target) for own in card.by_segment]
+    model = models[0]
+    if card.segments:
+        parts = (
+            tag("Segment", compare(segment, "equal", place), own, id=one.name)
+            for place, (one, own) in enumerate(zip(card.segments, models, strict=True), start=1)
+        )
+        chosen = tag("Segmentation", *parts, multipleModelMethod="selectFirst")
+        model = tag("MiningModel", schema, chosen, modelName=card.name, functionName="regression")
     root = tag(
         "PMML",
         tag(
@@ -58,7 +60,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
             modelVersion=card.hash,
         ),
         tag("DataDictionary", *declared, tag("DataField", name=target, **DOUBLE)),
-        tag("TransformationDictionary", *fields.functions([*inputs.values()])),
+        tag("TransformationDictionary", *fields.functions([*inputs.values()]), *steps.derived),
         model,
         xmlns="http://www.dmg.org/PMML-4_4",
         version="4.4",
@@ -76,10 +78,50 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
 
 
-def _characteristic(c: Characteristic, predicates: list[Element], baseline: float) -> Element:
-    rules = zip(c.bins.rules, predicates, strict=True)
-    attributes = (tag("Attribute", predicate, partialScore=c.rows[rule.row].points) for rule, predicate in rules)
-    return tag("Characteristic", *attributes, name=c.name, reasonCode=c.code or c.name, baselineScore=baseline)
+def _scorecard(
+    card: Scorecard,
+    own: tuple[Characteristic, ...],
+    rules: pmml_reasons.Rules,
+    texts: set[str],
+    schema: Element,
+    target: str,
+) -> Element:
+    order, segment, free = ReasonOrder.of(card), own[0].segment, partial(unlike, card.readings)
+    baselines, outputs = pmml_reasons.baselines(order), list(_outputs(card))
+    if segment is not None:
+        named = {"name": free("segment"), "feature": "transformedValue"}
+        outputs.append(tag("OutputField", fields.expression(segment), text=None, **named, **TEXT))
+    table = (
+        tag(
+            "Characteristic",
+            *(tag("Attribute", test, partialScore=c.rows[row].points) for test, row in rules[c.name]),
+            name=c.plain_name,
+            reasonCode=c.code or c.plain_name,
+            baselineScore=baselines[c.name],
+        )
+        for c in own
+    )
+    return tag(
+        "Scorecard",
+        schema,
+        tag("Output", *outputs, *pmml_reasons.outputs(order, segment, rules, texts, free)),
+        tag("Targets", tag("Target", field=target, min=card.score_min, max=card.score_max)),
+        tag("Characteristics", *table),
+        modelName=segment or card.name,
+        functionName="regression",
+        initialScore=0,
+        useReasonCodes="true",
+        reasonCodeAlgorithm="pointsBelow",
+        baselineMethod="mean" if all(c.par is None for c in own) else "other",
+    )
+
+
+def _rules(c: Characteristic, steps: PmmlSteps) -> list[tuple[Element, int]]:
+    """For a cross, every pair of its sides' rules. The first pair that holds is the first rule of each."""
+    sides = [[(_predicate(rule, steps.fields_of(side)), rule.row) for rule in side.bins.rules] for side in c.sides]
+    if not isinstance(c.bins, Grid):
+        return sides[0]
+    return [(joined("and", [one, other]), c.bins.cells[down][across]) for (one, down), (other, across) in product(*sides)]
 
 
 def _predicate(rule: Rule, value: InputFields) -> Element:

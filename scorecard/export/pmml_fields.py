@@ -26,7 +26,7 @@ def field(name: str) -> Element:
 
 
 def apply(function: str, *arguments: Argument) -> Element:
-    return tag("Apply", *map(_expression, arguments), function=function)
+    return tag("Apply", *map(expression, arguments), function=function)
 
 
 def define(name: str, body: Element) -> Element:
@@ -51,14 +51,14 @@ class InputFields(NamedTuple):
 
 
 def read(name: str, reading: Reading, taken: Container[str]) -> InputFields:
-    if not reading.holds_text:
+    if reading.type == "number" and not reading.holds_text:
         return InputFields([], compare(name, "isMissing"), name)
     key, number = unlike(taken, f"{name} (as text)"), ""
     text = tag("FieldRef", field=name, mapMissingTo="")
     derived = [tag("DerivedField", apply("level key", text), name=key, **TEXT)]
     if reading.type == "number":
         # The key of 1.000 is 1, so the number is read from the text with only its padding gone.
-        digits = apply(f"digits {reading.decimal}", _rewritten(apply("lowercase", text), LEVEL[:2]))
+        digits = apply(f"digits {reading.decimal}", rewritten(apply("lowercase", text), LEVEL[:2]))
         number = unlike(taken, f"{name} (as read)")
         derived.append(tag("DerivedField", apply("checked", digits), name=number, **DOUBLE))
     blanks = [compare(key, "isMissing"), *(compare(key, "equal", token) for token in blank_keys(reading))]
@@ -68,7 +68,7 @@ def read(name: str, reading: Reading, taken: Container[str]) -> InputFields:
 
 def data_field(name: str, reading: Reading, label: str | None) -> Element:
     names = {"name": name} | ({"displayName": label} if label else {})
-    if reading.holds_text:
+    if reading.holds_text or reading.type == "date":
         return tag("DataField", text=None, **names, **TEXT)
     # Not every word for blank: JPMML tries each as a number on each row, which takes milliseconds in all.
     blanks = sorted({"", "NaN", *map(number_text, blank_numbers(reading)), *reading.missing})
@@ -78,16 +78,14 @@ def data_field(name: str, reading: Reading, label: str | None) -> Element:
 
 def functions(readings: list[Reading]) -> list[Element]:
     """Those that `read` calls for these readings."""
-    defined = []
-    if any(reading.holds_text for reading in readings):
-        defined.append(define("level key", _rewritten(apply("lowercase", field("text")), LEVEL)))
+    defined = [define("level key", rewritten(apply("lowercase", field("text")), LEVEL))]
     for mark in sorted({reading.decimal for reading in readings if reading.type == "number" and reading.holds_text}):
         text = field("text")
         for step, rule in enumerate(number_rules(mark), start=1):
             if rule.only_if is None:
-                text = _rewritten(text, (rule,))
+                text = rewritten(text, (rule,))
                 continue
-            changed = _rewritten(field("text"), (rule,))
+            changed = rewritten(field("text"), (rule,))
             body = apply("if", apply("matches", field("text"), rule.only_if), changed, field("text"))
             defined.append(define(f"digits {mark} step {step}", body))
             text = apply(f"digits {mark} step {step}", text)
@@ -98,7 +96,7 @@ def functions(readings: list[Reading]) -> list[Element]:
     return defined
 
 
-def _rewritten(text: Element, rules: tuple[Rewrite, ...]) -> Element:
+def rewritten(text: Element, rules: tuple[Rewrite, ...]) -> Element:
     for pattern, replacement, _ in rules:
         if not replacement:  # PMML4S takes an empty Constant for a missing value, so an empty group stands in.
             pattern, replacement = f"(?:{pattern})()", f"${re.compile(pattern).groups + 1}"
@@ -106,7 +104,7 @@ def _rewritten(text: Element, rules: tuple[Rewrite, ...]) -> Element:
     return text
 
 
-def _expression(argument: Argument) -> Element:
+def expression(argument: Argument) -> Element:
     if isinstance(argument, Element):
         return argument
     if isinstance(argument, str):

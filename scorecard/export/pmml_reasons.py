@@ -1,11 +1,15 @@
 """The reasons in PMML. The engine ranks the codes, adding up those that are shared; these fields word them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from scorecard.card.characteristic import Characteristic
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
-from scorecard.export.pmml_fields import DOUBLE, TEXT, Argument, apply, field, tag
+from scorecard.export.pmml_fields import DOUBLE, TEXT, Argument, apply, field, joined, tag
+
+Rules = Mapping[str, Sequence[tuple[Element, int]]]
+"""The predicates of each characteristic in the order that they are tried, each with its printed row."""
 
 
 def baselines(order: ReasonOrder) -> dict[str, float]:
@@ -22,20 +26,20 @@ def baselines(order: ReasonOrder) -> dict[str, float]:
 
 
 def outputs(
-    order: ReasonOrder, predicates: Mapping[str, tuple[Sequence[Element], str]], free: Callable[[str], str]
+    order: ReasonOrder, segment: str | None, rules: Rules, text_fields: Container[str], free: Callable[[str], str]
 ) -> Iterator[Element]:
-    """`predicates` are those of each characteristic's rules, with the one field in them that is text."""
+    """Those of one segment."""
 
     def computed(name: str, expression: Element, kind: dict[str, str], final: str = "true") -> Element:
         own = {"name": free(name), "feature": "transformedValue", "isFinalResult": final}
         return tag("OutputField", expression, text=None, **own, **kind)
 
     none, wordings = len(order.texts), list[tuple[str, str | int]]()
-    for reason in order.reasons:
+    for reason in (reason for reason in order.reasons if reason.segment == segment):
         for c in reason.characteristics:
             if (only := order.only_wording(c)) is None:
                 name = f"wording of {c.name}"
-                yield computed(name, _wording(order, c, *predicates[c.name]), DOUBLE, "false")
+                yield computed(name, _wording(order, c, rules[c.name], text_fields), DOUBLE, "false")
             wordings.append((reason.code, free(name) if only is None else only))
     ranked = [free(f"ranked_{place}") for place in range(1, MOST_REASONS + 1)]
     for place, name in enumerate(ranked, start=1):
@@ -60,25 +64,29 @@ def outputs(
         yield computed(f"reason_{place}", said, TEXT)
 
 
-def _wording(order: ReasonOrder, c: Characteristic, predicates: Sequence[Element], key: str) -> Element:
+def _wording(
+    order: ReasonOrder, c: Characteristic, rules: Sequence[tuple[Element, int]], text_fields: Container[str]
+) -> Element:
     """A Scorecard does not tell which attribute it took, so the rules are tried again."""
-    *tried, (_, last) = zip(predicates, (int(order.wordings[c.name][rule.row]) for rule in c.bins.rules), strict=True)
+    runs = groupby(rules, key=lambda rule: int(order.wordings[c.name][rule[1]]))
+    *tried, (last, _) = ((wording, joined("or", [test for test, _ in run])) for wording, run in runs)
     found: Argument = last
-    for predicate, wording in reversed(tried):
-        if isinstance(found, Element) or wording != found:
-            found = apply("if", _holds(predicate, key), wording, found)
+    for wording, predicate in reversed(tried):
+        found = apply("if", _holds(predicate, text_fields), wording, found)
     return found if isinstance(found, Element) else apply("+", found, 0)
 
 
-def _holds(predicate: Element, key: str) -> Element:
+def _holds(predicate: Element, text_fields: Container[str]) -> Element:
     """The predicate as an expression that is never missing."""
+    if predicate.tag == "True":
+        return apply("lessThan", 0, 1)
     if predicate.tag == "CompoundPredicate":
-        return apply(predicate.attrib["booleanOperator"], *(_holds(part, key) for part in predicate))
+        return apply(predicate.attrib["booleanOperator"], *(_holds(part, text_fields) for part in predicate))
     value, operator = field(predicate.attrib["field"]), predicate.attrib["operator"]
     if (operand := predicate.get("value")) is None:
         return apply(operator, value)
     present = apply("isNotMissing", value)
-    if predicate.attrib["field"] != key:
+    if predicate.attrib["field"] not in text_fields:
         return apply("if", present, apply(operator, value, float(operand)), present)
     if not operand:  # PMML4S takes an empty Constant for a missing value.
         return apply("if", present, apply("matches", value, r"\A\z"), present)

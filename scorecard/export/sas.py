@@ -1,43 +1,54 @@
 """The card as one SAS DATA step."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import isfinite
+from collections.abc import Iterable, Iterator, Mapping
 
+from scorecard.card.grid import Grid, Side
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.rules import Rule
 from scorecard.card.scorecard import Characteristic, Scorecard
-from scorecard.export.grammar import LEVEL, NUMBER, Rewrite, blank_keys, blank_numbers, number_rules
 from scorecard.export.options import ExportOptions
-from scorecard.export.sas_text import Names, comment, data_set, literal, quoted
+from scorecard.export.sas_steps import SasSteps, among, blank, read
+from scorecard.export.sas_text import Names, comment, data_set, indented, literal, quoted
 from scorecard.values.columns import Reading
-from scorecard.values.levels import level_key
+from scorecard.values.expressions import Constant, Name, nodes
 from scorecard.values.wording import number_text
 from scorecard.version import __version__
 
 _WORKING = ("_key", "_text", "_value", "_rank", "_wording", "_place", "_best", "_n")
+_ARRAYS = ("_ranks", "_rows", "_wordings", "_reasons", "_codes", "_numbers", "_levels", "_sides")
 _OUTPUTS = ("card_score", "card_pd", "card_grade", *(f"card_reason_{n + 1}" for n in range(MOST_REASONS)))
 _CODES = tuple(f"card_reason_code_{n + 1}" for n in range(MOST_REASONS))
 
 
 def export(card: Scorecard, options: ExportOptions) -> str:
     table, names, reasons = data_set(options.table), Names(), ReasonOrder.of(card)
-    for name in (*_OUTPUTS, *_CODES, *_WORKING, "_ranks", "_rows", "_wordings", "_reasons", "_codes"):
+    for name in (*_OUTPUTS, *_CODES, *_WORKING, *_ARRAYS, *["card_segment"] * bool(card.segments)):
         names.take(name)
     inputs = names.take_all(card.readings)
-    points = {c.name: literal(names.take(f"points_{c.name}")) for c in card.characteristics}
+    points = {name: literal(names.take(f"points_{name}")) for name in card.by_plain_name}
+    steps = SasSteps(card.readings, {name: literal(own) for name, own in inputs.items()})
+    segment = steps.segment(card.segments) if card.segments else ""
+    tables = [
+        ["", comment(c.name), *_table(c, steps, points[c.plain_name], reasons), f"_rows[{position}] = _wording;"]
+        for position, c in enumerate(card.characteristics, start=1)
+    ]
     body = [
         comment("Stops here if a column is absent, which SAS would otherwise take for blank."),
         f"if 0 then set {table}(keep=",
-        *_indented(literal(inputs[name]) for name in card.readings),
+        *indented(literal(inputs[name]) for name in card.readings),
         ");",
         f"set {table};",
-        *_declarations(card, reasons),
+        *_declarations(card, reasons, steps.sizes),
+        *steps.lines,
     ]
-    for position, c in enumerate(card.characteristics, start=1):
-        source = card.input_of(c)
-        body += ["", comment(c.name), *_read(source.name, source.reading, literal(inputs[source.name]))]
-        body += _select(c, _blank(source.reading), points[c.name], reasons)
-        body += [f"_rows[{position}] = _wording;"]
+    if card.segments:
+        body += ["", comment("A characteristic gives no points outside its segment.")]
+        body += [f"{name} = 0;" for name in points.values()]
+    for place, own in enumerate(card.by_segment, start=1):
+        block = [line for c, lines in zip(card.characteristics, tables, strict=True) if c in own for line in lines]
+        if name := own[0].segment:
+            block = ["", f"if {segment} = {place} then do;", *indented([f"card_segment = {quoted(name)};", *block]), "end;"]
+        body += block
     lines = [
         comment(f"Scorecard: {card.name}"),
         comment(f"Hash: {card.hash}"),
@@ -46,27 +57,30 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         "options validvarname=any noquotelenmax;",
         "",
         "data scored;",
-        *_indented([*body, "", *_results(card, points.values()), "", *_reasons(reasons, points)]),
+        *indented([*body, "", *_results(card, points.values()), "", *_reasons(card, reasons, points, segment)]),
         "run;",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _indented(lines: Iterable[str]) -> Iterator[str]:
-    return (line and f"  {line}" for line in lines)
 
 
 def _longest(texts: Iterable[str]) -> int:
     return max([1, *(len(text.encode()) for text in texts)])
 
 
-def _declarations(card: Scorecard, order: ReasonOrder) -> Iterator[str]:
+def _declarations(card: Scorecard, order: ReasonOrder, steps: Mapping[str, int]) -> Iterator[str]:
+    trees = [*(side.expression for side in card.sides), *(one.rule for one in card.segments if one.rule)]
+    constants = (str(node.value) for tree in trees for node in nodes(tree) if isinstance(node, Constant))
     # Room to spare, so that a long text is not cut down to a level that the card lists.
-    room = 1000 + _longest(level for c in card.characteristics for level in c.bins.row_of_level)
+    room = min(1000 + _longest([*constants, *(level for side in card.sides for level in side.bins.row_of_level)]), 32767)
     reasons = " ".join(_OUTPUTS[3:])
     yield f"length card_score card_pd 8 card_grade ${_longest(grade.name for grade in card.grades)};"
     yield f"length {reasons} ${_longest(order.texts)};"
-    yield f"length _key _text ${min(room, 32767)};"
+    yield f"length _key _text ${room};"
+    if card.segments:
+        yield f"length card_segment ${_longest(segment.name for segment in card.segments)};"
+    for array, size in (*steps.items(), ("_sides", 2 * any(len(c.sides) > 1 for c in card.characteristics))):
+        if size:
+            yield f"array {array}[{size}] {f'${room} ' * (array == '_levels')}_temporary_;"
     yield f"array _reasons[{MOST_REASONS}] $ {reasons};"
     if order.coded:
         yield f"length {' '.join(_CODES)} ${_longest(order.codes)};"
@@ -77,70 +91,50 @@ def _declarations(card: Scorecard, order: ReasonOrder) -> Iterator[str]:
     yield "call missing(card_pd, card_grade, _key, _text, _value);"
 
 
-def _rewrites(variable: str, rules: Sequence[Rewrite]) -> Iterator[str]:
-    for rule in rules:
-        condition = f"if prxmatch({quoted(f'/{rule.only_if}/')}, strip({variable})) then " if rule.only_if else ""
-        change = quoted(f"s/{rule.pattern}/{rule.replacement}/")
-        yield f"{condition}{variable} = prxchange({change}, -1, strip({variable}));"
-
-
-def _refuse(condition: str, message: str) -> str:
-    return f"if {condition} then do; _text = {quoted(message)}; put 'ERROR: ' _text _n_=; abort; end;"
-
-
-def _read(name: str, reading: Reading, source: str) -> Iterator[str]:
-    """Leave a level in _key, or a number in _value."""
-    if not reading.holds_text:
-        yield _refuse(f"vtype({source}) ne 'N'", f"{name} must be a numeric column.")
-        yield f"_value = {source};"
-        return
-    yield comment("Spellings of one value are made alike. The patterns hold no-break and ideographic spaces.")
-    yield f"if missing({source}) then _key = ' '; else _key = klowcase(cats({source}));"
-    yield from _rewrites("_key", LEVEL[:2])
-    if reading.type == "number":
-        # The key of 1.000 is 1, so the number is read from the text as it stands here.
-        yield "_text = _key;"
-    yield from _rewrites("_key", LEVEL[2:])
-    if reading.type == "number":
-        yield f"if vtype({source}) = 'N' then _value = {source};"
-        yield f"else if {_among([*blank_keys(reading), *map(level_key, reading.codes)])} then _value = .;"
-        yield "else do;"
-        yield from _indented(_rewrites("_text", number_rules(reading.decimal)))
-        yield "  _value = input(_text, ?? best32.);"
-        unread = f"not prxmatch({quoted(f'/{NUMBER}/')}, strip(_text)) or length(_text) > 32 or missing(_value)"
-        yield "  " + _refuse(unread, f"{name} holds text that is not a number.")
-        yield "end;"
-
-
-def _among(keys: Iterable[str]) -> str:
-    return "\n    or ".join(f"_key = {quoted(key)}" for key in keys)
-
-
-def _blank(reading: Reading) -> str:
-    codes = "".join(f" or _value = {number_text(code)}" for code in blank_numbers(reading) if isfinite(code))
-    return f"missing(_value){codes}" if reading.type == "number" else _among(blank_keys(reading))
-
-
-def _condition(rule: Rule, blank: str) -> str:
+def _condition(rule: Rule, is_blank: str) -> str:
     match rule.test:
         case "blank":
-            return blank
+            return is_blank
         case "equals":
             return f"_value = {number_text(rule.number)}"
         case "in":
-            return _among(rule.keys)
+            return among(rule.keys)
         case "below":  # So is a missing value, to SAS, but the rule for blanks comes first.
             return f"_value < {number_text(rule.number)}"
         case "otherwise":
             return ""
 
 
-def _select(characteristic: Characteristic, blank: str, points: str, reasons: ReasonOrder) -> Iterator[str]:
+def _table(c: Characteristic, steps: SasSteps, points: str, reasons: ReasonOrder) -> Iterator[str]:
+    earned = [
+        f"do; {points} = {row.points}; _wording = {wording}; end;"
+        for row, wording in zip(c.rows, reasons.wordings[c.name], strict=True)
+    ]
+    if not isinstance(c.bins, Grid):
+        yield from _select(c.sides[0], steps, earned)
+        return
+    for place, side in enumerate(c.sides, start=1):
+        yield from _select(side, steps, [f"_sides[{place}] = {row};" for row in range(len(side.bins))])
     yield "select;"
-    for rule in characteristic.bins.rules:
-        wording = reasons.wordings[characteristic.name][rule.row]
-        when = f"when ({condition})" if (condition := _condition(rule, blank)) else "otherwise"
-        yield f"  {when} do; {points} = {characteristic.points[rule.row]}; _wording = {wording}; end;"
+    for rectangle, then in zip(c.bins.rectangles, earned, strict=True):
+        within = (" or ".join(f"_sides[{n}] = {row}" for row in rows) for n, rows in enumerate(rectangle, start=1))
+        yield "  when (({}) and ({})) {}".format(*within, then)
+    yield from ("  otherwise abort;", "end;")
+
+
+def _select(side: Side, steps: SasSteps, then: list[str]) -> Iterator[str]:
+    """`then` is the statement for each of its rows."""
+    if isinstance(side.expression, Name):
+        name = side.expression.name
+        reading = steps.readings[name]
+        yield from read(name, reading, steps.sources[name])
+    else:
+        reading = Reading(side.bins.type)
+        yield f"{'_value' if reading.type == 'number' else '_key'} = {steps.value(side.expression)};"
+    yield "select;"
+    for rule in side.bins.rules:
+        when = f"when ({condition})" if (condition := _condition(rule, blank(reading))) else "otherwise"
+        yield f"  {when} {then[rule.row]}"
     yield "end;"
 
 
@@ -155,17 +149,22 @@ def _results(card: Scorecard, points: Iterable[str]) -> Iterator[str]:
         yield f"{condition}card_grade = {quoted(grade.name)};"
 
 
-def _reasons(order: ReasonOrder, points: Mapping[str, str]) -> Iterator[str]:
+def _reasons(card: Scorecard, order: ReasonOrder, points: Mapping[str, str], segment: str) -> Iterator[str]:
     def given(text: str, code: str) -> str:
         return f"do; _reasons[_place] = {text};" + f" _codes[_place] = {code};" * order.coded + " end;"
 
-    rows = {name: f"_rows[{position}]" for position, name in enumerate(points, start=1)}
+    rows = {c.name: f"_rows[{position}]" for position, c in enumerate(card.characteristics, start=1)}
     yield comment("The lowest rank is the largest shortfall from par. A rank of 0 or more is no reason.")
     for position, reason in enumerate(order.reasons, start=1):
-        names = [c.name for c in reason.characteristics]
-        total, own = "\n    + ".join(points[name] for name in names), ", ".join(rows[name] for name in names)
-        yield f"_ranks[{position}] = {reason.start} + {order.step} * ({total});"
-        yield f"_wordings[{position}] = {f'min({own})' if len(names) > 1 else own};"
+        members = reason.characteristics
+        total, own = "\n    + ".join(points[c.plain_name] for c in members), ", ".join(rows[c.name] for c in members)
+        rank = f"_ranks[{position}] = {reason.start} + {order.step} * ({total});"
+        wording = f"_wordings[{position}] = {f'min({own})' if len(members) > 1 else own};"
+        if reason.segment is None:
+            yield from (rank, wording)
+        else:
+            yield f"if {segment} = {card.segment_number(members[0]) + 1} then do; {rank} {wording} end;"
+            yield f"else _ranks[{position}] = 0;"
     yield f"do _place = 1 to {MOST_REASONS};"
     yield "  _best = 1; _rank = 0; _wording = -1;"
     yield f"  do _n = 1 to {len(order.reasons)};"

@@ -1,7 +1,7 @@
 """Names, text and comments as SAS writes them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from scorecard.errors import ConfigError
 
@@ -24,6 +24,10 @@ def quoted(text: str) -> str:
 
 def comment(text: str) -> str:
     return "/* " + _CONTROL.sub(" ", text).replace("*/", "* /").replace("/*", "/ *") + " */"
+
+
+def indented(lines: Iterable[str]) -> Iterator[str]:
+    return (line and f"  {line}" for line in lines)
 
 
 def data_set(table: str) -> str:

@@ -7,6 +7,7 @@ without trailing blanks; a missing number is less than any other; names have 32 
 import math
 import re
 import sys
+from datetime import date, datetime
 from functools import cache
 
 MISSING = -math.inf
@@ -20,10 +21,18 @@ class Abort(Exception):
     pass
 
 
+class _Date(float):
+    format = b"DATE"
+
+
+class _Datetime(float):
+    format = b"DATETIME"
+
+
 @cache
 def _change(rule, _, text):
     _, pattern, replacement, _ = rule.split(b"/")
-    return re.sub(pattern, re.sub(rb"\$(\d)", rb"\\g<\1>", replacement), text)
+    return re.sub(pattern, re.sub(rb"\$(\d)", rb"\\g<\1>", replacement.replace(rb"\@", b"@")), text)
 
 
 def _input(text):
@@ -46,6 +55,14 @@ _FUNCTIONS = {
     "min": min,
     "max": max,
     "exp": math.exp,
+    "abs": abs,
+    "floor": math.floor,
+    "substr": lambda text, start: text[start - 1 :],
+    "ksubstr": lambda text, start, letters: text.decode()[start - 1 :][:letters].encode(),
+    "klength": lambda text: len(text.decode()),
+    "tranwrd": bytes.replace,
+    "vformatn": lambda value: getattr(value, "format", b"$" if isinstance(value, bytes) else b"BEST"),
+    "fmtinfo": lambda name, _: {b"DATE": b"date", b"DATETIME": b"datetime", b"$": b"char", b"BEST": b"num"}[name],
 }
 
 
@@ -65,6 +82,7 @@ class Step:
         self._block(" ", "run")
         assert not self.tokens
         scope = {f"f_{name}": function for name, function in _FUNCTIONS.items()} | {"MISSING": MISSING, "Abort": Abort}
+        scope["_number"] = lambda value: value + 0 if math.isfinite(value) else MISSING  # An overflow is missing.
         exec("def step(v):\n" + "\n".join(self.lines), scope)
         self._step = scope["step"]
 
@@ -85,6 +103,10 @@ class Step:
     def _stored(value):
         if isinstance(value, str):
             return value.encode().rstrip(b" ")
+        if isinstance(value, datetime) and value == value:
+            return _Datetime((value - datetime(1960, 1, 1)).total_seconds())
+        if type(value) is date:
+            return _Date((value - date(1960, 1, 1)).days)
         return MISSING if value != value else max(min(value, sys.float_info.max), -sys.float_info.max)
 
     def _until(self, end):
@@ -130,7 +152,7 @@ class Step:
         else:
             target, value = self._expression([word, *self._until("=")]), self._expression(self._until(";"))
             size = self.lengths.get(_name(word))
-            emit(f"{target} = ({value})[:{size}].rstrip(b' ')" if size else f"{target} = ({value}) + 0")
+            emit(f"{target} = ({value})[:{size}].rstrip(b' ')" if size else f"{target} = _number({value})")
 
     def _declare(self, word, tokens):
         if word == "set" and "keep" in tokens:
