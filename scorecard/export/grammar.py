@@ -64,7 +64,7 @@ def number_rules(mark: str) -> tuple[Rewrite, ...]:
 
 
 def blank_keys(reading: Reading) -> list[str]:
-    return sorted(missing_keys(reading.missing) | (BLANK_TOKENS if reading.type == "number" else frozenset()))
+    return sorted(missing_keys(reading.missing) | (BLANK_TOKENS if reading.type != "category" else frozenset()))
 
 
 def blank_numbers(reading: Reading) -> list[float]:

@@ -121,7 +121,9 @@ def _rules(c: Characteristic, steps: PmmlSteps) -> list[tuple[Element, int]]:
     sides = [[(_predicate(rule, steps.fields_of(side)), rule.row) for rule in side.bins.rules] for side in c.sides]
     if not isinstance(c.bins, Grid):
         return sides[0]
-    return [(joined("and", [one, other]), c.bins.cells[down][across]) for (one, down), (other, across) in product(*sides)]
+    return [
+        (joined("and", [one, other]), c.bins.cells[down][across]) for (one, down), (other, across) in product(*sides)
+    ]
 
 
 def _predicate(rule: Rule, value: InputFields) -> Element:

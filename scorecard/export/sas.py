@@ -47,7 +47,12 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     for place, own in enumerate(card.by_segment, start=1):
         block = [line for c, lines in zip(card.characteristics, tables, strict=True) if c in own for line in lines]
         if name := own[0].segment:
-            block = ["", f"if {segment} = {place} then do;", *indented([f"card_segment = {quoted(name)};", *block]), "end;"]
+            block = [
+                "",
+                f"if {segment} = {place} then do;",
+                *indented([f"card_segment = {quoted(name)};", *block]),
+                "end;",
+            ]
         body += block
     lines = [
         comment(f"Scorecard: {card.name}"),
@@ -71,7 +76,9 @@ def _declarations(card: Scorecard, order: ReasonOrder, steps: Mapping[str, int])
     trees = [*(side.expression for side in card.sides), *(one.rule for one in card.segments if one.rule)]
     constants = (str(node.value) for tree in trees for node in nodes(tree) if isinstance(node, Constant))
     # Room to spare, so that a long text is not cut down to a level that the card lists.
-    room = min(1000 + _longest([*constants, *(level for side in card.sides for level in side.bins.row_of_level)]), 32767)
+    room = min(
+        1000 + _longest([*constants, *(level for side in card.sides for level in side.bins.row_of_level)]), 32767
+    )
     reasons = " ".join(_OUTPUTS[3:])
     yield f"length card_score card_pd 8 card_grade ${_longest(grade.name for grade in card.grades)};"
     yield f"length {reasons} ${_longest(order.texts)};"

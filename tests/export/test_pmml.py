@@ -9,8 +9,9 @@ import pytest
 
 from scorecard import export_card
 from scorecard.errors import ConfigError
-from tests.export.cards import PUBLIC_SETS, random_card
+from tests.export.cards import PUBLIC_SETS, full_card, random_card
 from tests.export.databases import finite
+from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
 from tests.export.proof import NO_NUMBERS, assert_scores_as_the_card, cases, edge_card, telling_rows
 from tests.export.sql_cards import number_card
 from tests.outside import need, need_package
@@ -62,6 +63,21 @@ def with_nulls(rows):
 def test_an_engine_scores_as_the_card(engine, case):
     card, rows = cases()[case]()
     assert_scores_as_the_card(engine(card, with_nulls(rows)), card, rows)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card])
+def test_an_engine_works_out_expressions_crosses_and_segments(engine, made):
+    card, rows = made()
+    assert_scores_as_the_card(engine(card, with_nulls(rows)), card, rows, also=["segment"] * bool(card.segments))
+
+
+@pytest.mark.slow
+def test_text_that_an_expression_cannot_read_gets_no_score_in_jpmml(jpmml):
+    card, rows = full_card()
+    rows = with_nulls(rows.loc[[0] * (len(NO_DATES) + 2), list(card.readings)].reset_index(drop=True))
+    rows = rows.assign(applied=["2020-01-01", "2020-01-01", *NO_DATES], b=["1", "abc", *["1"] * len(NO_DATES)])
+    assert jpmml(card, rows).score.isna().tolist() == [False] + [True] * (len(rows) - 1)
 
 
 @pytest.mark.slow

@@ -8,7 +8,8 @@ import pytest
 from scorecard import export_card
 from scorecard.errors import ConfigError
 from scorecard.export.sas_text import Names
-from tests.export.cards import PUBLIC_SETS, random_card
+from tests.export.cards import PUBLIC_SETS, full_card, random_card
+from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
 from tests.export.proof import NO_NUMBERS, assert_scores_as_the_card, cases, edge_card, telling_rows
 from tests.export.sas_subset import Abort, Step
 
@@ -16,7 +17,7 @@ from tests.export.sas_subset import Abort, Step
 def scored(card, rows):
     program = export_card(card, "sas")
     rows = rows[[name for name in card.readings if name in rows]]
-    text = [name for name in rows if not pd.api.types.is_numeric_dtype(rows[name])]
+    text = [name for name in rows if rows[name].dtype.kind == "O"]
     rows = rows.fillna(dict.fromkeys(text, ""))
     rows = rows.rename(columns=dict(re.findall(r"/\* The column (.*) must be named (.*) \*/", program)))
     found = pd.DataFrame(Step(program).run(rows.to_dict("records")))
@@ -34,6 +35,27 @@ def test_the_step_scores_as_the_card(case):
 def test_the_step_scores_public_data_as_the_card(shared, name):
     card, rows = telling_rows(shared, name)
     assert_scores_as_the_card(scored(card, rows), card, rows)
+
+
+@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card])
+def test_the_step_works_out_expressions_crosses_and_segments(made):
+    card, rows = made()
+    found = scored(card, rows)
+    assert_scores_as_the_card(found, card, rows, also=["segment"] * bool(card.segments))
+
+
+def test_a_date_may_be_a_sas_date_or_time_or_the_digits_of_its_format():
+    card, rows = formats_card()
+    times = pd.Series(pd.date_range("1959-12-25 23:00", periods=len(rows), freq="27h"))
+    rows = rows.assign(d0=times.where(times.index != 3), d1=times.dt.date[::-1].tolist(), d3=20200229, d7=43890)
+    assert_scores_as_the_card(scored(card, rows), card, rows)
+
+
+@pytest.mark.parametrize("value", [*NO_DATES, 21915])
+def test_what_is_not_a_date_stops_the_step(value):
+    card, rows = calendar_card()
+    with pytest.raises(Abort, match="to holds what is not a date"):
+        scored(card, rows.head(1).assign(to=value))
 
 
 def test_bad_input_stops_the_step():
