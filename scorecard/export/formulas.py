@@ -7,17 +7,18 @@ decimal mark, and none looks text up with MATCH, which has wildcards and stops a
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import isfinite
 
+from scorecard.card.bins import Bins
 from scorecard.card.population import rule_bounds
 from scorecard.card.rules import Lookup
-from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.scorecard import Scorecard
 from scorecard.export.grammar import blank_keys, blank_numbers, stored_numbers
+from scorecard.values.columns import Reading
 from scorecard.values.labels import outcome_key
 from scorecard.values.levels import SPACES, level_key
 from scorecard.values.numbers import CURRENCY_SIGNS, INFINITY, LOOK_ALIKES, Mark
 
 _ERRORS = '"#NULL!","#DIV/0!","#VALUE!","#REF!","#NAME?","#NUM!","#N/A"'
 _CURRENCIES = "".join(sign for sign in CURRENCY_SIGNS if len(sign) == 1)
-_HUGE = 9.99e307
 Lister = Callable[[str, Sequence[float | str]], str]
 """Stores a list under a title, and gives its range."""
 
@@ -27,15 +28,15 @@ def _literal(text: str) -> str:
     return f'"{text}"' if text.isprintable() else f"_xlfn.UNICHAR({ord(text)})"
 
 
-def _replaced(text: str, pairs: Iterable[tuple[str, str]]) -> str:
+def replaced(text: str, pairs: Iterable[tuple[str, str]]) -> str:
     for old, new in pairs:
         text = f"SUBSTITUTE({text},{_literal(old)},{_literal(new)})"
     return text
 
 
-def _shape(text: str) -> str:
+def shape_of(text: str) -> str:
     """With every digit as 0."""
-    return _replaced(text, ((digit, "0") for digit in "123456789"))
+    return replaced(text, ((digit, "0") for digit in "123456789"))
 
 
 def _no_digits(shape: str) -> str:
@@ -54,7 +55,7 @@ KEY_STEPS = {
         'IF({input},"True","False"),{input}&""))'
     ),
     # TRIM would also close up the spaces inside, so it only serves to find the first and the last letter.
-    "spaced": _replaced("{text}", ((space, " ") for space in SPACES if space != " ")),
+    "spaced": replaced("{text}", ((space, " ") for space in SPACES if space != " ")),
     "first": "FIND(LEFT(TRIM({spaced})),{spaced})",
     "last_letter": "RIGHT(TRIM({spaced}))",
     "last": (
@@ -62,9 +63,9 @@ KEY_STEPS = {
         '(LEN({spaced})-LEN(SUBSTITUTE({spaced},{last_letter},"")))/LEN({last_letter})))+LEN({last_letter})-1'
     ),
     "trimmed": (
-        'IF(LEN({last_letter})=0,"",' + _replaced("MID({text},{first},{last}-{first}+1)", [("\u00a0", " ")]) + ")"
+        'IF(LEN({last_letter})=0,"",' + replaced("MID({text},{first},{last}-{first}+1)", [("\u00a0", " ")]) + ")"
     ),
-    "not_digits": _no_digits(_shape("{trimmed}")),
+    "not_digits": _no_digits(shape_of("{trimmed}")),
     "point": 'FIND(".",{trimmed}&".")',
     # 1.0 is the level 1.
     "level": (
@@ -73,7 +74,7 @@ KEY_STEPS = {
         "LEFT({trimmed},{point}-1),{trimmed})"
     ),
     # Spreadsheets differ on the lower case of İ, and the lists hold a carriage return as its picture.
-    "key": _replaced("LOWER(" + _replaced("{level}", [("İ", "İ".lower())]) + ")", [("ς", "σ"), ("\r", "␍")]),
+    "key": replaced("LOWER(" + replaced("{level}", [("İ", "İ".lower())]) + ")", [("ς", "σ"), ("\r", "␍")]),
 }
 """From `{input}` to its `level_key`."""
 
@@ -87,16 +88,16 @@ def number_steps(decimal: Mark) -> dict[str, str]:
     currency_or_percent = _among("RIGHT({unsigned})", _CURRENCIES + "%")
     infinite = ",".join(f'EXACT({{unsigned}},"{word}")' for word in INFINITY)
     return {
-        "ascii": _replaced("LOWER({trimmed})", LOOK_ALIKES.items()),
+        "ascii": replaced("LOWER({trimmed})", LOOK_ALIKES.items()),
         "sign": 'IF(EXACT(LEFT({ascii}),"-"),-1,1)',
         "unsigned": f"MID({{ascii}},1+{_among('LEFT({ascii})', '+-')},LEN({{ascii}}))",
         "prefix": f'IF({_among("LEFT({unsigned})", _CURRENCIES)},1+EXACT(MID({{unsigned}},2,1)," "),0)',
         "suffix": f'IF({currency_or_percent},1+EXACT(LEFT(RIGHT({{unsigned}},2))," "),0)',
         "bare": "MID({unsigned},1+{prefix},MAX(LEN({unsigned})-{prefix}-{suffix},0))",
         "digits": 'LEFT({bare},FIND("e",{bare}&"e")-1)',
-        "shape": _shape("{digits}"),
+        "shape": shape_of("{digits}"),
         "exponent": 'IF(LEN({digits})=LEN({bare}),"0",MID({bare},LEN({digits})+2,LEN({bare})))',
-        "exponent_shape": _shape(f"MID({{exponent}},1+{_among('LEFT({exponent})', '+-')},9)"),
+        "exponent_shape": shape_of(f"MID({{exponent}},1+{_among('LEFT({exponent})', '+-')},9)"),
         "power": (
             f"IF(AND(LEN({{exponent_shape}})>0,LEN({{exponent_shape}})<5,LEN({_no_digits('{exponent_shape}')})=0),"
             'VALUE({exponent})-2*EXACT(RIGHT({unsigned}),"%"),"")'
@@ -121,7 +122,7 @@ def _under(name: str, mark: str, grouping: str) -> dict[str, str]:
         'AND(ISNUMBER({power}),ISNUMBER(FIND("0",{shape})),'
         f"LEN({_no_digits(fraction)})=0,OR(LEN({group})=0,{in_threes}))"
     )
-    digits = _replaced("{digits}", ((separator, "") for separator in "., '"))
+    digits = replaced("{digits}", ((separator, "") for separator in "., '"))
     return {
         f"{name}_whole": f'LEFT({{shape}},FIND("{mark}",{{shape}}&"{mark}")-1)',
         f"{name}_fraction": f"MID({{shape}},LEN({whole})+2,LEN({{shape}}))",
@@ -131,10 +132,10 @@ def _under(name: str, mark: str, grouping: str) -> dict[str, str]:
     }
 
 
-def rule_steps(card: Scorecard, c: Characteristic, listed: Lister, starts: Callable[[range], str]) -> dict[str, str]:
-    """From `{key}` and `{number}` to `row`, which counts from 1 and is 0 for text that is no number, and `flagged`.
+def rule_steps(bins: Bins, reading: Reading, listed: Lister, cuts: str | None) -> tuple[str, str]:
+    """From `{key}` and `{number}` to the row of a blank, a code or a listed level, and to that of any other value.
 
-    `named` is the row of a blank, a code or a listed level, or 0. `starts` gives the printed cuts of some rows.
+    Rows count from 1, and 0 is none. `cuts` is the range of the cuts, where there are any.
     """
 
     def columns(title: str, rows: Mapping[str, int] | Mapping[float, int]) -> tuple[str, str]:
@@ -143,13 +144,12 @@ def rule_steps(card: Scorecard, c: Characteristic, listed: Lister, starts: Calla
     def by_number(number: str, rows: Mapping[float, int]) -> str:
         return "IFERROR(INDEX({2},MATCH({0},{1},0)),0)".format(number, *columns("Number", rows)) if rows else "0"
 
-    lookup, source = Lookup(c.bins.rules), card.input_of(c)
-    reading = source.reading
+    lookup = Lookup(bins.rules)
     keys = lookup.keys | dict.fromkeys(blank_keys(reading), lookup.blank)
-    keys |= {key: lookup.keys[key] for key in map(level_key, reading.codes)}
+    keys |= {key: lookup.keys.get(key, lookup.blank) for key in map(level_key, reading.codes)}
     by_key, rest = "SUMPRODUCT(--EXACT({1},{0}),{2})".format("{key}", *columns("Text", keys)), f"{lookup.rows[0] + 1}"
     if lookup.limits:
-        rest += f"+SUMPRODUCT(--({{number}}>={starts(range(lookup.rows[1], lookup.rows[-1] + 1))}))"
+        rest += f"+SUMPRODUCT(--({{number}}>={cuts}))"
     if reading.type == "number":
         codes = lookup.codes | dict.fromkeys(filter(isfinite, blank_numbers(reading)), lookup.blank)
         named = f"IF({by_key}>0,{by_key},IF(ISNUMBER({{number}}),{by_number('{number}', codes)},0))"
@@ -158,21 +158,10 @@ def rule_steps(card: Scorecard, c: Characteristic, listed: Lister, starts: Calla
         # A stored number is looked up as a number, because its spelling depends on the spreadsheet's language.
         stored = {number: keys[key] for number, key in stored_numbers(keys).items()}
         named = f"IF({{is_number}},{by_number('{input}', stored)},{by_key})"
-    flagged = f"INDEX({listed('Flagged', [int(flag) for flag in c.flagged])},{{row}})"
-    if source.extremes:
-        bounds = listed("Far outside", [source.extremes.low, source.extremes.high])
-        flagged = f"IF(AND({{named}}=0,OR({{number}}<MIN({bounds}),{{number}}>MAX({bounds}))),1,{flagged})"
-    # A level that is left out was never seen, so it is flagged as it is.
-    if reading.type == "number" and (spans := _left_out(card, source.name)):
-        lows, highs = (
-            listed("Left out", [max(-_HUGE, min(end, _HUGE)) for end in ends]) for ends in zip(*spans, strict=True)
-        )
-        within = f"SUMPRODUCT(--({{number}}>={lows}),--({{number}}<={highs}))>0"
-        flagged = f"IF(AND({{row}}<>{lookup.blank + 1},{within}),1,{flagged})"
-    return {"named": named, "row": f"IF({{named}}>0,{{named}},{rest})", "flagged": f"IF({{row}}=0,0,{flagged})"}
+    return named, rest
 
 
-def _left_out(card: Scorecard, name: str) -> list[tuple[float, float]]:
+def left_out(card: Scorecard, name: str) -> list[tuple[float, float]]:
     own = [rule for rule in card.exclusions if level_key(rule.column) == level_key(name)]
     codes = stored_numbers(outcome_key(value) for rule in own for value in rule.values)
     return [*(rule_bounds(rule) for rule in own if not rule.values), *((code, code) for code in codes)]

@@ -75,10 +75,9 @@ def _longest(texts: Iterable[str]) -> int:
 def _declarations(card: Scorecard, order: ReasonOrder, steps: Mapping[str, int]) -> Iterator[str]:
     trees = [*(side.expression for side in card.sides), *(one.rule for one in card.segments if one.rule)]
     constants = (str(node.value) for tree in trees for node in nodes(tree) if isinstance(node, Constant))
+    levels = (level for side in card.sides for level in side.bins.row_of_level)
     # Room to spare, so that a long text is not cut down to a level that the card lists.
-    room = min(
-        1000 + _longest([*constants, *(level for side in card.sides for level in side.bins.row_of_level)]), 32767
-    )
+    room = min(1000 + _longest([*constants, *levels]), 32767)
     reasons = " ".join(_OUTPUTS[3:])
     yield f"length card_score card_pd 8 card_grade ${_longest(grade.name for grade in card.grades)};"
     yield f"length {reasons} ${_longest(order.texts)};"

@@ -96,7 +96,8 @@ class SasSteps(Steps[str]):
             otherwise=from_text,
         )
         self.lines.append(_refuse(f"missing({value}) and not ({blank(reading)})", f"{name} holds what is not a date."))
-        return value
+        days = self.blank_days(reading)
+        return self.keep((self.among(value, days), None), otherwise=value) if days else value
 
     def text(self, text: str) -> str:
         return quoted(text)

@@ -11,7 +11,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from scorecard.card.segments import Segment
 from scorecard.values.columns import Reading
-from scorecard.values.dates import EXCEL_DAYS
+from scorecard.values.dates import EPOCH, EXCEL_DAYS, self_evident_day
 from scorecard.values.expressions import Call, Constant, Expression, Name
 from scorecard.values.levels import level_key
 
@@ -98,6 +98,11 @@ class Steps(ABC, Generic[T]):
         if form == EXCEL_DAYS:
             cases.append((self._within(known, EXCEL_1970, 73_051), f("-", known, EXCEL_1970)))
         return self.keep(*cases)
+
+    def blank_days(self, reading: Reading) -> list[float]:
+        """The days under `data.missing`, which are blank also where they are stored as dates."""
+        days = filter(None, map(self_evident_day, reading.missing if reading.type == "date" else ()))
+        return [float((day - EPOCH).days) for day in days]
 
     def _worked_out(self, node: Expression) -> T:
         if isinstance(node, Name):

@@ -18,7 +18,7 @@ _PARTS = {"%Y": "year", "%y": "year", "%m": "month", "%b": "month", "%B": "month
 _DIGITS = {"%Y": (4,), "%y": (2,), "%m": (1, 2), "%d": (1, 2)}
 
 Layout = list[tuple[str | None, str]]
-"""In order: the year, month or day with its digits as 0, or None with plain text. A month may be `name` or `quarter`."""
+"""The year, month or day with its digits as 0, or None with plain text. A month may be `name` or `quarter`."""
 
 
 def layouts(form: str | None) -> Iterator[Layout]:

@@ -177,7 +177,9 @@ def test_drop_downs_list_every_level_and_allow_others(awkward):
 
 
 def test_formulas_keep_to_what_excel_2013_has(awkward):
-    known = "ABS AND CHAR CHOOSE COUNT COUNTIF ERROR.TYPE EXACT EXP FIND IF IFERROR INDEX ISERROR ISLOGICAL ISNUMBER"
+    known = (
+        "ABS AND CHAR CHOOSE COUNT COUNTIF ERROR.TYPE EXACT EXP FIND IF IFERROR INDEX INT ISERROR ISLOGICAL ISNUMBER"
+    )
     known += " SMALL"
     known += " LEFT LEN LN LOWER MATCH MAX MID MIN MOD NOT OR REPT RIGHT SUBSTITUTE SUM SUMIF SUMPRODUCT TRIM VALUE"
     cells = (cell for sheet in awkward.workbook for row in sheet.iter_rows() for cell in row)

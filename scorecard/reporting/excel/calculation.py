@@ -208,6 +208,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "CHOOSE": lambda place, *choices: choices[int(place) - 1],
     "ABS": lambda value: abs(_number(value)),
     "EXP": lambda value: math.exp(_number(value)),
+    "INT": lambda value: math.floor(_number(value)),
     "LN": lambda value: math.log(_number(value)),
     "SQRT": lambda value: math.sqrt(_number(value)),
     "MOD": operator.mod,

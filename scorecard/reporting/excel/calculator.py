@@ -1,26 +1,31 @@
 """The Calculator sheet: score one typed-in applicant from the printed points table."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from math import ceil
 from typing import Any
 
 import pandas as pd
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from scorecard.card.reasons import ReasonOrder
-from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.scorecard import Scorecard
 from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import Document, Figure, Figures, Note, Paragraph, TableColumn
-from scorecard.reporting.excel.cells import BODY, HEADING, ROW, Content, Live
+from scorecard.reporting.excel.cells import BODY, HEADING, ROW, Content, Live, Look
+from scorecard.reporting.excel.example import example
 from scorecard.reporting.excel.grid import Grid, alarm, room_for
 from scorecard.reporting.excel.layout import text_height
 from scorecard.reporting.excel.sheet import GAP, Writer
 from scorecard.reporting.excel.workings import HiddenSheets, with_code
 from scorecard.reporting.formats import EIGHT_PLACES, PD, SCORE, TEXT, Format, Value
+from scorecard.values.expressions import Name
 
 NOT_A_NUMBER = "Not a number: type one, or clear the cell"
+NOT_A_DATE = "Not a date: type it as 2024-06-30, or clear the cell"
+UNUSED = "No points in this segment"
 NO_SCORE = "No score"
 _INPUT = replace(ROW, fill="FFF8DC", indent=1)
+_WORKED_OUT = replace(ROW, indent=1)
 _TALLEST_INPUT = 56
 _RESULTS = [
     TableColumn("name", "Result"),
@@ -45,76 +50,99 @@ _NOTES = (
 
 def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, document: Document) -> None:
     labels = [label for labels in workings.printed.labels.values() for label in labels]
-    names = [c.name for c in card.characteristics]
-    levels = [level for c in card.characteristics for group in c.bins.levels_by_row.values() for level in group]
+    names = list(dict.fromkeys([*card.readings, *card.by_plain_name]))
+    levels = [level for name in card.readings for level in _levels(card, name)]
     writer.widths = [room_for(names, 20, 40), room_for(["", *levels], 24, 36), room_for(labels, 38, 48), 9, 12]
     writer.start("Score an applicant", document)
     writer.block(Paragraph("Type over the shaded cells. They start with a made-up applicant, the example."))
-    example = {c.name: _typical(c) for c in card.characteristics}
-    inputs = Grid(_INPUTS, writer.row)
-    inputs.write_header(writer)
-    answers = {c.name: _write_input(writer, workings, inputs, card, c, example[c.name]) for c in card.characteristics}
-    everyone = range(len(names))
-    alarm(writer, inputs.cells("bin", everyone), f"NOT(ISNUMBER({inputs.cell('points', 0).replace('$', '')}))")
+    table, typed, everyone = Grid(_INPUTS, writer.row), example(card), range(len(names))
+    table.write_header(writer)
+    for place, name in enumerate(card.readings):
+        workings.add_input(name, f"{writer.sheet.title}!{table.cell('input', place)}")
+    workings.owner = "Segment"
+    segment = workings.segment(card.segments) if card.segments else ""
+    rows = {c.name: workings.printed_row(c) for c in card.characteristics}
+    flagged = {name: workings.flagged(name, rows, segment) for name in names}
+    for name in names:
+        value, look = _input(writer, workings, name, typed[name]) if name in typed else _worked_out(workings, name)
+        shown = {"name": name, "input": value, "flag": Live(f'IF({flagged[name]},"flagged","")')}
+        table.write_row(writer, shown | _bin_and_points(workings, name, rows, segment), {"input": look})
+        own = (label for c in card.by_plain_name.get(name, ()) for label in workings.printed.labels[c.name])
+        tallest = min(max((text_height(label, writer.widths[2]) for label in own), default=0), _TALLEST_INPUT)
+        dimension = writer.sheet.row_dimensions[writer.row - 1]
+        dimension.height = max(dimension.height or 0, tallest, 20)
+    label, points = (table.cell(key, 0).replace("$", "") for key in ("bin", "points"))
+    alarm(writer, table.cells("bin", everyone), f'AND(NOT(ISNUMBER({points})),LEFT({label},6)="Not a ")')
     writer.skip(2 * GAP)
 
-    scored = card.score(
-        pd.DataFrame({name: [value] for name, value in example.items()}), points=True, accept_drift=True
-    )
+    scored = card.score(pd.DataFrame({name: [value] for name, value in typed.items()}), points=True, accept_drift=True)
     stored: dict[Any, Any] = scored.to_dict("records")[0]
-    stored["total"] = sum(stored[f"points_{name}"] for name in names)
-    _write_results(writer, workings, card, inputs.cells("points", everyone), answers, stored)
+    stored["total"] = sum(stored[f"points_{name}"] for name in card.by_plain_name)
+    _write_results(writer, workings, table.cells("points", everyone), rows, segment, workings.flags(flagged), stored)
     for note in _NOTES:
         writer.block(Note(note))
     writer.finish(document)
 
 
-def _write_input(
-    writer: Writer, workings: HiddenSheets, grid: Grid, card: Scorecard, c: Characteristic, example: Value
-) -> dict[str, str]:
-    """Returns the cells of its answers."""
-    row, printed = writer.row, workings.printed
-    cell = grid.cell("input", row - grid.header_row - 1)
-    answers = workings.read(card, c, f"{writer.sheet.title}!{cell}")
-    found = answers["row"]
-    values: dict[str, Content] = {
-        "name": c.name,
-        "input": example,
-        "bin": Live(f'IF({found}=0,"{NOT_A_NUMBER}",INDEX({printed.cells("bin", c)},{found}))'),
-        "points": Live(f'IF({found}=0,"",INDEX({printed.cells("points", c)},{found}))'),
-        "flag": Live(f'IF({answers["flagged"]}=1,"flagged","")'),
-    }
-    # As text, or a spreadsheet would turn the level 01 into 1, and 1-2 into a date.
-    grid.write_row(
-        writer, values, {"input": replace(_INPUT, number_format="@") if c.bins.type == "category" else _INPUT}
-    )
-    tallest = min(max(text_height(label, writer.widths[2]) for label in printed.labels[c.name]), _TALLEST_INPUT)
-    dimension = writer.sheet.row_dimensions[row]
-    dimension.height = max(dimension.height or 0, tallest, 20)
-    if levels := [level for group in c.bins.levels_by_row.values() for level in group]:
-        choices = workings.listed(c.name, "Levels", levels if c.bins.in_order else sorted(levels, key=str.lower))
+def _levels(card: Scorecard, name: str) -> list[str]:
+    """Those that the card prints for an input."""
+    binned = [side.bins for side in card.sides if side.expression == Name(name)]
+    levels = dict.fromkeys(level for bins in binned for group in bins.levels_by_row.values() for level in group)
+    return list(levels) if all(bins.in_order for bins in binned) else sorted(levels, key=str.lower)
+
+
+def _input(writer: Writer, workings: HiddenSheets, name: str, value: Value) -> tuple[Content, Look]:
+    if levels := _levels(workings.card, name):
+        workings.owner = name
+        choices = workings.listed("Levels", levels)
         drop_down = DataValidation("list", formula1=choices, allow_blank=True, showErrorMessage=False)
-        drop_down.add(cell.replace("$", ""))
+        drop_down.add(f"B{writer.row}")
         writer.sheet.add_data_validation(drop_down)
-    return answers
+    # As text, or a spreadsheet would turn the level 01 into 1, and read 01/02/2020 by the computer's settings.
+    return value, _INPUT if workings.readings[name].type == "number" else replace(_INPUT, number_format="@")
+
+
+def _worked_out(workings: HiddenSheets, name: str) -> tuple[Content, Look]:
+    c = workings.card.by_plain_name[name][0]
+    if c.expression is None:
+        return None, _WORKED_OUT
+    return Live(f'IF({workings.unread(c.inputs)}>0,"",{workings.value(c.expression)})'), _WORKED_OUT
+
+
+def _bin_and_points(workings: HiddenSheets, name: str, rows: Mapping[str, str], segment: str) -> dict[str, Content]:
+    own = workings.card.by_plain_name.get(name, ())
+
+    def printed(key: str, otherwise: str) -> str:
+        each = {
+            c.segment: f'IF({rows[c.name]}=0,"",INDEX({workings.printed.cells(key, c)},{rows[c.name]}))' for c in own
+        }
+        return workings.in_segment(segment, each, f'"{otherwise}"') if own else '""'
+
+    label = printed("bin", UNUSED)
+    if (reading := workings.readings.get(name)) and reading.type != "category":
+        label = f'IF({workings.unread([name])}>0,"{NOT_A_DATE if reading.type == "date" else NOT_A_NUMBER}",{label})'
+    return {"bin": Live(label), "points": Live(printed("points", ""))}
 
 
 def _write_results(
     writer: Writer,
     workings: HiddenSheets,
-    card: Scorecard,
     points: str,
-    answers: dict[str, dict[str, str]],
+    rows: Mapping[str, str],
+    segment: str,
+    flags: str,
     stored: dict[str, Value],
 ) -> None:
-    grid = Grid([*_RESULTS, TableColumn("", ""), TableColumn("", "")], writer.row)
-    total, score = grid.cell("live", 0), grid.cell("live", 1)
-    order, flags = ReasonOrder.of(card), [*answers.values()][-1]["flags"]
-    reasons = dict(enumerate(workings.reasons(order, {name: own["row"] for name, own in answers.items()}), start=1))
-    # The constants follow the five results, the reasons, a gap and a heading.
-    lowest, highest, offset, factor = (grid.cell("live", row + len(reasons)) for row in range(7, 11))
-    names = workings.listed("Grades", "Name", [grade.name for grade in card.grades])
-    starts = workings.listed("Grades", "From score", [card.score_min, *card.grade_starts.tolist()])
+    card, grid = workings.card, Grid([*_RESULTS, TableColumn("", ""), TableColumn("", "")], writer.row)
+    first, order = int(bool(card.segments)), ReasonOrder.of(card)
+    total, score = grid.cell("live", first), grid.cell("live", first + 1)
+    reasons = dict(enumerate(workings.reasons(order, rows, segment), start=1))
+    # The constants follow any segment, the five results, the reasons, a gap and a heading.
+    lowest, highest, offset, factor = (grid.cell("live", first + row + len(reasons)) for row in range(7, 11))
+    workings.owner = "Results"
+    unread = workings.cell(workings.unread(card.readings))
+    names = workings.listed("Grade", card.grade_names)
+    starts = workings.listed("From score", [card.score_min, *card.grade_starts.tolist()])
     results: list[tuple[str, str, str, Format]] = [
         ("Total points", "total", f"SUM({points})", SCORE),
         ("Score", "score", f"MIN(MAX({total},{lowest}),{highest})", SCORE),
@@ -123,13 +151,16 @@ def _write_results(
         *((f"Reason {place}", f"reason_{place}", formula, TEXT) for place, formula in reasons.items()),
         ("Flagged inputs", "flags", f'IF(LEN({flags})=0,"none",MID({flags},3,LEN({flags})))', TEXT),
     ]
+    if card.segments:
+        segments = workings.listed("Segment", [one.name for one in card.segments])
+        results.insert(0, ("Segment", "segment", f"INDEX({segments},{segment})", TEXT))
     stored = stored | {"flags": str(stored["flags"]).replace(";", "; ") or "none"}
     stored |= {f"reason_{n}": with_code(stored[f"reason_{n}"], stored.get(f"reason_code_{n}")) for n in reasons}
     longest = max(map(with_code, order.texts, order.codes) if order.coded else order.texts, key=len, default="")
     grid.write_header(writer)
     for name, key, formula, format in results:
         instead = NO_SCORE if key == "score" else ""
-        live = Live(f'IF(COUNT({points})<{len(card.characteristics)},"{instead}",{formula})')
+        live = Live(f'IF({unread}>0,"{instead}",{formula})')
         look = replace(ROW, number_format=format.excel, indent=1)
         looks = {"live": replace(look, bold=key != "flags"), "stored": replace(look, colour=GREY)}
         grid.write_row(writer, {"name": name, "live": live, "stored": stored[key]}, looks)
@@ -146,16 +177,3 @@ def _write_results(
         Figure("Factor", card.known_pd_scale.factor, EIGHT_PLACES),
     ]
     writer.block(Figures(constants))
-
-
-def _typical(characteristic: Characteristic) -> Value:
-    """A value from the largest bin. It is made up, because a report holds no real applicant."""
-    bins = characteristic.bins
-    if not bins.ordinary:
-        return None
-    slot = bins.slots[int(characteristic.counts[: bins.ordinary].argmax())]
-    if slot.kind == "category":
-        return min(map(str, slot.values), key=len)
-    if slot.lower is not None or slot.upper is None:
-        return slot.lower or 0
-    return slot.upper / 2 if 0 < slot.upper < 1 else float(ceil(slot.upper) - 1)

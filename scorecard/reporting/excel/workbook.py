@@ -42,7 +42,7 @@ def to_workbook(document: Document, build: Build | None = None) -> bytes:
         printed = PrintedPoints.among(tables[points.SHEET], build.card)
         after = workbook.sheetnames.index(points.SHEET) + 1
         calculator = Writer(workbook.create_sheet("Calculator", after), cells, chart_data, [])
-        write_calculator(calculator, HiddenSheets(workbook, cells, printed), build.card, document)
+        write_calculator(calculator, HiddenSheets(workbook, cells, printed, build.card), build.card, document)
         write_check(Writer(workbook.create_sheet("Check", after + 1), cells, chart_data, []), printed, build, document)
     workbook.properties.title, workbook.properties.creator = visible(document.title), "scorecard"
     workbook.properties.identifier = document.card_hash

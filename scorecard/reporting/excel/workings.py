@@ -1,49 +1,117 @@
 """The calculator's two hidden sheets: the lists that it looks in, and the steps from an input to a printed row."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
+from scorecard.card.grid import Grid
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Characteristic, Scorecard
-from scorecard.export.formulas import KEY_STEPS, number_steps, rule_steps
-from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, CellWriter, Live
+from scorecard.export.formula_steps import FormulaSteps
+from scorecard.export.formulas import KEY_STEPS, number_steps
+from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, CellWriter, Content, Live
 from scorecard.reporting.excel.grid import PrintedPoints
-from scorecard.reporting.formats import Value
 from scorecard.values.wording import in_words
-
-_ANSWERS = ("named", "row", "flagged", "flags")
 
 
 def with_code(text: object, code: object) -> str:
     return f"{code}: {text}" if code and code != text else str(text)
 
 
-class HiddenSheets:
-    def __init__(self, workbook: Workbook, cells: CellWriter, printed: PrintedPoints) -> None:
+class HiddenSheets(FormulaSteps):
+    def __init__(self, workbook: Workbook, cells: CellWriter, printed: PrintedPoints, card: Scorecard) -> None:
+        super().__init__(card)
         self.printed, self._cells = printed, cells
         self._lists, self._steps = workbook.create_sheet("Lists"), workbook.create_sheet("Steps")
         self._lists.sheet_state = self._steps.sheet_state = "hidden"
         self._columns, self._row = 0, 1
-        names = ["characteristic", *KEY_STEPS, *number_steps("."), *_ANSWERS]
+        names = ["name", "step", *KEY_STEPS, *number_steps(".")]
         self._places = {name: place for place, name in enumerate(names, start=1)}
         for name, place in self._places.items():
             cells.write(self._steps, 1, place, in_words(name), HEADER)
         self._steps.sheet_format.defaultColWidth = self._lists.sheet_format.defaultColWidth = 18
 
-    def listed(self, owner: str, title: str, values: Sequence[Value | Live]) -> str:
-        """Store a list, and return its range."""
+    def listed(self, title: str, values: Sequence[Content]) -> str:
         self._columns += 1
-        self._cells.write(self._lists, 1, self._columns, owner, SMALL)
+        self._cells.write(self._lists, 1, self._columns, self.owner, SMALL)
         self._cells.write(self._lists, 2, self._columns, title, HEADER)
         for row, value in enumerate(values, start=3):
             self._cells.write(self._lists, row, self._columns, value, BODY)
         letter = get_column_letter(self._columns)
         return f"{self._lists.title}!${letter}$3:${letter}${len(values) + 2}"
 
-    def reasons(self, order: ReasonOrder, rows: Mapping[str, str]) -> list[str]:
+    def cell(self, formula: str) -> str:
+        return self._stored({"step": formula})["step"]
+
+    def line(self, steps: Mapping[str, str], typed: str) -> dict[str, str]:
+        own = {step: f"{get_column_letter(place)}{self._row + 1}" for step, place in self._places.items()}
+        return self._stored({step: text.format(input=typed, **own) for step, text in steps.items()}) | {"input": typed}
+
+    def _stored(self, formulas: Mapping[str, str]) -> dict[str, str]:
+        self._row += 1
+        self._cells.write(self._steps, self._row, 1, self.owner, BODY)
+        for step, formula in formulas.items():
+            self._cells.write(self._steps, self._row, self._places[step], Live(formula), BODY)
+        return {step: f"{self._steps.title}!{get_column_letter(self._places[step])}{self._row}" for step in formulas}
+
+    def printed_row(self, c: Characteristic) -> str:
+        """The cell with its row, from 1; 0 where one of its inputs cannot be read."""
+        self.owner = c.name
+        if isinstance(c.bins, Grid):
+            limits = ([rule.number for rule in side.bins.rules if rule.test == "below"] for side in c.sides)
+            down, across = map(self.row, c.sides, [self.listed("From", own) if own else None for own in limits])
+            cells = self.listed("Row", [row + 1 for line in c.bins.cells for row in line])
+            row = f"INDEX({cells},({down}-1)*{len(c.sides[1].bins)}+{across})"
+        else:
+            row = self.row(c.sides[0], self._printed_cuts(c))
+        return self.cell(f"IF({self.unread(c.inputs)}>0,0,{row})")
+
+    def _printed_cuts(self, c: Characteristic) -> str | None:
+        if not c.bins.cuts:
+            return None
+        rows, limits = range(1, len(c.bins.cuts) + 1), (rule.number for rule in c.bins.rules if rule.test == "below")
+        leeways = [cut - limit for cut, limit in zip(c.bins.cuts, limits, strict=True)]
+        if not any(leeways):
+            return self.printed.cells("lower", c, rows)
+        cuts = (self.printed.cell("lower", c, row) for row in rows)
+        return self.listed("From", [Live(f"{cut}-{leeway:.17G}") for cut, leeway in zip(cuts, leeways, strict=True)])
+
+    def unread(self, inputs: Iterable[str]) -> str:
+        """How many of them hold text that cannot be read."""
+        return "+".join(self.typed[name].unread for name in inputs) or "0"
+
+    def in_segment(self, segment: str, formulas: Mapping[str | None, str], otherwise: str) -> str:
+        """The formula for the applicant's segment, whose number is in the cell `segment`."""
+        if not self.card.segments:
+            return formulas.get(None, otherwise)
+        return f"CHOOSE({segment},{','.join(formulas.get(one.name, otherwise) for one in self.card.segments)})"
+
+    def flagged(self, name: str, rows: Mapping[str, str], segment: str) -> str:
+        """The cell that says whether an input or a characteristic of that name is flagged."""
+        self.owner = name
+        own = {
+            c.segment: f"IF({row}=0,FALSE,INDEX({self.listed('Flagged', list(map(int, c.flagged)))},{row})=1)"
+            for c in self.card.by_plain_name.get(name, ())
+            for row in [rows[c.name]]
+        }
+        tests = [self.in_segment(segment, own, "FALSE")]
+        if name in self.readings:
+            far, outside = self.input_flags(name)
+            segments = enumerate(first.segment for first, *_ in self.card.by_segment)
+            watched = {own: far for number, own in segments if name in self.card.inputs_of_segment(number)}
+            tests += [self.in_segment(segment, watched, "FALSE"), outside]
+        return self.cell(f"OR({','.join(tests)})")
+
+    def flags(self, flagged: Mapping[str, str]) -> str:
+        """The cell that names those that are, each after a semicolon and a space."""
+        named = '""'
+        for name in filter(flagged.__contains__, self.card.flag_names):
+            self.owner = name
+            named = self.cell(f'{named}&IF({flagged[name]},"; "&A{self._row + 1},"")')
+        return named
+
+    def reasons(self, order: ReasonOrder, rows: Mapping[str, str], segment: str) -> list[str]:
         """A formula for each of the applicant's reasons. `rows` are the cells with each characteristic's row."""
 
         def of_row(cells: str, c: Characteristic) -> str:
@@ -51,33 +119,16 @@ class HiddenSheets:
 
         if not order.texts:
             return []
-        ranks, wordings = [], []
+        self.owner, ranks, wordings = "Reasons", [], []
         for reason in order.reasons:
             own = reason.characteristics
             points = "+".join(of_row(self.printed.cells("points", c), c) for c in own)
-            each = (of_row(self.listed(c.name, "Wordings", order.wordings[c.name].tolist()), c) for c in own)
-            ranks.append(Live(f"{order.step}*({points}){reason.start:+}"))
+            each = (of_row(self.listed("Wordings", order.wordings[c.name].tolist()), c) for c in own)
+            ranks.append(
+                Live(self.in_segment(segment, {reason.segment: f"{order.step}*({points}){reason.start:+}"}, "0"))
+            )
             wordings.append(Live(f"MIN({','.join(each)})"))
         said = list(map(with_code, order.texts, order.codes)) if order.coded else order.texts
-        rank, wording, text = map(partial(self.listed, "Reasons"), ("Rank", "Wording", "Text"), (ranks, wordings, said))
+        rank, wording, text = map(self.listed, ("Rank", "Wording", "Text"), (ranks, wordings, said))
         lowest = (f"SMALL({rank},{place + 1})" for place in range(min(MOST_REASONS, len(ranks))))
         return [f'IF({low}<0,INDEX({text},INDEX({wording},MATCH({low},{rank},0))+1),"")' for low in lowest]
-
-    def read(self, card: Scorecard, characteristic: Characteristic, typed: str) -> dict[str, str]:
-        """Add the steps for one input cell, and return the cells of their answers.
-
-        `flags` names the flagged inputs up to this one, each after a semicolon and a space.
-        """
-        self._row += 1
-        name, reading = characteristic.name, card.input_of(characteristic).reading
-        starts = partial(self.printed.cells, "lower", characteristic)
-        steps = KEY_STEPS | (number_steps(reading.decimal) if reading.type == "number" else {})
-        steps |= rule_steps(card, characteristic, partial(self.listed, name), starts)
-        earlier = f"{get_column_letter(self._places['flags'])}{self._row - 1}&" if self._row > 2 else ""
-        steps["flags"] = earlier + 'IF({flagged}=1,"; "&{characteristic},"")'
-        cells = {step: f"{get_column_letter(place)}{self._row}" for step, place in self._places.items()}
-        self._cells.write(self._steps, self._row, 1, name, BODY)
-        for step, formula in steps.items():
-            live = Live(formula.format(input=typed, **cells))
-            self._cells.write(self._steps, self._row, self._places[step], live, BODY)
-        return {answer: f"{self._steps.title}!{cells[answer]}" for answer in _ANSWERS}
