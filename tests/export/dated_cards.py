@@ -25,6 +25,7 @@ NO_DATES = [
     "2020q5",
 ]
 _FIRSTS = [date(1900, 3, 1), date(1970, 1, 1), date(2000, 3, 1), date(2020, 3, 1), date(2021, 5, 1), date(2100, 3, 1)]
+_AROUND = (-31, -30, -2, -1, 0, 27, 28, 29, 30)
 
 
 def written(day, form):
@@ -44,9 +45,7 @@ def calendar_card(rows=300):
     rng, dates = np.random.default_rng(0), (Name("from"), Name("to"))
     parts = (_last_digit("days", call("days", *dates), 1), _last_digit("months", call("months", *dates), 20))
     card = Scorecard("calendar", tuple(Input(one.name, Reading("date")) for one in dates), parts, 0, 999)
-    pool = [
-        (first + timedelta(days)).isoformat() for first in _FIRSTS for days in (-31, -30, -2, -1, 0, 27, 28, 29, 30)
-    ]
+    pool = [(first + timedelta(days)).isoformat() for first in _FIRSTS for days in _AROUND]
     pool += [None, "N/A", " 2020-3-1 ", "2020-02-29T23:59:59Z", "2020Q2", "2019-q4", "9999-12-31", "1900-01-01"]
     return card, pd.DataFrame({one.name: rng.choice(np.array(pool, object), rows) for one in dates})
 

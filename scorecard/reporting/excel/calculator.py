@@ -147,7 +147,7 @@ def _write_results(
         ("Total points", "total", f"SUM({points})", SCORE),
         ("Score", "score", f"MIN(MAX({total},{lowest}),{highest})", SCORE),
         ("PD", "pd", f"1/(1+EXP(MIN(({score}-{offset})/{factor},700)))", PD),
-        ("Grade", "grade", f"INDEX({names},SUMPRODUCT(--({score}>={starts})))", TEXT),
+        ("Grade", "grade", f"INDEX({names},SUMPRODUCT(--({score}>={starts})))" if card.grades else '""', TEXT),
         *((f"Reason {place}", f"reason_{place}", formula, TEXT) for place, formula in reasons.items()),
         ("Flagged inputs", "flags", f'IF(LEN({flags})=0,"none",MID({flags},3,LEN({flags})))', TEXT),
     ]

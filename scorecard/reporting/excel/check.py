@@ -6,7 +6,7 @@ from scorecard.develop.record import Build
 from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import Document, Note, TableColumn
 from scorecard.reporting.excel.cells import HEADING, ROW, Live
-from scorecard.reporting.excel.check_rows import CONSTANTS, CheckRows
+from scorecard.reporting.excel.check_rows import CheckRows, constant_keys
 from scorecard.reporting.excel.grid import Grid, PrintedPoints, alarm, room_for
 from scorecard.reporting.excel.sheet import GAP, Writer
 from scorecard.reporting.formats import FOUR_PLACES, SCORE, TWO_PLACES, WHOLE
@@ -33,7 +33,7 @@ def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: 
     writer.sheet.freeze_panes = f"A{writer.row + 1}"
     # The verdict and the notes come first; each table is followed by a gap.
     constants = Grid(_constant_columns(), writer.row + 2 + 2 * len(_NOTES))
-    totals = Grid(_total_columns(build), constants.header_row + len(CONSTANTS) + 2)
+    totals = Grid(_total_columns(build), constants.header_row + len(constant_keys(build.card)) + 2)
     bins = Grid(_bin_columns(build), totals.header_row + len(characteristics) + 2)
     check = CheckRows(build, printed, constants, totals, bins)
     tables = {
@@ -53,12 +53,13 @@ def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: 
         if build.config.scaling.method == "stretch"
         else "Stored points are rounded to the nearest whole number."
     )
-    for note in (*_NOTES[:-1], f"{_NOTES[-1]} {rounding}"):
+    shared = " Each segment has its own intercept and number of characteristics." * bool(build.parts)
+    for note in (*_NOTES[:-1], f"{_NOTES[-1]}{shared} {rounding}"):
         writer.block(Note(note))
     for (grid, rows), cells in zip(tables.values(), verdicts, strict=True):
         grid.write_header(writer)
         for row in rows:
-            looks = {"stored": _WHOLE} if grid is constants and row["name"] == "Rows" else None
+            looks = {"stored": _WHOLE} if grid is constants and str(row["name"]).startswith("Rows") else None
             grid.write_row(writer, row, looks, replace(ROW, rule_above=GREY) if row.get("pool") == 1 else ROW)
         alarm(writer, cells, f'{grid.cell("agrees", 0).replace("$", "")}="NO"')
         writer.skip(2 * GAP)

@@ -1,14 +1,21 @@
 """The formulas of the Check sheet. They restate `BinTable.woe` and `to_points`, so change them together."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from scorecard.binning.woe import DOUBT_ERRORS, EVIDENCE_ROWS
-from scorecard.card.scorecard import Characteristic
+from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.segments import name_in
 from scorecard.develop.record import Build
 from scorecard.reporting.excel.cells import Content, Live
 from scorecard.reporting.excel.grid import Grid, PrintedPoints
 
-CONSTANTS = ("intercept", "factor", "offset", "rows", "good_unit", "bad_unit")
+
+def constant_keys(card: Scorecard) -> list[tuple[str, str | None]]:
+    """In the order of their rows, each with its segment. The scale is that of all."""
+    segments = [first.segment for first, *_ in card.by_segment]
+    of_counts = ((name, segment) for segment in segments for name in ("rows", "good_unit", "bad_unit"))
+    return [*(("intercept", segment) for segment in segments), ("factor", None), ("offset", None), *of_counts]
 
 
 def _close(one: str, other: str) -> str:
@@ -28,10 +35,9 @@ class CheckRows:
     bins: Grid
 
     def constant_rows(self) -> list[dict[str, Content]]:
-        """In the order of `CONSTANTS`."""
+        """In the order of `constant_keys`."""
         card, rules = self.build.card, self.build.config.scaling
-        counts = self.build.trail.tables[card.characteristics[0].name].counts
-        intercept, factor = self._constant("intercept"), self.constants.cell("live", CONSTANTS.index("factor"))
+        factor = self._constant("factor", column="live")
         if rules.method == "odds":
             scale = [
                 (f"{rules.pdo:g} points to double the odds / ln 2", f"{rules.pdo!r}/LN(2)"),
@@ -41,14 +47,13 @@ class CheckRows:
                 ),
             ]
         else:
-            everyone = range(len(card.characteristics))
-            lowest, highest = (f"SUM({self.totals.cells(end, everyone)})" for end in ("lowest", "highest"))
+            lowest, highest = self._end("lowest", "MIN"), self._end("highest", "MAX")
             scale = [
                 (
                     "Range of the scores / range of the log-odds",
                     f"{card.score_max - card.score_min}/({highest}-{lowest})",
                 ),
-                ("Lowest score − factor × lowest log-odds", f"{card.score_min}-{factor}*({intercept}+{lowest})"),
+                ("Lowest score − factor × lowest log-odds", f"{card.score_min}-{factor}*{lowest}"),
             ]
         agrees, unit = _agrees(_close("{live}", "{stored}")), "Σw² / Σw; 1 without sampling weights"
         stored = {"Factor": card.known_scale.factor, "Offset": card.known_scale.offset}
@@ -56,13 +61,32 @@ class CheckRows:
             {"name": name, "meaning": meaning, "live": Live(formula), "stored": value, "agrees": agrees}
             for (name, value), (meaning, formula) in zip(stored.items(), scale, strict=True)
         ]
-        return [
-            {"name": "Intercept", "meaning": "Of the logistic fit", "stored": card.intercept},
-            *of_scale,
-            {"name": "Rows", "meaning": "In the development sample", "stored": float(counts.rows.sum())},
-            {"name": "Weight of one good", "meaning": unit, "stored": counts.good_squares.sum() / counts.goods.sum()},
-            {"name": "Weight of one bad", "meaning": unit, "stored": counts.bad_squares.sum() / counts.bads.sum()},
-        ]
+        intercepts: list[dict[str, Content]] = []
+        of_counts: list[dict[str, Content]] = []
+        for fit, (first, *_) in zip(self.build.fits, card.by_segment, strict=True):
+            counts, named = self.build.trail.tables[first.name].counts, partial(name_in, first.segment)
+            one_good, one_bad = (
+                counts.good_squares.sum() / counts.goods.sum(),
+                counts.bad_squares.sum() / counts.bads.sum(),
+            )
+            intercepts.append(
+                {"name": named("Intercept"), "meaning": "Of the logistic fit", "stored": fit.card.intercept}
+            )
+            of_counts += [
+                {"name": named("Rows"), "meaning": "In the development sample", "stored": float(counts.rows.sum())},
+                {"name": named("Weight of one good"), "meaning": unit, "stored": one_good},
+                {"name": named("Weight of one bad"), "meaning": unit, "stored": one_bad},
+            ]
+        return [*intercepts, *of_scale, *of_counts]
+
+    def _end(self, key: str, furthest: str) -> str:
+        """The lowest or highest log-odds that any segment's table allows."""
+        card, ends = self.build.card, []
+        for own in card.by_segment:
+            start = card.characteristics.index(own[0])
+            cells = self.totals.cells(key, range(start, start + len(own)))
+            ends.append(f"{self._constant('intercept', own[0].segment)}+SUM({cells})")
+        return f"{furthest}({','.join(ends)})"
 
     def total_row(self, index: int) -> dict[str, Content]:
         c = self.build.card.characteristics[index]
@@ -76,16 +100,20 @@ class CheckRows:
             "highest": Live(f"MAX({self._bins('log_odds', c)})"),
             "iv": Live(f"SUM({self._bins('iv', c)})"),
             "stored_iv": self.build.trail.tables[c.name].iv,
-            "agrees": _agrees(_close("{iv}", "{stored_iv}"), _close("{rows}", self._constant("rows"))),
+            "agrees": _agrees(_close("{iv}", "{stored_iv}"), _close("{rows}", self._constant("rows", c.segment))),
         }
 
     def bin_row(self, index: int, row: int) -> dict[str, Content]:
-        card, config = self.build.card, self.build.config
-        c = card.characteristics[index]
+        c = self.build.card.characteristics[index]
+        fit = self.build if c.segment is None else self.build.parts[c.segment]
+        card, config = fit.card, fit.config
         table, stored = self.build.trail.candidates[c.name].table, c.observed[row]
         count, bads, woe, points = (self.printed.cell(key, c, row) for key in ("count", "bads", "woe", "points"))
         all_goods, all_bads, coefficient = (self.totals.cell(key, index) for key in ("goods", "bads", "coefficient"))
-        intercept, factor, offset, _, good_unit, bad_unit = map(self._constant, CONSTANTS)
+        factor, offset = map(self._constant, ("factor", "offset"))
+        intercept, good_unit, bad_unit = (
+            self._constant(key, c.segment) for key in ("intercept", "good_unit", "bad_unit")
+        )
         pool_rows, pool_goods, pool_bads = (
             f"SUMIF({self._bins('pool', c)},{{pool}},{cells})"
             for cells in (self.printed.cells("rows", c), self._bins("goods", c), self._bins("bads", c))
@@ -136,8 +164,8 @@ class CheckRows:
             ),
         }
 
-    def _constant(self, name: str) -> str:
-        return self.constants.cell("stored", CONSTANTS.index(name))
+    def _constant(self, name: str, segment: str | None = None, column: str = "stored") -> str:
+        return self.constants.cell(column, constant_keys(self.build.card).index((name, segment)))
 
     def _bins(self, key: str, characteristic: Characteristic) -> str:
         """One characteristic's part of a column of the bins."""
