@@ -10,6 +10,7 @@ import pandas as pd
 from scorecard.api.held_rows import HeldRows, with_rejects_section
 from scorecard.api.result import Result
 from scorecard.card.scorecard import Scorecard
+from scorecard.card.segments import name_in
 from scorecard.config.loading import load_config, parse_config
 from scorecard.config.patches import laid_over
 from scorecard.config.root import Config
@@ -17,6 +18,7 @@ from scorecard.develop.bench import Progress, quiet
 from scorecard.develop.draft import Draft
 from scorecard.develop.lineage import Lineage
 from scorecard.develop.pipeline import develop
+from scorecard.reporting.by_segment import with_segment_column
 from scorecard.values.wording import counted
 
 AnyConfig = str | Path | Mapping[str, Any] | Config
@@ -42,17 +44,23 @@ class Refit:
 
     @property
     def characteristics(self) -> list[str]:
-        return self._draft.fit.selection.remaining
+        return list(self._draft.bare_card.bins)
 
     @property
     def coefficients(self) -> pd.DataFrame:
         """The Wald table."""
-        return pd.DataFrame(map(asdict, self._draft.fit.wald.values()))
+        fits = zip(self._draft.parts or [None], self._draft.fits, strict=True)
+        rows = [
+            asdict(row) | {"term": name_in(segment, term)} for segment, fit in fits for term, row in fit.wald.items()
+        ]
+        return with_segment_column(pd.DataFrame(rows), self._draft.bare_card.segments, "term")
 
     @property
     def selection(self) -> pd.DataFrame:
         """Why each column is on the card, or is not."""
-        return pd.DataFrame(map(asdict, self._draft.fit.selection.trail))
+        return with_segment_column(
+            pd.DataFrame(map(asdict, self._draft.fit.selection.trail)), self._draft.bare_card.segments
+        )
 
 
 class Workbench:

@@ -134,7 +134,8 @@ class CardContent:
         """With `outside` for applicants of other segments, and the segment's number under SEGMENT."""
         if not self.segments:
             return codes
-        segment = columns[SEGMENT]
+        # Rows to fit on hold their inputs too.
+        segment = columns[SEGMENT] if SEGMENT in columns else NumberColumn(segment_of(self.segments, columns))
         assert isinstance(segment, NumberColumn)
         return {SEGMENT: segment.values} | {
             c.name: np.where(segment.values == self.segment_number(c), codes[c.name], c.outside)

@@ -11,8 +11,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from scorecard.values.wording import counted
-
 if TYPE_CHECKING:
     from scorecard.api.compare import CompareReport
     from scorecard.api.recalibrate import Recalibration
@@ -49,7 +47,7 @@ def summarise_build(result: Result, paths: Iterable[Path]) -> None:
     _list_lines(result.data.remarks)
     for name, part in result.parts.items():
         rows, size = part.samples["development"].by_score.rows.sum(), len(part.card.characteristics)
-        say(f"Segment {name}: {counted(rows, 'development row')}, {counted(size, 'characteristic')}")
+        say(f"Segment {name}: {size} on the card, from {rows:,.0f} development rows")
     if not result.parts and (dropped := Counter(d.status for d in trail if d.status != "selected")):
         say("Dropped: " + ", ".join(f"{status} {number}" for status, number in dropped.items()))
     say(f"\n{'Sample':<12}{'Rows':>12}{'Bads':>10}{'AUC':>8}{'Gini':>8}{'KS':>8}")

@@ -1,7 +1,7 @@
 """A whole config, made of the sections beside this file."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field
 
@@ -12,6 +12,7 @@ from scorecard.config.expressions import Derive
 from scorecard.config.fields import ConfigSection, Keyword, Text
 from scorecard.config.modelling import BinningConfig, ModelConfig, ScalingConfig, SelectionConfig
 from scorecard.config.review import CutoffConfig, DocumentConfig, GradeConfig, StabilityConfig, one_scale
+from scorecard.config.segments import Segments, laid_over
 from scorecard.values.codes import Code, text_codes
 from scorecard.values.levels import level_key
 
@@ -26,6 +27,8 @@ class Config(ConfigSection):
     """Columns that the card works out from others, by name, such as {loan_to_income: loan / income}."""
     crosses: Crosses = Field(default_factory=dict)
     """Pairs of characteristics to bin as one grid, by name, such as {age_by_home: [age, home]}."""
+    segments: Segments = Field(default_factory=dict)
+    """Parts of the population with a points table each, by name. An applicant is in the first that matches."""
     samples: SamplesConfig = SamplesConfig()
     binning: BinningConfig = BinningConfig()
     selection: SelectionConfig = SelectionConfig()
@@ -58,7 +61,14 @@ class Config(ConfigSection):
     @property
     def expressions(self) -> dict[str, str]:
         """Every expression, by its setting. The columns in them are read even if they are no candidates."""
-        return {f"derive.{name}": text for name, text in self.derive.items()}
+        rules = {f"segments.{name}.where": own.where for name, own in self.segments.items() if own.where}
+        return {f"derive.{name}": text for name, text in self.derive.items()} | rules
+
+    def of_segment(self, name: str) -> Self:
+        """With the segment's `binning`, `selection` and `model` over the common ones."""
+        own = self.segments[name]
+        sections = {key: laid_over(getattr(self, key), getattr(own, key)) for key in ("binning", "selection", "model")}
+        return self.model_copy(update={"segments": {}, **sections})
 
     def why_left_out(self, column: str) -> str:
         """Empty unless data.exclude or data.include keeps it from being a characteristic."""

@@ -20,14 +20,16 @@ from scorecard.data.description import DataDescription
 from scorecard.develop.inputs import formulas_of, inputs_named, over_inputs
 from scorecard.develop.wordings import worded
 from scorecard.model.card_model import CardModel
-from scorecard.model.points import to_points
+from scorecard.model.points import Span, to_points
 from scorecard.values.expressions import Name
 
 # Later digits depend on the order of the rows, and would change the card's hash.
 _STEADY_DIGITS = 9
 
 
-def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTable], model: CardModel) -> Scorecard:
+def assemble(
+    config: Config, data: DataDescription, tables: Mapping[str, BinTable], model: CardModel, span: Span | None = None
+) -> Scorecard:
     model = replace(
         model,
         intercept=round(model.intercept, _STEADY_DIGITS),
@@ -35,7 +37,7 @@ def assemble(config: Config, data: DataDescription, tables: Mapping[str, BinTabl
         bin_values={name: np.round(values, _STEADY_DIGITS) + 0.0 for name, values in model.bin_values.items()},
     )
     log_odds = model.log_odds(tables)
-    scale, points = to_points(model.intercept, list(log_odds.values()), config.scaling)
+    scale, points = to_points(model.intercept, list(log_odds.values()), config.scaling, span)
     if config.scaling.method == "stretch":
         scale = Scale(round(float(scale.factor), _STEADY_DIGITS), round(float(scale.offset), _STEADY_DIGITS - 1))
     characteristics = []

@@ -4,22 +4,26 @@ A draft depends on the rows and the config alone. What a bench remembers spares 
 Other rows, such as a fold, a segment or the accepts with their rejects, get a bench of their own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from scorecard.binning.columns import Candidate, ColumnBinner, with_known_outcomes
 from scorecard.binning.crosses import CrossBinner
+from scorecard.card.segments import Segment
 from scorecard.config.modelling import SelectionConfig
 from scorecard.config.root import Config
 from scorecard.counts.design import INTERCEPT
 from scorecard.counts.engine import Engine, Partitions
 from scorecard.counts.memory import MemoryEngine
+from scorecard.counts.segments import OneSegment, SegmentEngine
 from scorecard.counts.tallies import Binned
 from scorecard.develop.assembly import assemble
 from scorecard.develop.codes import Codes
 from scorecard.develop.draft import Draft, Fit
 from scorecard.develop.rejects.augmented import Inference, augment
 from scorecard.develop.rejects.loading import Rejects
+from scorecard.develop.segment_rules import rules_of
+from scorecard.develop.segments import joined_draft, naming, split
 from scorecard.model.card_model import CardModel, refit
 from scorecard.model.woe_model import WoeProblem, clauses
 from scorecard.selection.decision import Decision
@@ -45,6 +49,8 @@ class Workings:
     codes: Codes = field(default_factory=Codes)
     screened: dict[str, tuple[Candidate, SelectionConfig, Decision]] = field(default_factory=dict)
     last_fit: tuple[object, Fit] | None = None
+    of_segments: dict[object, "Workings"] = field(default_factory=dict)
+    """By all that decides a segment's rows."""
 
     def screen(self, candidate: Candidate, limits: SelectionConfig) -> Decision:
         held = self.screened.get(candidate.name)
@@ -63,10 +69,33 @@ class Bench:
     def draft(self, config: Config, progress: Progress = quiet) -> Draft:
         """The choices for single columns are those of the engine's description."""
         if self.rejects:
-            before = Bench(self.rejects.accepts_alone, None, self.workings).draft(config, progress)
+            before = Bench(self.rejects.accepts_alone, None, self.workings).draft(self.rejects.before(config), progress)
             progress("Inferring the outcomes of rejects")
             return self._with_rejects(before, self.rejects, config)
 
+        return self._of_each(config, lambda _, bench, own: bench._fitted(own, progress))
+
+    def _of_each(
+        self, config: Config, fitted: Callable[[int, "Bench", Config], Fit], inference: Inference | None = None
+    ) -> Draft:
+        """Fit each segment, or else all the rows as one, and put the fits on the scale."""
+        if not config.segments:
+            return self._scaled(fitted(0, self, config), config, inference)
+        rules, fits = rules_of(self.engine, config, self.workings.binner), []
+        parts = list(split(self.engine, config, rules.segments))
+        for number, (part, workings) in enumerate(zip(parts, self._workings_of(rules.segments), strict=True)):
+            with naming(part.segment.name):
+                fits.append(fitted(number, Bench(part.engine, None, workings), part.config))
+        return joined_draft(self.engine, config, rules, parts, fits, inference)
+
+    def _workings_of(self, segments: Sequence[Segment]) -> list[Workings]:
+        origins, held = self.engine.description.origins, self.workings.of_segments
+        rules = [(one.rule, *(origins[name] for name in (one.rule.inputs if one.rule else ()))) for one in segments]
+        keys = [tuple(rules[: number + 1]) for number in range(len(rules))]
+        self.workings.of_segments = {key: held.get(key) or Workings() for key in keys}
+        return list(self.workings.of_segments.values())
+
+    def _fitted(self, config: Config, progress: Progress) -> Fit:
         progress("Binning")
         candidates = self.workings.binner.candidates(self.engine, config)
         candidates = self.workings.crosser.beside(candidates, self.engine, config)
@@ -76,7 +105,7 @@ class Bench:
         key, last = (selection, config.selection, config.model), self.workings.last_fit
         if not last or last[0] != key:
             last = self.workings.last_fit = key, self._selected(selection, config)
-        return self._scaled(last[1], config)
+        return last[1]
 
     @with_one_blas_thread()
     def draft_of(self, selection: Selection, config: Config) -> Draft:
@@ -94,19 +123,30 @@ class Bench:
         """Bin and fit again on accepts and rejects. Selection stands, since inferred outcomes are not evidence."""
         accepts = self.engine
         assert config.rejects and isinstance(accepts, MemoryEngine)
+        rejects.check_rules(before.bare_card)
         rejects.check_scales(with_extremes(before.bare_card, accepts))
         card = with_baseline(before.bare_card, before.samples, config.stability, config.grades)
         sides, derived = dict.fromkeys(side.name for side in card.sides), accepts.description.derived
-        needed = {*sides, *(used for name in sides if name in derived for used in derived[name].uses)}
+        needed = {
+            *sides,
+            *card.rule_inputs,
+            *(used for name in sides if name in derived for used in derived[name].uses),
+        }
         everyone, inference = augment(
             accepts.everyone, rejects.applicants, card, before.samples, config.rejects, config.samples.seed, needed
         )
-        both = Bench(MemoryEngine(everyone, accepts.description))
-        candidates = ColumnBinner().candidates(both.engine, config, sides)
-        candidates = CrossBinner().beside(candidates, both.engine, config)
-        selection = before.fit.selection.rebinned(with_known_outcomes(candidates, accepts))
-        fit = _fit(config, selection, *self._in_bins(selection, config), both._in_bins(selection, config)[1])
-        return self._scaled(fit, config, inference)
+        earlier = list(before.parts.values()) or [before]
+
+        def refitted(number: int, known: Bench, own: Config) -> Fit:
+            engine: Engine = MemoryEngine(everyone, known.engine.description)
+            if card.segments:
+                engine = SegmentEngine(engine, OneSegment(card.segments, number), engine.description)
+            names = dict.fromkeys(side.name for side in earlier[number].bare_card.sides)
+            candidates = CrossBinner().beside(ColumnBinner().candidates(engine, own, names), engine, own)
+            selection = earlier[number].fit.selection.rebinned(with_known_outcomes(candidates, known.engine))
+            return _fit(own, selection, *known._in_bins(selection, own), Bench(engine)._in_bins(selection, own)[1])
+
+        return self._of_each(config, refitted, inference)
 
     def _in_bins(self, selection: Selection, config: Config) -> tuple[Partitions[Binned], WoeProblem]:
         tables = selection.tables

@@ -1,7 +1,7 @@
 """A card that is fitted but not validated. Each figure is worked out when it is first asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from scorecard.card.scorecard import Scorecard
@@ -16,31 +16,47 @@ from scorecard.model.woe_model import WoeProblem
 from scorecard.selection.trail import Selection
 from scorecard.validation.baseline import with_baseline, with_reasons_near_the_cutoff
 from scorecard.validation.extremes import with_extremes
+from scorecard.validation.findings.finding import Finding
 from scorecard.validation.samples import Sample, count_groups, count_samples, everyone
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Fit:
-    """The characteristics and their coefficients, which no scaling changes."""
+class Chosen:
+    """The characteristics of a card, or of all its segments."""
 
     selection: Selection
+    rows: Partitions[Binned]
+    """Those with a known outcome, in the card's bins and weighted as the population is."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Fit(Chosen):
+    """With their coefficients, which no scaling changes."""
+
     problem: WoeProblem
     wald: Mapping[str, WaldRow]
     """Of the plain WoE model on known outcomes."""
     model: CardModel
     """The model that the points come from."""
-    rows: Partitions[Binned]
-    """Those with a known outcome, in the card's bins and weighted as the population is."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Draft:
     engine: Engine
     config: Config
-    fit: Fit
+    fit: Chosen
     bare_card: Scorecard
     """It has the card's points, but no grades, and nothing to monitor against."""
     inference: Inference | None = None
+    parts: Mapping[str, "Draft"] = field(default_factory=dict)
+    """By segment: its table as a card, on the scale that all share."""
+    of_rules: tuple[Finding, ...] = ()
+    """What a reviewer should know about the segments' rules."""
+
+    @property
+    def fits(self) -> list[Fit]:
+        """One for each segment, or else the card's own."""
+        return [self.fit] if isinstance(self.fit, Fit) else [part.fits[0] for part in self.parts.values()]
 
     @cached_property
     def gini(self) -> dict[str, float]:

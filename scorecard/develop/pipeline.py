@@ -1,16 +1,27 @@
 """The development of a card from start to end, one line a step."""
 
+from dataclasses import replace
+
+from scorecard.card.segments import name_in
 from scorecard.config.root import Config
+from scorecard.data.applicants import SAMPLES
 from scorecard.develop.bench import Bench, Progress, quiet
+from scorecard.develop.draft import Draft
 from scorecard.develop.lineage import Lineage
-from scorecard.develop.overrides import cost_overrides
+from scorecard.develop.overrides import Override, cost_overrides
 from scorecard.develop.record import Build
+from scorecard.develop.segments import naming
+from scorecard.errors import FitError
+from scorecard.model.woe_model import WoeModel
 from scorecard.threads import with_one_blas_thread
 from scorecard.validation.blanks import if_blank
 from scorecard.validation.cross_validation import CrossValidation, cross_validate
 from scorecard.validation.drift import sample_drift
 from scorecard.validation.findings import find
-from scorecard.validation.groups import count_periods, count_segments
+from scorecard.validation.findings.finding import ranked
+from scorecard.validation.findings.performance import weak_segments
+from scorecard.validation.groups import Group, count_periods, count_segments
+from scorecard.validation.segmenting import Gain, gains, without_gain
 
 
 @with_one_blas_thread()
@@ -19,8 +30,9 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
     data, trail, rows = bench.engine.description, draft.fit.selection, draft.fit.rows
 
     progress("Fitting, and checking against statsmodels")
-    model = draft.fit.problem.fit()
-    overrides = cost_overrides(bench, draft)
+    drafts: dict[str | None, Draft] = {**draft.parts} or {None: draft}
+    checked = {name: _checked(Bench(part.engine) if name else bench, part, name) for name, part in drafts.items()}
+    segment_gains = _against_a_single_card(bench, draft, progress)
     folds = _cross_validation(bench, config, progress)
 
     progress("Validating")
@@ -28,24 +40,64 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
     stability = sample_drift(card, samples)
     periods = count_periods(rows, card) if config.data.date else []
     segments = count_segments(rows, card) if config.data.segment else []
-    findings = find(card, data, trail, model, samples, stability, periods, segments, folds, draft.fit.model.floors)
-    return Build(
+    fixed = [name_in(segment, name) for segment, (model, _) in checked.items() for name in model.fixed]
+    raised = [name_in(segment, name) for segment, part in drafts.items() for name in part.fits[0].model.floors]
+    findings = find(card, data, trail, fixed, samples, stability, periods, segments, folds, raised)
+    own = [Group(name, {SAMPLES.index(n): s for n, s in part.samples.items()}) for name, part in draft.parts.items()]
+    findings = ranked([*findings, *draft.of_rules, *weak_segments(own), *without_gain(segment_gains)])
+    whole = Build(
         card=card,
         config=config,
         data=data,
         trail=trail,
-        models=(model, draft.fit.model),
+        models=None if draft.parts else (checked[None][0], draft.fits[0].model),
         samples=samples,
         psi=stability,
         periods=periods,
         segments=segments,
-        if_blank=if_blank(bench.engine.applicants, card, samples, config.cutoff.score, draft.fit.model.goods_weight),
-        overrides=overrides,
+        if_blank=if_blank(
+            bench.engine.applicants, card, samples, config.cutoff.score, draft.fits[0].model.goods_weight
+        ),
+        overrides=[
+            replace(one, characteristic=name_in(segment, one.characteristic))
+            for segment, (_, costs) in checked.items()
+            for one in costs
+        ],
         folds=folds,
         inference=draft.inference,
         findings=findings,
         lineage=lineage,
+        segment_gains=segment_gains,
     )
+    return replace(whole, parts={name: _part(whole, part, *checked[name]) for name, part in draft.parts.items()})
+
+
+def _checked(bench: Bench, draft: Draft, segment: str | None) -> tuple[WoeModel, list[Override]]:
+    with naming(segment):
+        return draft.fits[0].problem.fit(), cost_overrides(bench, draft)
+
+
+def _part(whole: Build, draft: Draft, model: WoeModel, overrides: list[Override]) -> Build:
+    return replace(
+        whole,
+        card=draft.bare_card,
+        config=draft.config,
+        trail=draft.fit.selection,
+        models=(model, draft.fits[0].model),
+        samples=draft.samples,
+        overrides=overrides,
+    )
+
+
+def _against_a_single_card(bench: Bench, draft: Draft, progress: Progress) -> list[Gain]:
+    if not draft.parts or len(draft.samples) == 1:
+        return []
+    progress("Comparing with a single card")
+    try:
+        single = bench.draft(draft.config.model_copy(update={"segments": {}})).bare_card
+    except FitError:
+        return []
+    return gains(bench.engine.applicants, single, draft.bare_card, draft.fits[0].model.goods_weight)
 
 
 def _cross_validation(bench: Bench, config: Config, progress: Progress) -> CrossValidation | None:

@@ -16,11 +16,13 @@ from scorecard.card.bins import Bins
 from scorecard.card.extremes import Zones
 from scorecard.card.inputs import Input
 from scorecard.card.scorecard import Scorecard
+from scorecard.card.segments import SEGMENT
 from scorecard.errors import DriftError
 from scorecard.io.cells import flags
 from scorecard.io.table import Table
 from scorecard.threads import in_threads
 from scorecard.values.columns import Column, NumberColumn
+from scorecard.values.expressions import Name
 
 CHANCE = 1e-9
 FEWEST_ROWS = 10
@@ -81,11 +83,14 @@ def place(card: Scorecard, table: Table, inputs: Mapping[str, Column], tallied: 
     )
     codes = card.confined(codes, columns)
     tallies = {c.name: Tally(_by_row(codes[c.name][kept], c.bins), _NO_ZONES) for c in card.characteristics}
+    if card.segments:
+        tallies[SEGMENT] = Tally(np.bincount(codes[SEGMENT][kept], minlength=len(card.segments)), _NO_ZONES)
 
     def tally(one: _Watched) -> Tally:
         column = inputs[one.source.name]
         by_row = tallies[one.key].by_row if one.key in tallies else _by_row(one.bins.assign(column)[kept], one.bins)
-        return _tally(one, table, column, by_row, kept)
+        rows = kept if one.segment is None else tallied & (codes[SEGMENT] == one.segment)
+        return _tally(one, table, column, by_row, rows)
 
     watched = _watched(card)
     found = list(in_threads(tally, watched, len(table)))
@@ -100,6 +105,8 @@ class _Watched:
     source: Input
     bins: Bins
     shares: Floats
+    segment: int | None = None
+    """Where it is watched among the applicants of one segment."""
 
 
 def _watched(card: Scorecard) -> list[_Watched]:
@@ -109,6 +116,11 @@ def _watched(card: Scorecard) -> list[_Watched]:
             found.append(_Watched(c.name, one, c.bins, c.shares))
         elif one.census:
             found.append(_Watched(f"\0{one.name}", one, one.census.bins, np.array(one.census.shares)))
+    for c in card.characteristics:
+        if c.segment and c.has_counts and isinstance(c.expression, Name):
+            # The input's extremes are of all segments together.
+            source = replace(card.input_of(c), extremes=None)
+            found.append(_Watched(c.name, source, c.bins, c.shares, card.segment_number(c)))
     return found
 
 
@@ -141,13 +153,24 @@ def symptoms(card: Scorecard, tallies: Mapping[str, Tally]) -> list[Symptom]:
     """At most one for each column, and none where the card has no counts to go by."""
     if _walks_through_the_table(card, tallies):
         return []
-    firsts = (next(_symptoms(one, tallies[one.key]), None) for one in _watched(card))
-    found = {symptom.column: symptom for symptom in firsts if symptom}
+    found: dict[str, Symptom] = {}
+    for one in _watched(card):
+        if one.source.name not in found and (first := next(_symptoms(one, tallies[one.key]), None)):
+            name = first.column if one.segment is None else one.key
+            found[name] = replace(first, column=name)
     # Sound inputs can still give a derived value that is always blank, or a level that the card never met.
     for c in card.characteristics:
         if card.formula_of(c.plain_name) and c.has_counts and not found.keys() & {c.plain_name, *c.inputs}:
-            found |= {s.column: s for s in _instead_of_values(c.plain_name, c.bins, c.shares, tallies[c.name])}
-    return list(found.values())
+            found |= {s.column: s for s in _instead_of_values(c.name, c.bins, c.shares, tallies[c.name])}
+    return [*found.values(), *(() if found.keys() & card.rule_inputs else _of_segments(card, tallies))]
+
+
+def _of_segments(card: Scorecard, tallies: Mapping[str, Tally]) -> Iterator[Symptom]:
+    total, names = sum(segment.count for segment in card.segments), ", ".join(sorted(card.rule_inputs))
+    for number, segment in enumerate(card.segments if total else ()):
+        by_row, share = tallies[SEGMENT].by_row, segment.count / total
+        if _collapsed(by_row[number], rows := int(by_row.sum()), share):
+            yield _symptom(names, f"that of the segment '{segment.name}'", by_row[number], rows, share)
 
 
 def _walks_through_the_table(card: Scorecard, tallies: Mapping[str, Tally]) -> bool:

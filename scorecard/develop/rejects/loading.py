@@ -27,6 +27,7 @@ from scorecard.values.columns import NumberColumn
 from scorecard.values.levels import level_key
 
 BLANK_GAP = 0.5
+_BINS = {"cuts", "groups", "cells", "sides"}
 ScaleCheck = Callable[[Scorecard], None]
 """Refuses rejects whose numbers are in another unit than the card's. It needs cuts, so it waits for a card."""
 
@@ -37,6 +38,8 @@ class Rejects:
     check_scales: ScaleCheck
     accepts_alone: MemoryEngine
     """For the card that scores them."""
+    given: Config
+    """Without its bins file."""
 
     @classmethod
     def of(cls, applicants: Applicants, check_scales: ScaleCheck, population: Population, config: Config) -> Self:
@@ -50,7 +53,33 @@ class Rejects:
             for name, merged in population.description.settings.items()
         }
         accepts = MemoryEngine(population.applicants, replace(population.description, settings=settings))
-        return cls(applicants, check_scales, accepts)
+        return cls(applicants, check_scales, accepts, config)
+
+    def before(self, config: Config) -> Config:
+        """Likewise for the bins of each segment."""
+        segments = {}
+        for segment, merged in config.segments.items():
+            own = {
+                level_key(n): one.model_fields_set for n, one in self.given.segments[segment].characteristics.items()
+            }
+            settings = {
+                name: one.model_validate(
+                    one.model_dump(exclude_unset=True, exclude=_BINS - own.get(level_key(name), set()))
+                )
+                for name, one in merged.characteristics.items()
+            }
+            segments[segment] = merged.model_copy(update={"characteristics": settings})
+        return config.model_copy(update={"segments": segments})
+
+    def check_rules(self, card: Scorecard) -> None:
+        for column in self.accepts_alone.description.columns:
+            held = self.applicants.columns.get(column.name)
+            lacking = held is None or held.blanks().mean() - (column.blank_share or 0) > BLANK_GAP
+            if lacking and column.name in card.rule_inputs:
+                raise DataError(
+                    f"The rejects lack '{column.name}', or it is mostly blank for them, so their segments cannot be "
+                    "told. Add it to their file, or change the rules under segments."
+                )
 
 
 def read_rejects(config: Config, population: Population, frame: pd.DataFrame | None) -> tuple[Applicants, ScaleCheck]:

@@ -98,7 +98,7 @@ def _points(build: Build) -> list[Block]:
     rounding = (
         "rounded to a whole number"
         if build.config.scaling.method == "odds"
-        else f"moved by less than a point, so that the card’s totals run from exactly {card.score_min} to {card.score_max}"
+        else f"moved by less than a point, so that the card runs from exactly {card.score_min} to {card.score_max}"
     )
     term = "the bin’s log-odds" if build.fitted.bin_values or build.fitted.floors else "coefficient × WoE"
     formula = (

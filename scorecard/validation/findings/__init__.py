@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 
 from scorecard.card.scorecard import Scorecard
 from scorecard.data.description import DataDescription
-from scorecard.model.woe_model import WoeModel
 from scorecard.selection.trail import Selection
 from scorecard.validation.cross_validation import CrossValidation
 from scorecard.validation.findings import characteristics, inputs, levels, performance
@@ -18,7 +17,7 @@ def find(
     card: Scorecard,
     data: DataDescription,
     selection: Selection,
-    model: WoeModel,
+    not_estimated: Collection[str],
     samples: Mapping[str, Sample],
     stability: Sequence[Stability],
     periods: Sequence[Group],
@@ -43,7 +42,7 @@ def find(
             *levels.without_order(selection),
             *characteristics.reversals(selection, samples),
             *characteristics.manual_breaches(selection),
-            *characteristics.fixed_coefficients(selection, model),
+            *characteristics.fixed_coefficients(selection, not_estimated),
             *characteristics.thin_bins(card, selection),
             *inputs.proxies(selection),
             *performance.weak_segments(segments),

@@ -10,7 +10,6 @@ from scorecard.binning.woe import BinTable
 from scorecard.card.scorecard import Scorecard
 from scorecard.counts.table import Counts
 from scorecard.data.typed.ages import ELDERLY
-from scorecard.model.woe_model import WoeModel
 from scorecard.selection.trail import Selection
 from scorecard.validation.findings.finding import Evidence, Finding, in_sample
 from scorecard.validation.samples import Sample
@@ -94,8 +93,8 @@ def manual_breaches(selection: Selection) -> Iterator[Finding]:
             yield Finding("medium", "manual_breach", message, "Merge bins, or record why not.", broken, name)
 
 
-def fixed_coefficients(selection: Selection, model: WoeModel) -> Iterator[Finding]:
-    for name in model.fixed:
+def fixed_coefficients(selection: Selection, names: Collection[str]) -> Iterator[Finding]:
+    for name in names:
         message = f"The coefficient of {name} cannot be estimated, so it is fixed at 1, without Wald figures."
         iv = Evidence("IV", selection.candidates[name].table.iv)
         yield Finding("medium", "fixed_coefficient", message, "Check that its points are plausible.", iv, name)

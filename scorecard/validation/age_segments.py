@@ -1,0 +1,81 @@
+"""The US age rule between segments: growing old must not move anyone to a table that gives them less."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import inf, nan
+
+import numpy as np
+
+from scorecard.arrays import Integers
+from scorecard.card.bins import Bins
+from scorecard.card.characteristic import Characteristic
+from scorecard.card.grid import Grid
+from scorecard.card.scorecard import Scorecard
+from scorecard.card.segments import Segment
+from scorecard.data.typed.ages import ELDERLY
+from scorecard.validation.findings.finding import Evidence, Finding
+from scorecard.values.codes import tagged
+from scorecard.values.expressions import Value
+
+Tables = Sequence[Sequence[Characteristic]]
+
+
+@dataclass(frozen=True)
+class AgeMove:
+    """Age alone can move an applicant from one segment to another that holds the elderly."""
+
+    age: str
+    inputs: frozenset[str]
+    """Those that change with age."""
+    younger: int
+    older: int
+    enforced: bool
+    """Whether the analyst set `age_rule: true`."""
+    of_the_elderly: bool
+    """Whether the older segment holds nobody much younger than they."""
+
+    def shortfall(self, tables: Tables) -> int:
+        """No applicant loses more points than this by the move."""
+        before, after = ({c.plain_name: c for c in tables[n]} for n in (self.younger, self.older))
+        return sum(_most_lost(before.get(name), after.get(name), self.inputs) for name in {*before, *after})
+
+    def account(self, segments: Sequence[Segment], tables: Tables) -> str:
+        older, younger = segments[self.older].name, segments[self.younger].name
+        return (
+            f"The segments depend on {self.age}, and applicants aged {ELDERLY} or over in '{older}' can earn up to "
+            f"{self.shortfall(tables)} points fewer than younger ones in '{younger}' who are otherwise alike"
+        )
+
+
+def _most_lost(before: Characteristic | None, after: Characteristic | None, changing: Collection[str]) -> int:
+    if before and after and not set(before.inputs).intersection(changing):
+        values = [_telling_values(a.bins, b.bins) for a, b in zip(before.sides, after.sides, strict=True)]
+        return int((_points(before, values) - _points(after, values)).max())
+    return (int(before.points.max()) if before else 0) - (int(after.points.min()) if after else 0)
+
+
+def _telling_values(one: Bins, other: Bins) -> list[Value]:
+    """At least one for each pair of rows that a value can take in the two."""
+    if one.type == "category":
+        return [None, "\0", *one.row_of_level, *other.row_of_level]
+    special, cuts = (*one.special, *other.special), (*one.cuts, *other.cuts)
+    codes = tagged((*one.text_codes, *other.text_codes)).values()
+    return [nan, -inf, *special, *codes, *cuts, *(float(np.nextafter(cut, inf)) for cut in cuts)]
+
+
+def _points(c: Characteristic, values: Sequence[Sequence[Value]]) -> Integers:
+    rows = [[side.bins.assign_one(value) for value in own] for side, own in zip(c.sides, values, strict=True)]
+    return c.points.take(c.bins.table[np.ix_(*rows)] if isinstance(c.bins, Grid) else rows[0])
+
+
+def age_findings(card: Scorecard, found: Sequence[AgeMove], raised: Mapping[str, float]) -> Iterator[Finding]:
+    for move in found:
+        if (gap := move.shortfall(card.by_segment)) > 0:
+            account = move.account(card.segments, card.by_segment)
+            message = f"{account}. That may break the US age rule (Regulation B, §1002.6(b)(2))."
+            action = f"For lending in the US, set age_rule: true for {move.age}, or use a cross in place of segments."
+            yield Finding("medium", "age_rule", message, action, Evidence("points", gap, 0), move.age)
+    for segment, points in raised.items():
+        message = f"All scores in '{segment}' were raised by {points:.0f} points, so that age alone lowers no score."
+        action = "Its PDs are now lower than was fitted. A cross with age keeps the rule at a far smaller cost."
+        yield Finding("high", "age_points_raised", message, action, Evidence("points", points, 0))
