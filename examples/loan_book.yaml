@@ -6,6 +6,9 @@ data:
   id: application_id
   date: applied_on
   segment: channel
+derive:
+  loan_to_income: amount / income
+  months_on_file: months_between(first_credit_on, applied_on)
 samples:
   out_of_time: 2024-01-01
 document:

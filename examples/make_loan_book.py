@@ -1,8 +1,9 @@
 """Write a made-up book of personal loans, 2021 to 2024, whose true risk is known.
 
 Risk is U-shaped in age. Income is sometimes blank. `months_since_arrears` is 999 for "never", and
-`enquiries_6m` is -9 for "no bureau file". `branch` and `months_at_address` are noise. From 2024 two
-things drift: card utilisation rises, and brokers bring a far larger share of the applications.
+`enquiries_6m` is -9 for "no bureau file". `branch` and `months_at_address` are noise. Loans that default
+have shorter credit files, which `first_credit_on` shows. From 2024 two things drift: card utilisation rises,
+and brokers bring a far larger share of the applications.
 """
 
 import argparse
@@ -55,10 +56,12 @@ def loan_book(rows=20_000, seed=0, drift=True):
         + pd.Series(purpose).map(PURPOSES)
     )
     defaulted = rng.random(rows) < 1 / (1 + np.exp(-log_odds_of_bad))
+    years_on_file = np.minimum(np.random.default_rng([seed, 2]).gamma(1.4, np.where(defaulted, 4.0, 5.5)), age - 17.5)
     return pd.DataFrame(
         {
             "application_id": [f"A{number:06d}" for number in range(1, rows + 1)],
             "applied_on": day,
+            "first_credit_on": day - (365.25 * years_on_file).astype(int),
             "age": age.astype(int),
             "income": pd.array(np.where(income_withheld, np.nan, income), dtype="Int64"),
             "amount": amount.astype(int),

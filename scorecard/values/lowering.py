@@ -151,9 +151,8 @@ def _alike(pairs: Sequence[tuple[Term, Operand]], needer: str, ordered: bool = F
 def _among(pairs: Sequence[tuple[Term, Operand]], needer: str) -> Expression:
     """A special code is matched where it is named, and is otherwise NULL."""
     (term, subject), *others = pairs
-    for other, value in others:
-        if value.is_null:
-            raise Misplaced(other.at, "nothing equals NULL. Write IS NULL or IS NOT NULL.")
+    if any(value.is_null for _, value in others):
+        raise Misplaced(term.at, "this can never equal NULL. Write IS NULL or IS NOT NULL.")
     tests: list[Expression] = []
     if subject.input:
         named = {_key(other.constant.value) for other, _ in others if other.constant}

@@ -31,6 +31,7 @@ class Misplaced(ValueError):
     """A fault at one place of an expression."""
 
     def __init__(self, at: int, problem: str) -> None:
+        super().__init__(at, problem)
         self.at, self.problem = at, problem
 
     def within(self, text: str) -> str:
@@ -80,6 +81,8 @@ def parse(text: str) -> Term:
         raise Misplaced(at, f"{problem} {_QUOTING}") from None
     except RecursionError:
         raise _too_deep(0) from None
+    if tree is None:
+        raise Misplaced(0, f"this cannot stand here. {_QUOTING}")
     return _term(tree, 0, 0)
 
 
@@ -117,6 +120,10 @@ def _tokens(text: str) -> list[Any]:
                 raise Misplaced(token.start, "this bracket was never opened.")
             if (last := opened.pop()).text != "(" and word == ")":
                 raise Misplaced(last.start, "this CASE has no END.")
+        elif word == "END":
+            token.token_type = kinds.IDENTIFIER
+        elif word in ("WHEN", "THEN", "ELSE") and not (opened and opened[-1].text != "("):
+            raise Misplaced(token.start, f"{word} belongs in a CASE. {_QUOTING}")
         elif word == "," and before in (kinds.COMMA, kinds.R_PAREN):
             raise Misplaced(token.start, "a value is missing after this comma.")
         elif word in _WORDS or word in _MARKS or (word, before) == (".", kinds.NUMBER):
