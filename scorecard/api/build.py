@@ -52,7 +52,7 @@ def build_files(
     refuse_to_overwrite([path, *config.inputs], filter(None, [folder / "scorecard.json", audit]))
     result, population = _built_once(config, Lineage.of(config, path), None, None, progress)
     progress("Writing the reports")
-    also = audit_file(audit, result.card, population) if audit and population else {}
+    also = audit_file(audit, result.card, result.trail.tables, population) if audit and population else {}
     return result, result.write(folder, [path, *config.inputs], also, drawer), ignored_edits(folder, config.bins)
 
 

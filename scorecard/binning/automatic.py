@@ -86,7 +86,17 @@ def optimal_bins(fine: CountedBins, rules: BinningConfig) -> CountedBins:
         choices = (rounder(placed, fit=placing.objective), placed)
         close = next((choice for choice in choices if optimiser.objective(choice) > least), None)
         starts = rounder(starts, fit=optimiser.objective) if close is None else close
-    return pooled.merged(starts)
+    return pooled.merged(_worth_their_penalty(starts, optimiser))
+
+
+def _worth_their_penalty(starts: tuple[int, ...], real: Optimiser) -> tuple[int, ...]:
+    """Smoothed rates always differ, so they can part neighbours that the real counts cannot tell apart."""
+    while starts:
+        fewer = max((starts[:n] + starts[n + 1 :] for n in range(len(starts))), key=real.objective)
+        if real.objective(fewer) <= real.objective(starts):
+            break
+        starts = fewer
+    return starts
 
 
 def _credible_groups(ranked: CountedBins, rules: BinningConfig) -> CountedBins:
@@ -98,8 +108,8 @@ def _credible_groups(ranked: CountedBins, rules: BinningConfig) -> CountedBins:
     counts = classes.counts[: classes.bins.ordinary]
     goods, bads = (np.add.reduceat(rows * side, [0, *starts]) for side in (1 - rates, rates))
     allowed, surcharge = sizes(counts, classes.counts, rules)
-    optimiser = Optimiser(*counts.effective(), allowed, rules.max_bins, rules.penalty, (goods, bads), surcharge)
-    return classes.merged(optimiser.best("increasing").starts)
+    optimiser = partial(Optimiser, *counts.effective(), allowed, rules.max_bins, rules.penalty, surcharge=surcharge)
+    return classes.merged(_worth_their_penalty(optimiser((goods, bads)).best("increasing").starts, optimiser()))
 
 
 def held_out(fine: CountedBins, grouped: Bins) -> HeldOut | None:

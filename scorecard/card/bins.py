@@ -19,6 +19,8 @@ from scorecard.values.wording import number_text
 
 Kind = Literal["range", "category", "special", "missing", "other", "cell"]
 _COMPARISONS_AT_ONCE = 1 << 20
+# Cuts this far apart are those of an amount, not of a count, an age, a year or a bureau score.
+_AMOUNT_SPAN = 1000
 TRUTHS = {"1": "true", "0": "false"}
 """Many databases and files store a boolean as a digit."""
 
@@ -196,8 +198,9 @@ class Bins:
 
     @property
     def reads_whole(self) -> bool:
-        """Whether a range is labelled by the first and last whole number in it."""
-        return self.whole and all(cut % 1 == 0 and abs(cut) < 1e15 for cut in self.cuts)
+        """Whether a range is labelled by the first and last whole number in it. An amount keeps its round ends."""
+        amount = bool(self.cuts) and self.cuts[-1] - self.cuts[0] >= _AMOUNT_SPAN
+        return self.whole and not amount and all(cut % 1 == 0 and abs(cut) < 1e15 for cut in self.cuts)
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:

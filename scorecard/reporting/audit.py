@@ -1,13 +1,16 @@
 """The audit file: each modelled row with its bins and WoE, so that a validator can refit the model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from scorecard.arrays import Integers
+from scorecard.binning.woe import BinTable
 from scorecard.card.scorecard import Scorecard
-from scorecard.data.applicants import LEFT_OUT, SAMPLES
+from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, SAMPLES, Applicants
+from scorecard.data.population.fingerprints import fingerprints
 from scorecard.data.population.loading import Population
 from scorecard.errors import OutputError
 from scorecard.io.output import Content
@@ -25,12 +28,15 @@ def check_audit_path(path: Path, folder: Path) -> None:
         )
 
 
-def audit_file(path: Path, card: Scorecard, population: Population) -> dict[Path, Content]:
-    return {path: lambda file: row_writer(path)(_batches(card, population), card.hash, file)}
+def audit_file(
+    path: Path, card: Scorecard, tables: Mapping[str, BinTable], population: Population
+) -> dict[Path, Content]:
+    return {path: lambda file: row_writer(path)(_batches(card, tables, population), card.hash, file)}
 
 
-def _batches(card: Scorecard, population: Population) -> Iterator[pd.DataFrame]:
+def _batches(card: Scorecard, tables: Mapping[str, BinTable], population: Population) -> Iterator[pd.DataFrame]:
     modelled = np.flatnonzero(population.applicants.outcomes.sample != LEFT_OUT)
+    clusters = _cluster_numbers(population.applicants)
     for start in range(0, len(modelled), _BATCH_ROWS):
         rows = modelled[start : start + _BATCH_ROWS]
         part = population.applicants.take(rows)
@@ -41,11 +47,27 @@ def _batches(card: Scorecard, population: Population) -> Iterator[pd.DataFrame]:
             "good": np.where(outcomes.bad, 0, 1),
             "weight": 1.0 if outcomes.weight is None else outcomes.weight,
         }
+        if clusters is not None:
+            columns["cluster"] = clusters[rows]
         for characteristic in card.characteristics:
             name = characteristic.name
             labels = pd.array([slot.label for slot in characteristic.bins.slots], dtype="str")
             columns[f"bin_{name}"] = labels.take(codes[name])
-            columns[f"woe_{name}"] = np.take([row.woe for row in characteristic.rows], codes[name])
+            fitted = codes[name]
+            if held_out := tables[name].held_out:
+                as_bad, as_good = (bins.codes(part.columns, name) for bins in (held_out.for_bads, held_out.for_goods))
+                fitted = np.where(outcomes.sample == DEVELOPMENT, np.where(outcomes.bad, as_bad, as_good), fitted)
+                columns[f"fitted_bin_{name}"] = labels.take(fitted)
+            columns[f"woe_{name}"] = np.take([row.woe for row in characteristic.rows], fitted)
         columns["score"] = card.add_up(codes)
         label = str(population.ids.name)
         yield pd.DataFrame({f"{label} (id)" if label in columns else label: population.ids.array.take(rows), **columns})
+
+
+def _cluster_numbers(applicants: Applicants) -> Integers | None:
+    """One number for each group of repeated rows, and one for each row that stands alone."""
+    if (clusters := applicants.outcomes.clusters) is None:
+        return None
+    group = np.unique(fingerprints(applicants), return_inverse=True)[1]
+    group = np.where(clusters.alike + clusters.unlike > 1, group, len(group) + np.arange(len(group)))
+    return pd.factorize(group)[0] + 1

@@ -11,6 +11,11 @@ from scorecard.selection.interaction import interaction_p_value
 from scorecard.selection.leaks import leak_evidence
 from scorecard.selection.noise import noise_p_value
 
+# Held-out rows keep the square of the share of a WoE that is real, so below this most of the printed WoE is luck.
+_MOSTLY_LUCK = 0.25
+# Times `min_iv`: a held-out IV that is worth having even so.
+_STRONG = 5
+
 
 def screen(candidate: Candidate, limits: SelectionConfig) -> Decision:
     """The first screen that the candidate fails, or "selected". `keep` is for the caller to honour."""
@@ -31,6 +36,9 @@ def screen(candidate: Candidate, limits: SelectionConfig) -> Decision:
     if (held_out := candidate.table.held_out_iv) < limits.min_iv:
         figure = f"{held_out:.4f}, below {limits.min_iv:g}"
         return decision("iv", f"Its many levels were grouped by their outcomes. Held-out rows prove an IV of {figure}.")
+    if held_out < min(_MOSTLY_LUCK * iv, _STRONG * limits.min_iv):
+        proven = f"held-out rows prove only {held_out:.4f} of its IV of {iv:.4f}"
+        return decision("iv", f"Its many levels were grouped by their outcomes, mostly by luck: {proven}.")
     return decision("selected", "")
 
 

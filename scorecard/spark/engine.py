@@ -33,6 +33,7 @@ from scorecard.io.cells import Rows
 from scorecard.io.table import Table
 from scorecard.io.written import WrittenNumbers
 from scorecard.spark.census import census, day_counts
+from scorecard.spark.parquet import with_stored_orders
 from scorecard.spark.partitions import SparkPartitions
 from scorecard.spark.sources import Batch, SparkSource, numbered
 from scorecard.values.cell import NO_NUMBER_WAY_OUT
@@ -154,7 +155,10 @@ def _typed_sample(
 
     pieces = {place: piece for found in batches.view(drawn).gathered() for place, piece in found.items()}
     tables, parts = zip(*(pieces[place] for place in sorted(pieces)), strict=True)
-    table = Batch((), pa.concat_tables(tables), source).table()
+    cells = pa.concat_tables(tables)
+    table = Batch(
+        (), with_stored_orders(cells, source.local_parquet) if source.local_parquet else cells, source
+    ).table()
     table.place = lambda position: "one row"
     outcomes = _joined(parts)
     if readings:

@@ -8,8 +8,13 @@ from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
 from scorecard.errors import DataError
 from scorecard.io.parquet import all_names, column_keys, lacking, parquet_files, refuse_versioned_table
+from scorecard.values.levels import level_key
 
 PLACE = ("_metadata.file_path", "_metadata.file_block_start")
 
@@ -35,6 +40,26 @@ def read_parquet(spark: Any, url: str, local: Path | None, source: str, needed: 
             return frame.select("*", *PLACE)
         frames = {group[0]: spark.read.option("basePath", url).parquet(*group) for group in by_schema}
     return _stacked(frames, source, needed)
+
+
+def with_stored_orders(cells: pa.Table, local: Path) -> pa.Table:
+    """Spark reads an ordered category as plain text. The first file that has rows gives the order back."""
+    for path in parquet_files(local) if local.is_dir() else [local]:
+        with pq.ParquetFile(path) as file:
+            if file.metadata.num_rows:
+                ordered = [field.name for field in file.schema_arrow if getattr(field.type, "ordered", False)]
+                first = next(file.iter_batches(1, columns=ordered))
+                break
+    else:
+        return cells
+    orders = {level_key(name): first[name].dictionary for name in ordered}
+    for position, name in enumerate(cells.column_names):
+        if (order := orders.get(level_key(name))) is not None:
+            column = cells.column(position).combine_chunks()
+            levels = pc.unique(pa.concat_arrays([order.cast(column.type), column.drop_null()]))
+            category = pa.DictionaryArray.from_arrays(pc.index_in(column, levels), levels, ordered=True)
+            cells = cells.set_column(position, name, category)
+    return cells
 
 
 class _Hadoop:

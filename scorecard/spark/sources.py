@@ -70,6 +70,7 @@ class SparkSource:
     assumed_utf8: bool = False
     separator: str | None = None
     encoding: str = "utf-8"
+    local_parquet: Path | None = None
 
     @classmethod
     def of(
@@ -85,7 +86,7 @@ class SparkSource:
         with spark_errors(path.name):
             if _is_parquet(path, local):
                 frame = read_parquet(session(master), spark_path(path), local, path.name, _needed(options, wanted))
-                return cls(frame, frame.columns[: -len(PLACE)], path.name, options, is_file=True)
+                return cls(frame, frame.columns[: -len(PLACE)], path.name, options, is_file=True, local_parquet=local)
             settings, headers = _csv_settings(local, options, wanted, remembered)
             spark, encoding = session(master), settings["encoding"]
             settings["encoding"] = _charset(spark, encoding, path.name)
