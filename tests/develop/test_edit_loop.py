@@ -79,7 +79,7 @@ def test_joined_rows_share_the_woe_of_their_counts_together():
     together = frame.bad[~(frame.income.between(0, 14_999) | (frame.income >= 30_000))]
     woe = np.log((1 - together).sum() / (1 - frame.bad).sum() / (together.sum() / frame.bad.sum()))
     assert table.woe[[1, 3, 4]].tolist() == pytest.approx([woe] * 3)
-    assert (table.points[[1, 3, 4]].nunique(), table.rows[4], table.joined_to[4]) == (1, 200, "15000 to 29999")
+    assert (table.points[[1, 3, 4]].nunique(), table.rows[4], table.joined_to[4]) == (1, 200, "15000 to under 30000")
 
 
 @pytest.mark.parametrize("method", ["woe", "bins"])
