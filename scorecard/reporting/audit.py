@@ -9,7 +9,8 @@ import pandas as pd
 from scorecard.arrays import Integers
 from scorecard.binning.woe import BinTable
 from scorecard.card.scorecard import Scorecard
-from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, SAMPLES, Applicants
+from scorecard.card.segments import SEGMENT
+from scorecard.data.applicants import LEFT_OUT, SAMPLES, Applicants
 from scorecard.data.population.fingerprints import fingerprints
 from scorecard.data.population.loading import Population
 from scorecard.errors import OutputError
@@ -49,17 +50,17 @@ def _batches(card: Scorecard, tables: Mapping[str, BinTable], population: Popula
         }
         if clusters is not None:
             columns["cluster"] = clusters[rows]
-        for characteristic in card.characteristics:
-            name = characteristic.name
-            labels = pd.array([slot.label for slot in characteristic.bins.slots], dtype="str")
-            columns[f"bin_{name}"] = labels.take(codes[name])
-            fitted = codes[name]
-            if held_out := tables[name].held_out:
-                as_bad, as_good = (bins.codes(part.columns, name) for bins in (held_out.for_bads, held_out.for_goods))
-                fitted = np.where(outcomes.sample == DEVELOPMENT, np.where(outcomes.bad, as_bad, as_good), fitted)
-                columns[f"fitted_bin_{name}"] = labels.take(fitted)
-            columns[f"woe_{name}"] = np.take([row.woe for row in characteristic.rows], fitted)
+        for name, own in card.by_plain_name.items():
+            # Blank where the applicant's segment does not use it.
+            labels, woe = np.full(len(rows), None), np.full(len(rows), np.nan)
+            for c in own:
+                inside = codes[c.name] != c.outside
+                labels[inside] = np.array([slot.label for slot in c.bins.slots], object)[codes[c.name][inside]]
+                woe[inside] = np.take([row.woe for row in c.rows], codes[c.name][inside])
+            columns[f"bin_{name}"], columns[f"woe_{name}"] = pd.array(labels, dtype="str"), woe
         columns["score"] = card.add_up(codes)
+        if card.segments:
+            columns["segment"] = np.take([segment.name for segment in card.segments], codes[SEGMENT])
         label = str(population.ids.name)
         yield pd.DataFrame({f"{label} (id)" if label in columns else label: population.ids.array.take(rows), **columns})
 
