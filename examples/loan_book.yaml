@@ -9,6 +9,8 @@ data:
 derive:
   loan_to_income: amount / income
   months_on_file: months_between(first_credit_on, applied_on)
+crosses:
+  job_by_housing: [years_employed, housing]
 samples:
   out_of_time: 2024-01-01
 document:

@@ -3,7 +3,7 @@
 Risk is U-shaped in age. Income is sometimes blank. `months_since_arrears` is 999 for "never", and
 `enquiries_6m` is -9 for "no bureau file". `branch` and `months_at_address` are noise. Loans that default
 have shorter credit files, which `first_credit_on` shows. From 2024 two things drift: card utilisation rises,
-and brokers bring a far larger share of the applications.
+and brokers bring a far larger share of the applications. A new job is a risk only for tenants and those with family.
 """
 
 import argparse
@@ -51,6 +51,7 @@ def loan_book(rows=20_000, seed=0, drift=True):
         + ever_in_arrears * (1.3 - since_arrears / 65)
         + np.where(no_bureau_file, 0.8, 0.2 * enquiries)
         - 0.05 * years_employed
+        + np.where(np.isin(housing, ["rent", "with family"]), 0.35, -0.35) * np.where(years_employed < 3, 1, -0.6)
         + pd.Series(channel).map(CHANNELS)
         + pd.Series(housing).map(HOUSING)
         + pd.Series(purpose).map(PURPOSES)

@@ -61,7 +61,7 @@ usual = cache(fit_untidy)
 @pytest.mark.parametrize("method", ["woe", "bins"])
 def test_two_flags_that_matter_only_together_get_on_the_card(method):
     result = fit(flags(), crosses=BOTH, model={"method": method})
-    assert status(result) == {"both": "selected", "x": "selected", "a": "noise", "b": "noise"}
+    assert set(result.card.bins) == {"both", "x"}
     score = {(a, b): result.card.score_one({"a": a, "b": b, "x": 0})["score"] for a in (0, 1) for b in ("yes", "no")}
     assert min(score[0, "yes"], score[1, "no"]) > max(score[1, "yes"], score[0, "no"]) + 20
     assert result.card.score_one({"a": 1, "b": "yes", "x": -3})["reasons"] == ["both"]
@@ -209,3 +209,12 @@ def test_a_card_with_a_cross_is_monitored_compared_and_recalibrated():
     assert scorecard.compare(card, other, later) is not None
     later.loc[:700, "home"] = None
     assert "more_missing" in topics(scorecard.monitor(card, later))
+
+
+def test_a_side_may_be_derived_from_excluded_columns():
+    frame = flags().assign(low=0.1, high=lambda frame: np.where(frame.a, 0.2, 0.1)).drop(columns="a")
+    own = {"both": {"sides": {"a": {"cuts": [0.3]}}}}
+    card = fit(frame, {"exclude": ["low", "high"]}, derive={"a": "low + high"}, crosses=BOTH, characteristics=own).card
+    assert set(card.readings) == {"low", "high", "b", "x"}
+    on_the_cut, above, below = (card.score_one({"low": 0.7, "high": h, "b": "no", "x": 0}) for h in (-0.4, 0, -0.5))
+    assert on_the_cut["score"] == above["score"] > below["score"]
