@@ -1,6 +1,6 @@
 """Pruning by the correlation of WoE, pair by pair and then all at once."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -27,15 +27,20 @@ class Correlations:
         index = [position[name] for name in names]
         return type(self)(tuple(names), self.matrix[np.ix_(index, index)])
 
+    def ignoring(self, pairs: Iterable[tuple[str, str]]) -> Self:
+        matrix = self.matrix.copy()
+        for pair in filter(set(self.names).issuperset, pairs):
+            one, other = map(self.names.index, pair)
+            matrix[one, other] = matrix[other, one] = 0
+        return type(self)(self.names, matrix)
+
     def inverse(self) -> Floats:
         """Its diagonal holds the variance inflation factors."""
         return np.linalg.inv(self.matrix + _RIDGE * np.eye(len(self.names))).astype(float)
 
 
-def too_correlated(
-    pairs: Correlations, kept: Collection[str], limit: float, sides: Mapping[str, Collection[str]] | None = None
-) -> Iterator[tuple[str, str]]:
-    """Each name to drop, with the reason. `sides` has those of each cross."""
+def too_correlated(pairs: Correlations, kept: Collection[str], limit: float) -> Iterator[tuple[str, str]]:
+    """Each name to drop, with the reason."""
     staying: list[int] = []
     for index, name in enumerate(pairs.names):
         strengths = np.abs(pairs.matrix[index, staying])
@@ -43,8 +48,7 @@ def too_correlated(
             staying.append(index)
             continue
         partner = pairs.names[staying[int(strengths.argmax())]]
-        why = "is a cross" if partner in (sides or {}) else "has at least as high an IV"
-        why = "is kept by request" if partner in kept else why
+        why = "is kept by request" if partner in kept else "has at least as high an IV"
         yield name, f"Its WoE correlates {strengths.max():.3f} with {partner}, which {why}; the limit is {limit:g}."
 
 

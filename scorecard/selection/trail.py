@@ -18,6 +18,9 @@ from scorecard.selection.elimination import Trial, eliminate
 from scorecard.selection.screens import screen
 from scorecard.values.levels import level_key
 
+# Beyond this a cross only repeats what is on the card.
+_VIF_WITH_CROSSES = 100
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -58,15 +61,17 @@ class Selection:
         return sorted(self.decisions.values(), key=lambda d: (stage[d.status], -round(d.iv or 0, 10), d.characteristic))
 
     def pruned(self, correlations: Correlations, limits: SelectionConfig) -> Self:
-        kept, order = self.kept, self.remaining
-        sides = {n: [side.name for side in c.sides] for n in order if isinstance(c := self.candidates[n], Cross)}
-        # A cross has shown that it adds to its sides, so it goes before them, whatever its IV.
-        place = {n: (min(order.index(m) for m in (n, *sides.get(n, ())) if m in order), n not in sides) for n in order}
-        pairs = correlations.only(sorted(order, key=lambda name: (name not in kept, place[name])))
-        drops = too_correlated(pairs, kept, limits.max_correlation, sides)
+        """A cross overlaps with its sides by design, and they are finer than it. The Wald test judges between them."""
+        kept = self.kept
+        crosses = {name: one for name, one in self.candidates.items() if isinstance(one, Cross)}
+        pairs = correlations.only(sorted(self.remaining, key=lambda name: name not in kept))
+        pairs = pairs.ignoring((name, side.name) for name, cross in crosses.items() for side in cross.sides)
+        drops = too_correlated(pairs, kept, limits.max_correlation)
         rest = self._dropping((name, "correlation", reason) for name, reason in drops)
-        drops = too_inflated(correlations.only(sorted(rest.remaining, key=place.__getitem__)), kept, limits.max_vif)
-        return rest._dropping((name, "vif", reason) for name, reason in drops)
+        for spared, limit in ((crosses, limits.max_vif), ({}, max(limits.max_vif, _VIF_WITH_CROSSES))):
+            drops = too_inflated(correlations.only([n for n in rest.remaining if n not in spared]), kept, limit)
+            rest = rest._dropping((name, "vif", reason) for name, reason in drops)
+        return rest
 
     def eliminated(self, trial: Trial, limits: SelectionConfig) -> Self:
         weak = {name for name, _, _ in eliminate(trial, (), limits)} & self.kept if self.kept else set()

@@ -218,3 +218,9 @@ def test_a_side_may_be_derived_from_excluded_columns():
     assert set(card.readings) == {"low", "high", "b", "x"}
     on_the_cut, above, below = (card.score_one({"low": 0.7, "high": h, "b": "no", "x": 0}) for h in (-0.4, 0, -0.5))
     assert on_the_cut["score"] == above["score"] > below["score"]
+
+
+def test_strong_sides_stay_beside_their_cross_with_their_finer_bins():
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(20_000, 2)).round(2), columns=["a", "b"])
+    frame["bad"] = outcomes(-2.3 + 1.2 * frame.a + 0.8 * frame.b + 0.8 * (frame.a > 0) * (frame.b > 0))
+    assert set(fit(frame, crosses=BOTH).card.bins) == {"a", "b", "both"}
