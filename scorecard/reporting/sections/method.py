@@ -83,10 +83,14 @@ def _selection(build: Build) -> str:
     if limits.fixed:
         return "The analyst chose the characteristics. The findings name any that a screen would have dropped."
     significant = " and significant" if build.config.elimination_rules.max_p < 1 else ""
+    crosses = " A cross had to add to the sum of its sides, and was free to overlap with them." * bool(
+        build.config.crosses
+    )
     return (
         f"A column had to beat noise at p ≤ {limits.max_p:g} on groups formed without the outcome, reach an IV of "
         f"{limits.min_iv:g}, correlate no more than {limits.max_correlation:g} with a stronger one, and have a "
-        f"variance inflation factor of at most {limits.max_vif:g}. The weakest were then dropped one at a time, until "
+        f"variance inflation factor of at most {limits.max_vif:g}.{crosses} "
+        "The weakest were then dropped one at a time, until "
         f"every coefficient was positive{significant} and at most {limits.max_characteristics} remained. Of "
         f"{counted(len(build.trail.decisions), 'column')}, {len(build.card.characteristics)} reached the card"
         + (f", {kept} of them only at the analyst’s request." if (kept := len(build.trail.overruled)) else ".")
