@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from scorecard.arrays import Integers
 from scorecard.binning.woe import BinTable
-from scorecard.card.scorecard import Scorecard
+from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import SEGMENT
-from scorecard.data.applicants import LEFT_OUT, SAMPLES, Applicants
+from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, SAMPLES, Applicants
 from scorecard.data.population.fingerprints import fingerprints
 from scorecard.data.population.loading import Population
 from scorecard.errors import OutputError
@@ -42,7 +43,7 @@ def _batches(card: Scorecard, tables: Mapping[str, BinTable], population: Popula
         rows = modelled[start : start + _BATCH_ROWS]
         part = population.applicants.take(rows)
         outcomes, codes = part.outcomes, card.codes_of(part.columns)
-        columns: dict[str, object] = {
+        columns: dict[str, Any] = {
             "sample": np.take(SAMPLES, outcomes.sample),
             "outcome": np.where(outcomes.bad, "bad", "good"),
             "good": np.where(outcomes.bad, 0, 1),
@@ -50,14 +51,11 @@ def _batches(card: Scorecard, tables: Mapping[str, BinTable], population: Popula
         }
         if clusters is not None:
             columns["cluster"] = clusters[rows]
-        for name, own in card.by_plain_name.items():
-            # Blank where the applicant's segment does not use it.
-            labels, woe = np.full(len(rows), None), np.full(len(rows), np.nan)
-            for c in own:
-                inside = codes[c.name] != c.outside
-                labels[inside] = np.array([slot.label for slot in c.bins.slots], object)[codes[c.name][inside]]
-                woe[inside] = np.take([row.woe for row in c.rows], codes[c.name][inside])
-            columns[f"bin_{name}"], columns[f"woe_{name}"] = pd.array(labels, dtype="str"), woe
+        for characteristic in card.characteristics:
+            inside = codes[characteristic.name] != characteristic.outside
+            for label, values in _of(characteristic, tables[characteristic.name], part, codes[characteristic.name]):
+                # Blank where the applicant's segment does not use it.
+                columns[label] = pd.Series(values).where(inside, columns.get(label)).array
         columns["score"] = card.add_up(codes)
         if card.segments:
             columns["segment"] = np.take([segment.name for segment in card.segments], codes[SEGMENT])
@@ -72,3 +70,14 @@ def _cluster_numbers(applicants: Applicants) -> Integers | None:
     group = np.unique(fingerprints(applicants), return_inverse=True)[1]
     group = np.where(clusters.alike + clusters.unlike > 1, group, len(group) + np.arange(len(group)))
     return pd.factorize(group)[0] + 1
+
+
+def _of(c: Characteristic, table: BinTable, part: Applicants, codes: Integers) -> Iterator[tuple[str, Any]]:
+    name, outcomes, fitted = c.plain_name, part.outcomes, codes
+    labels = pd.array([*(slot.label for slot in c.bins.slots), None], dtype="str")
+    yield f"bin_{name}", labels.take(codes)
+    if held_out := table.held_out:
+        as_bad, as_good = (bins.codes(part.columns, name) for bins in (held_out.for_bads, held_out.for_goods))
+        fitted = np.where(outcomes.sample == DEVELOPMENT, np.where(outcomes.bad, as_bad, as_good), codes)
+        yield f"fitted_bin_{name}", labels.take(fitted)
+    yield f"woe_{name}", np.take([*(row.woe for row in c.rows), np.nan], fitted)
