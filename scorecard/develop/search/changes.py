@@ -1,26 +1,29 @@
 """A lead as a patch to the config, and in plain words."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from scorecard.binning.columns import Candidate
 from scorecard.config.patches import Patch
+from scorecard.config.root import Config
 from scorecard.develop.search.classes import two_way_splits
 from scorecard.develop.search.ingredients import Ingredient
 from scorecard.develop.search.leads import Kind, Lead
 from scorecard.values.levels import level_key
 from scorecard.values.parsing import written_name
 
-_LONGEST_NAME = 60
+_LONGEST_WORD = 30
+_FREER = {"shape": "free", "max_bins": 20, "min_share": 0.005, "penalty": 1}
 
 
 @dataclass(frozen=True)
 class Change:
-    kind: Kind | Literal["method"]
+    kind: Kind | Literal["method", "bins"]
     name: str | None
     """Of the characteristic that it adds."""
     text: str
@@ -33,6 +36,16 @@ BIN_VALUES = Change(
     "Fit the points of each bin, in place of one coefficient each (method: bins)",
     {"model": {"method": "bins"}},
 )
+
+
+def freer_bins(config: Config, columns: Sequence[Candidate]) -> Change | None:
+    """None where the analyst has set the shape. An age, and a column with an expected shape, stay as they were."""
+    if "shape" in config.binning.model_fields_set:
+        return None
+    patch: dict[str, Any] = {"binning": {k: v for k, v in _FREER.items() if k not in config.binning.model_fields_set}}
+    if held := [one.name for one in columns if (one.nature.age or one.settings.expect) and not one.settings.shape]:
+        patch["characteristics"] = {name: {"shape": "auto"} for name in held}
+    return Change("bins", None, "Allow finer bins, whose points may rise and fall more than once (shape: free)", patch)
 
 
 def change_for(lead: Lead, taken: Collection[str]) -> Change:
@@ -58,9 +71,12 @@ def duration(unit: str, start: str, end: str, taken: Collection[str]) -> Change:
 
 
 def new_name(first: str, link: str, second: str, taken: Collection[str]) -> str:
-    first, second = (re.sub(r"[\W_]+", "_", part).strip("_")[: _LONGEST_NAME // 2] for part in (first, second))
-    keys, name = set(map(level_key, taken)), f"{first}_{link}_{second}"
+    keys, name = set(map(level_key, taken)), f"{_as_word(first)}_{link}_{_as_word(second)}"
     return next(one for n in count(1) if level_key(one := name + f"_{n}" * (n > 1)) not in keys)
+
+
+def _as_word(name: str) -> str:
+    return re.sub(r"[\W_]+", "_", name)[:_LONGEST_WORD].strip("_")
 
 
 def _segments(column: Ingredient, split: int) -> Change:
@@ -77,7 +93,7 @@ def _segments(column: Ingredient, split: int) -> Change:
             texts = ", ".join("'" + level.replace("'", "''") + "'" for level in sorted(below))
             word, rule = "safer", f"{name} IN ({texts})"
         rule += f" OR {name} IS NULL" * with_blanks
-    patch = {"segments": {new_name(word, "", column.name, ()).replace("__", "_"): {"where": rule}, "others": {}}}
+    patch = {"segments": {f"{word}_{_as_word(column.name)}": {"where": rule}, "others": {}}}
     return Change("segments", None, f"Build one card where {rule}, and another for the rest", patch)
 
 

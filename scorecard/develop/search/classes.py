@@ -35,7 +35,10 @@ def _cuts(ordered: Floats, ranges: int) -> Floats:
     starts = np.flatnonzero(ordered[1:] > ordered[:-1]) + 1
     if len(starts) < ranges:
         return ordered[starts]
-    ends = np.minimum(np.diff(starts, prepend=0, append=len(ordered)), len(ordered) / ranges).cumsum()
+    ends = np.append(starts, len(ordered))
+    rows = np.diff(ends, prepend=0)
+    for _ in range(3):
+        ends = np.minimum(rows, ends[-1] / ranges).cumsum()
     wanted = np.linspace(0, ends[-1], ranges + 1)[1:-1]
     return ordered[starts[np.unique(np.searchsorted(ends[:-1], wanted).clip(max=len(starts) - 1))]]
 

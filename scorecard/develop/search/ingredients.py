@@ -64,6 +64,8 @@ def may_be_used(nature: Nature) -> bool:
 
 def ingredient_of(candidate: Candidate, rows: Applicants, config: Config) -> Ingredient | None:
     """None for a column that must not be used, even where the analyst keeps it on the card."""
+    if config.why_left_out(candidate.name):
+        return None
     if not may_be_used(candidate.nature) or screen(candidate, config.selection).status == "leak":
         return None
     values, levels = _values(rows.columns[candidate.name], rows.outcomes)

@@ -18,7 +18,9 @@ from scorecard.develop.search.residuals import Residuals, best_additive
 Kind = Literal["ratio", "difference", "duration", "cross", "segments"]
 
 # For each kind, the chance that anything of it stands out where there is nothing to find.
-_CHANCE = 0.01
+_CHANCE = 0.02
+# Without any one fold, this many leads of a kind may be expected to stand out by luck.
+_LUCKY_IN_A_FOLD = 2
 # The variance in log-odds from which a formula is worth a trial even if finer bins could do as much.
 _STRONG = 0.04
 _FORMULA_RANGES = 12
@@ -91,7 +93,7 @@ class Screen:
         found, waiting = [], iter(leads)
         while batch := list(islice(waiting, _BATCH)):
             for lead, strengths in zip(*tests.get(batch[0].kind, self._formulas)(batch), strict=True):
-                if strengths[-1] >= log(tried / _CHANCE) and strengths.min() >= log(tried):
+                if strengths[-1] >= log(tried / _CHANCE) and strengths.min() >= log(tried / _LUCKY_IN_A_FOLD):
                     found.append(replace(lead, strength=float(strengths[-1])))
         return found
 

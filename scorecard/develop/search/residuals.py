@@ -62,12 +62,10 @@ def best_additive(log_odds: Floats, columns: Sequence[Classes], outcomes: Outcom
     A card's bins are coarse, so its own residuals would make an additive book look as if it held ratios.
     """
     weight, log_odds = weights_of(outcomes), log_odds.copy()
-    # A bend in the odds as a whole looks like an interaction of every pair, and changes nobody's rank.
-    terms = [Classes.of(log_odds, FINE_RANGES), *columns]
     steps = np.diff(np.eye(FINE_RANGES + 1)[:-1], axis=0)
-    values = np.zeros((len(terms), FINE_RANGES + 1))
+    values = np.zeros((len(columns), FINE_RANGES + 1))
     for _ in range(_SWEEPS):
-        for term, value in zip(terms, values, strict=True):
+        for term, value in zip(columns, values, strict=True):
             used = steps[: len(term.cuts)]
             cost = _STEP * len(used) / FINE_RANGES * used.T @ used + _VALUE * np.eye(term.size)
             good = expit(log_odds)

@@ -11,7 +11,7 @@ from scorecard.config.patches import Patch, patched
 from scorecard.config.root import Config
 from scorecard.develop.bench import Progress
 from scorecard.develop.search.boosting import boosted_log_odds
-from scorecard.develop.search.changes import BIN_VALUES, Change, change_for
+from scorecard.develop.search.changes import BIN_VALUES, Change, change_for, freer_bins
 from scorecard.develop.search.durations import durations
 from scorecard.develop.search.ingredients import Ingredient, ingredient_of
 from scorecard.develop.search.leads import Lead, Screen, possible_leads
@@ -19,8 +19,8 @@ from scorecard.develop.search.trials import BenchFor, Trial, Trials
 from scorecard.errors import ScorecardError
 from scorecard.threads import with_one_blas_thread
 
-# The Gini that a change must gain to be worth its complexity.
-_LEAST_GAIN, _LEAST_GAIN_OF_SEGMENTS = 0.0005, 0.002
+# The Gini that a change must gain to be worth its complexity. Segments and freer bins are large changes.
+_LEAST_GAIN, _LEAST_GAIN_OF_LARGE = 0.0005, 0.002
 # Work is counted, never timed, so that every machine gives the same answer.
 _MOST_COLUMNS, _COLUMNS_SQUARED_BY_ROWS = 80, 260_000_000
 _MOST_TRIALS, _LEAST_TRIALS, _TRIALS_BY_ROWS, _PATIENCE = 24, 12, 900_000, 7
@@ -32,7 +32,7 @@ class Proposal:
     """One change. Its gain is over the config with the proposals before it, whose names its patch may use."""
 
     kind: str
-    """method, ratio, difference, duration, cross or segments."""
+    """method, bins, ratio, difference, duration, cross or segments."""
     text: str
     patch: Patch
     """Sections to lay over the config, as `Workbench.fit` takes them."""
@@ -68,6 +68,8 @@ def search(bench_for: BenchFor, config: Config, progress: Progress, *, boosting:
     trials, columns = run.trials, run.ingredients()
     if "method" not in config.model.model_fields_set:
         run.attempt(BIN_VALUES, 0)
+    if change := freer_bins(config, trials.candidates(config)[0]):
+        run.attempt(change, _LEAST_GAIN_OF_LARGE)
     run.follow_leads(columns)
 
     progress("Checking that the new config builds")
@@ -119,7 +121,7 @@ class _Search:
             leads.remove(lead)
             names = [column.name for column in self.trials.description(self.steps[-1].config).columns]
             change = dated.get(lead) or change_for(lead, [*names, *self.steps[-1].config.crosses])
-            if not self.attempt(change, _LEAST_GAIN_OF_SEGMENTS if lead.kind == "segments" else _LEAST_GAIN):
+            if not self.attempt(change, _LEAST_GAIN_OF_LARGE if lead.kind == "segments" else _LEAST_GAIN):
                 misses[lead.kind] += 1
                 continue
             misses = Counter(segments=misses["segments"])
@@ -161,4 +163,4 @@ class _Search:
 
 def _is_open(lead: Lead, config: Config) -> bool:
     """Whether the analyst has left that choice to us."""
-    return not config.segments if lead.kind == "segments" else not config.selection.fixed
+    return not getattr(config, "segments", 0) if lead.kind == "segments" else not config.selection.fixed
