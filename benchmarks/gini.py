@@ -23,14 +23,18 @@ def load(config):
     return frame, frame[data["target"]].isin(data["bad"]).to_numpy()
 
 
-def ours(config, train, bad, test, overrides, method=None):
+def ours(config, train, bad, test, overrides, method=None, suggest=False):
     data = {key: value for key, value in config["data"].items() if key != "path"}
     settings = config | {"data": data, "samples": {"test": 0, "out_of_time": 0}} | overrides
     if method:
         settings["model"] = settings.get("model", {}) | {"method": method}
+    if suggest:
+        settings = scorecard.suggest(settings, frame=train, boosting=False).config
     card = scorecard.fit(train, settings).card
     bins = sum(characteristic.bins.ordinary for characteristic in card.characteristics)
-    return card.score(test).score, len(card.characteristics), bins
+    # A segmented card counts as the mean of its segments.
+    tables = len(card.by_segment)
+    return card.score(test).score, len(card.characteristics) / tables, bins / tables
 
 
 def predictors(config, frame):
@@ -76,7 +80,7 @@ def lightgbm(config, train, bad, test, overrides):
     return model.fit(frame[: len(train)], bad).predict_proba(frame[len(train) :])[:, 0], np.nan, np.nan
 
 
-OURS = {"defaults": ours, "method: bins": partial(ours, method="bins")}
+OURS = {"defaults": ours, "method: bins": partial(ours, method="bins"), "suggest": partial(ours, suggest=True)}
 RIVALS = {"optbinning": optbinning, "… with IV ≥ 0.02": partial(optbinning, min_iv=0.02), "LightGBM": lightgbm}
 
 
@@ -96,8 +100,10 @@ def main():
     parser.add_argument("--set", type=yaml.safe_load, default={}, help="config sections, as YAML, to replace defaults")
     parser.add_argument("--seeds", type=int, default=1, help="the number of splits into folds to average over")
     parser.add_argument("--only", nargs="+", metavar="SET", help="the sets to run")
+    parser.add_argument("--tools", nargs="+", metavar="TOOL", help="the rows to run")
     options = parser.parse_args()
     tools = OURS | ({} if options.alone else RIVALS)
+    tools = {label: tool for label, tool in tools.items() if not options.tools or label in options.tools}
     warnings.filterwarnings("ignore", module="optbinning|sklearn")
     sets = {name: config for name, config in public_sets().items() if not options.only or name in options.only}
     print(f"{'':<18}" + "".join(f"{name:>13}" for name in (*sets, "mean")) + "  characteristics  bins each")

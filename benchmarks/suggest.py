@@ -20,7 +20,9 @@ def timing():
     additive = applicants(100_000, 50)
     for label, frame in (("additive", additive), ("16 interactions", with_interactions(additive))):
         found, cost = measured(lambda frame=frame: scorecard.suggest(CONFIG, frame=frame))
-        print(f"{label:<16}{cost['seconds']:>6.1f} s{cost['peak_gb']:>6.2f} GB  {found}, boosting {found.boosting_gini:.3f}")
+        print(
+            f"{label:<16}{cost['seconds']:>6.1f} s{cost['peak_gb']:>6.2f} GB  {found}, boosting {found.boosting_gini:.3f}"
+        )
 
 
 def false_finds(seeds):
@@ -30,7 +32,9 @@ def false_finds(seeds):
             frame = applicants(rows, 15, seed)
             if label == "noise":
                 frame["bad"] = np.random.default_rng(seed).permutation(frame.bad)
-            wrong += any(one.kind != "method" for one in scorecard.suggest(CONFIG, frame=frame, boosting=False).proposals)
+            wrong += any(
+                one.kind != "method" for one in scorecard.suggest(CONFIG, frame=frame, boosting=False).proposals
+            )
         print(f"{label}, {rows:,} rows: a ratio, cross or segment in {wrong} of {seeds} seeds", flush=True)
 
 

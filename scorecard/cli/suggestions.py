@@ -18,11 +18,15 @@ def summarise_suggestions(found: Suggestions, output: Path) -> None:
     if found.boosting_gini is not None:
         say(f"\n{found.boosting_gini:>6.4f}{'':>9}  Gradient boosting, to compare. {_left(found.boosting_gini - gini)}")
     if not found.builds:
-        say(f"\nNo card can be built, and no change helps. For the cause, run: scorecard build {shlex.quote(str(output))}")
+        say(
+            f"\nNo card can be built, and no change helps. For the cause, run: scorecard build {shlex.quote(str(output))}"
+        )
     elif not found.proposals:
         say(f"\nNo change gains, so {output} has the same settings.")
     else:
-        say(f"\nWrote {output}. Take out what makes no business sense, then run: scorecard build {shlex.quote(str(output))}")
+        say(
+            f"\nWrote {output}. Take out what makes no business sense, then run: scorecard build {shlex.quote(str(output))}"
+        )
 
 
 def _left(gap: float) -> str:

@@ -26,7 +26,9 @@ def durations(trials: Trials, config: Config) -> dict[Lead, Change]:
     data = trials.description(config)
     names, applied = [column.name for column in data.columns], data.column_with_role("date")
     dates = [column.name for column in data.columns if column.role == "unusable" and column.reason == DATES]
-    dates = [name for name in dates if may_be_used(nature_of(name, NumberColumn(np.zeros(0))))][:_MOST_DATES]
+    dates = [name for name in dates if may_be_used(nature_of(name, NumberColumn(np.zeros(0)), is_date=True))][
+        :_MOST_DATES
+    ]
 
     def days(start: str, end: str) -> Ingredient | None:
         """As a build would work them out, and only if it would use them."""
@@ -48,7 +50,10 @@ def durations(trials: Trials, config: Config) -> dict[Lead, Change]:
                 start, end, span = end, start, replace(span, values=-span.values)
             shortest, usual = np.nanquantile(span.values, [0.05, 0.5])
             unit = "years" if shortest >= _DAYS_FOR_YEARS else "months" if usual >= _DAYS_FOR_MONTHS else "days"
-            found[Lead("duration", (span,))] = duration(unit, start, end, names)
+            change = duration(unit, start, end, names)
+            if span.is_age and config.binning.shape == "free":
+                change = replace(change, patch={**change.patch, "characteristics": {change.name: {"shape": "auto"}}})
+            found[Lead("duration", (span,))] = change
     return found
 
 

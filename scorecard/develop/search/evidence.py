@@ -4,7 +4,7 @@ Each gives -ln p without each fold in turn, and last on all the rows. The tries 
 """
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import chdtrc
 
 from scorecard.arrays import Floats, Integers
 from scorecard.develop.search.classes import Classes, two_way_splits
@@ -66,7 +66,6 @@ def of_splits(column: Classes, effects: Floats, residuals: Residuals, sides: Flo
 
 
 def _surprise(chi_square: Floats, freedom: Floats | float) -> Floats:
-    """-ln p from the signed root of the deviance, which stays finite where p would round to 0."""
-    degrees = np.maximum(freedom, 1.0)
-    times = np.maximum(chi_square / degrees, 1.0)
-    return np.asarray(-log_ndtr(-np.sqrt(degrees * (times - 1 - np.log(times))) - np.sqrt(2 / degrees) / 3))
+    """-ln p. Where p rounds to 0, half the statistic is near enough."""
+    p = chdtrc(np.maximum(freedom, 1.0), np.maximum(chi_square, 0))
+    return np.where(p > 0, -np.log(np.maximum(p, 1e-320)), chi_square / 2)

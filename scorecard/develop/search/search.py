@@ -163,4 +163,4 @@ class _Search:
 
 def _is_open(lead: Lead, config: Config) -> bool:
     """Whether the analyst has left that choice to us."""
-    return not getattr(config, "segments", 0) if lead.kind == "segments" else not config.selection.fixed
+    return not config.segments if lead.kind == "segments" else not config.selection.fixed

@@ -7,15 +7,15 @@ import numpy as np
 
 from scorecard.arrays import Floats
 from scorecard.binning.columns import Candidate
+from scorecard.card.scorecard import Scorecard
 from scorecard.config.root import Config
 from scorecard.counts.folds import OuterFold
 from scorecard.counts.memory import MemoryEngine
 from scorecard.counts.table import Counts
 from scorecard.counts.tallies import bounded_sample
-from scorecard.data.applicants import TEST
+from scorecard.data.applicants import TEST, Applicants
 from scorecard.data.description import DataDescription
 from scorecard.develop.bench import Bench, Workings
-from scorecard.develop.draft import Draft
 from scorecard.develop.search.residuals import weights_of
 from scorecard.errors import FitError, NoCardError
 
@@ -40,7 +40,7 @@ class Trials:
     """Holds the development rows alone, or a bounded sample of them. Rejects have no outcome to judge by."""
 
     def __init__(self, bench_for: BenchFor, config: Config) -> None:
-        self._bench_for = bench_for
+        self._bench_for, self._segments = bench_for, config.segments
         self.rows = self.engine(config)[0].everyone
         outcomes = self.rows.outcomes
         folds = 3 if len(outcomes) >= _MANY_ROWS else 5
@@ -76,8 +76,11 @@ class Trials:
             try:
                 draft = Bench(MemoryEngine(split(engine.everyone), engine.description), None, workings).draft(merged)
             except NoCardError:
+                if config.segments != self._segments:
+                    raise
                 continue
-            log_odds[self.fold == split.fold] = _held_out(draft)
+            held = np.flatnonzero(self.fold == split.fold)
+            log_odds[held] = _log_odds(draft.bare_card, engine.everyone.take(held))
             used.update(draft.bare_card.by_plain_name)
         return Trial(config, log_odds, self.ginis(log_odds), frozenset(used))
 
@@ -93,13 +96,11 @@ class Trials:
         bench, merged = self._bench_for(config)
         try:
             bench.draft(merged)
-        except FitError:
+        except NoCardError:
             return False
         return True
 
 
-def _held_out(draft: Draft) -> Floats:
-    card = draft.bare_card
-    points = {one.name: one.points for one in card.characteristics}
-    totals = np.concatenate(draft.fit.rows.total(lambda part: [part.sum_of(points)[part.outcomes.sample == TEST]]))
-    return np.asarray((totals.clip(card.score_min, card.score_max) - card.known_scale.offset) / card.known_scale.factor)
+def _log_odds(card: Scorecard, rows: Applicants) -> Floats:
+    scores = card.add_up(card.codes_of(card.evaluate(rows.columns)))
+    return np.asarray((scores - card.known_scale.offset) / card.known_scale.factor)
