@@ -20,9 +20,7 @@ def timing():
     additive = applicants(100_000, 50)
     for label, frame in (("additive", additive), ("16 interactions", with_interactions(additive))):
         found, cost = measured(lambda frame=frame: scorecard.suggest(CONFIG, frame=frame))
-        print(
-            f"{label:<16}{cost['seconds']:>6.1f} s{cost['peak_gb']:>6.2f} GB  {found}, boosting {found.boosting_gini:.3f}"
-        )
+        print(f"{label:<16}{cost['seconds']:>6.1f} s{cost['peak_gb']:>6.2f} GB  {found} {found.boosting_gini:.3f}")
 
 
 def false_finds(seeds):

@@ -17,16 +17,13 @@ def summarise_suggestions(found: Suggestions, output: Path) -> None:
         say(f"{gini:>6.4f}{proposal.gain:>+9.4f}  {proposal.text}")
     if found.boosting_gini is not None:
         say(f"\n{found.boosting_gini:>6.4f}{'':>9}  Gradient boosting, to compare. {_left(found.boosting_gini - gini)}")
+    build = f"scorecard build {shlex.quote(str(output))}"
     if not found.builds:
-        say(
-            f"\nNo card can be built, and no change helps. For the cause, run: scorecard build {shlex.quote(str(output))}"
-        )
+        say(f"\nNo card can be built, and no change helps. For the cause, run: {build}")
     elif not found.proposals:
         say(f"\nNo change gains, so {output} has the same settings.")
     else:
-        say(
-            f"\nWrote {output}. Take out what makes no business sense, then run: scorecard build {shlex.quote(str(output))}"
-        )
+        say(f"\nWrote {output}. Take out what makes no business sense, then run: {build}")
 
 
 def _left(gap: float) -> str:
