@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from scorecard.api.monitor import monitor as monitor
     from scorecard.api.recalibrate import recalibrate as recalibrate
     from scorecard.api.result import Result as Result
+    from scorecard.api.suggest import suggest as suggest
     from scorecard.api.workbench import Workbench as Workbench
     from scorecard.card.scorecard import Scorecard as Scorecard
     from scorecard.card.storage import load as load
@@ -30,6 +31,7 @@ _HOMES = {
     "load": "scorecard.card.storage",
     "monitor": "scorecard.api.monitor",
     "recalibrate": "scorecard.api.recalibrate",
+    "suggest": "scorecard.api.suggest",
 }
 __all__ = sorted([*_HOMES, "ScorecardError"])
 

@@ -102,6 +102,20 @@ def build(
 
 
 @app.command()
+def suggest(
+    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config to start from.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="NEW_CONFIG", help="The config to write.")],
+) -> None:
+    """Search for ratios, crosses and segments, and write a config for a stronger card."""
+    with terminal.progress("Starting") as step:
+        from scorecard.api.suggest import suggest
+        from scorecard.cli.suggestions import summarise_suggestions
+
+        found = suggest(config, output, progress=step)
+    summarise_suggestions(found, output)
+
+
+@app.command()
 @with_file_flags
 def score(
     card: Card,
