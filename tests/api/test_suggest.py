@@ -57,8 +57,9 @@ def test_levels_with_other_slopes_become_a_segment():
     assert first.kind == "segments" and "channel IN ('broker''s')" in first.text and first.gain > 0.05
 
 
-def test_the_time_from_an_earlier_date_to_the_application_is_found():
-    found = suggested(dated("first line", -1), {"date": "applied"}, samples={"test": 0, "out_of_time": 0})
+@pytest.mark.parametrize("data", [{"date": "applied"}, {}])
+def test_the_time_from_an_earlier_date_to_the_application_is_found(data):
+    found = suggested(dated("first line", -1), data, samples={"test": 0, "out_of_time": 0})
     assert list(found.patch["derive"].values()) == ['months_between("first line", applied)']
 
 

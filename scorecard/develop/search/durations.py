@@ -13,6 +13,7 @@ from scorecard.develop.search.changes import Change, duration
 from scorecard.develop.search.ingredients import Ingredient, ingredient_of, may_be_used
 from scorecard.develop.search.leads import Lead
 from scorecard.develop.search.trials import Trials
+from scorecard.develop.starter.roles import named_as_the_application
 from scorecard.errors import ScorecardError
 from scorecard.values.columns import NumberColumn
 
@@ -24,11 +25,13 @@ _DAYS_FOR_MONTHS, _DAYS_FOR_YEARS = 365, 18 * 365
 
 def durations(trials: Trials, config: Config) -> dict[Lead, Change]:
     data = trials.description(config)
-    names, applied = [column.name for column in data.columns], data.column_with_role("date")
+    names = [column.name for column in data.columns]
     dates = [column.name for column in data.columns if column.role == "unusable" and column.reason == DATES]
     dates = [name for name in dates if may_be_used(nature_of(name, NumberColumn(np.zeros(0)), is_date=True))][
         :_MOST_DATES
     ]
+    if not (applied := data.column_with_role("date") or named_as_the_application(dates)):
+        return {}  # Any of them might lie after the decision.
 
     def days(start: str, end: str) -> Ingredient | None:
         """As a build would work them out, and only if it would use them."""
@@ -40,9 +43,9 @@ def durations(trials: Trials, config: Config) -> dict[Lead, Change]:
         found = next((one for one in candidates if one.name == change.name), None)
         return found and ingredient_of(found, engine.everyone, merged)
 
-    spans = {(name, applied): days(name, applied) for name in dates} if applied else {}
+    spans = {(name, applied): days(name, applied) for name in dates if name != applied}
     spans = {pair: span for pair, span in spans.items() if span and _share_below_zero(span) <= _MOST_LATER}
-    spans |= {pair: days(*pair) for pair in combinations([start for start, _ in spans] if applied else dates, 2)}
+    spans |= {pair: days(*pair) for pair in combinations([start for start, _ in spans], 2)}
     found = {}
     for (start, end), span in spans.items():
         if span and not np.isnan(span.values).all():

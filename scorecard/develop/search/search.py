@@ -140,7 +140,8 @@ class _Search:
         gains = trial.ginis - now.ginis
         if gains.mean() <= least_gain or (change.name and change.name not in trial.used):
             return False
-        if change is not BIN_VALUES and (gains > 0).mean() < 0.5:
+        # No screen stands behind freer bins, so their gain has to pass its own standard error.
+        if change.kind == "bins" and gains.mean() < gains.std(ddof=1) / len(gains) ** 0.5:
             return False
         self.steps.append(trial)
         self.proposals.append(Proposal(change.kind, change.text, change.patch, tuple(gains.tolist())))

@@ -1,7 +1,7 @@
 """Guess the id, date and weight columns."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -40,7 +40,7 @@ def guess_date(table: Table, typed: Mapping[str, TypedColumn], rows: Flags) -> t
     dates = [name for name in dates if not says(name, _ANOTHER_EVENT) and not is_about(name, "hindsight")]
     if not dates:
         return None, ""
-    name = max(dates, key=lambda name: says(name, _APPLICATION))
+    name = named_as_the_application(dates) or dates[0]
     try:
         days = read_days(table, name, decide_date_format(table, name, rows), rows)[rows]
     except DataError as error:
@@ -48,6 +48,12 @@ def guess_date(table: Table, typed: Mapping[str, TypedColumn], rows: Flags) -> t
     if np.isnat(days).mean() > 0.05:
         return name, f"It is blank in {np.isnat(days).mean():.0%} of rows, and those would be left out."
     return name, ""
+
+
+def named_as_the_application(dates: Iterable[str]) -> str | None:
+    """The date whose name says that the lender decided then."""
+    named = [name for name in dates if says(name, _APPLICATION) and not says(name, _ANOTHER_EVENT)]
+    return max(named, key=lambda name: says(name, r"app|appl\w*|decision|申请\w*"), default=None)
 
 
 def guess_weight(numbers: Mapping[str, Floats]) -> tuple[str | None, bool]:
