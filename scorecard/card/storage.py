@@ -55,8 +55,7 @@ def from_json(content: str | bytes, source: str = "The text") -> Scorecard:
         fields = migrated(saved, version)
         card, true_hash = adapter().validate_python(fields), hash_of(saved, version)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise damaged(first["msg"].removeprefix("Value error, "), ".".join(map(str, first["loc"]))) from None
+        raise damaged(*_cause_and_place(error)) from None
     except KeyError as error:
         raise damaged("Field required", error.args[0]) from None
     except (TypeError, AttributeError, OverflowError, RecursionError):
@@ -69,3 +68,12 @@ def from_json(content: str | bytes, source: str = "The text") -> Scorecard:
     if fields_of(card) != fields:
         raise damaged(f"its fields are not those of format {version}")
     return Scorecard.opened(card, document)
+
+
+def _cause_and_place(error: ValidationError) -> tuple[str, str]:
+    """Bins are tried as a cross first, and that they are none is no fault."""
+    found = error.errors()
+    no_cross = [e["loc"][:-1] for e in found if e["type"] == "missing" and e["loc"][-2:] == ("Grid", "sides")]
+    first = next(e for e in found if not any(e["loc"][: len(place)] == place for place in no_cross))
+    place = (str(step) for step in first["loc"] if not str(step).endswith(("Grid", "Bins")))
+    return first["msg"].removeprefix("Value error, "), ".".join(place)

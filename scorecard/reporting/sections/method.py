@@ -32,7 +32,7 @@ def section(build: Build) -> Section:
         *([] if build.parts else [Paragraph(_selection(build), "Selection."), *_points(build)]),
         Paragraph(
             "The card learned from past applicants whose outcome is known, and assumes that later ones will be like "
-            "them. Prohibited bases are looked for by column name only, and no test can tell whether a column was "
+            "them. Prohibited bases are looked for by name and by levels, but no test can tell whether a column was "
             "known at application. This document is evidence for a reviewer; it does not show that the card complies "
             "with any regulation.",
             "Limits.",
