@@ -6,12 +6,15 @@ from importlib.resources import files
 from inspect import getsource
 from string import Template
 
+from scorecard.card.grid import Grid, Side
 from scorecard.card.population import rule_bounds
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.export.options import ExportOptions
-from scorecard.values import levels, numbers
+from scorecard.values import dates, levels, numbers
 from scorecard.values.cell import number_as_level
+from scorecard.values.dates import day_of
+from scorecard.values.expressions import Call, Expression, Name
 from scorecard.values.labels import YES_OR_NO, matching_keys, outcome_key
 from scorecard.version import __version__
 
@@ -19,7 +22,9 @@ from scorecard.version import __version__
 def export(card: Scorecard, options: ExportOptions) -> str:
     reasons = ReasonOrder.of(card)
     # The toolkit's own source, so that the two cannot drift apart.
-    grammar = "\n\n".join([*map(getsource, (levels, numbers)), getsource(number_as_level), getsource(outcome_key)])
+    grammar = "\n\n".join(
+        [*map(getsource, (levels, numbers, dates)), getsource(number_as_level), getsource(outcome_key)]
+    )
     template = files("scorecard.templates").joinpath("export/python.txt").read_text(encoding="utf-8")
     return Template(template).substitute(
         version=__version__,
@@ -29,29 +34,72 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         score_max=card.score_max,
         scale=(float(card.pd_scale.offset), float(card.pd_scale.factor)) if card.pd_scale else (None, None),
         most_reasons=MOST_REASONS,
-        reasons="\n".join(f"    {r.code, r.start, [c.name for c in r.characteristics]}," for r in reasons.reasons),
+        step=reasons.step,
+        point_names=list(card.by_plain_name),
+        flag_names=card.flag_names,
         wordings="\n".join(f"    {number}: {text!r}," for number, text in enumerate(reasons.texts)),
         grades="\n".join(f"    ({grade.score_from}, {grade.name!r})," for grade in card.grades),
         inputs="\n".join(
-            f"    {n!r}: Reading{r.type, r.missing, r.decimal, r.codes}," for n, r in card.readings.items()
+            f"    {n!r}: Reading{r.type, r.missing, r.decimal, r.codes, r.date_format},"
+            for n, r in card.readings.items()
         ),
-        table="\n".join(f"    {line}" for c in card.characteristics for line in _characteristic(card, c, reasons)),
+        segments="\n".join(f"    {line}" for line in _segments(card, reasons)),
         exclusions="\n".join(_exclusions(card)),
         grammar=re.sub("(?m)^from scorecard.*\n", "", grammar),
     )
 
 
+def _segments(card: Scorecard, reasons: ReasonOrder) -> Iterator[str]:
+    for number, own in enumerate(card.by_segment):
+        rule = card.segments[number].rule if card.segments else None
+        yield f"Segment({own[0].segment!r}, where={_formula(card, rule) if rule else None}, table=["
+        yield from (f"    {line}" for c in own for line in _characteristic(card, c, reasons))
+        yield "], reasons=["
+        for reason in (reason for reason in reasons.reasons if reason.segment == own[0].segment):
+            yield f"    {reason.code, reason.start, [c.plain_name for c in reason.characteristics]},"
+        yield "], usual={"
+        for one in card.inputs:
+            if one.extremes and one.name in card.inputs_of_segment(number):
+                usual = float(one.extremes.low), float(one.extremes.high), tuple(map(float, one.special))
+                yield f"    {one.name!r}: {usual},"
+        yield "}),"
+
+
 def _characteristic(card: Scorecard, c: Characteristic, reasons: ReasonOrder) -> Iterator[str]:
-    source = card.input_of(c)
-    usual = f", usual={float(source.extremes.low), float(source.extremes.high)}" if source.extremes else ""
-    yield f"Characteristic({c.name!r}, input={source.name!r}{usual}, rules=["
-    for rule in c.bins.rules:
-        wording = int(reasons.wordings[c.name][rule.row])
+    gives = [
+        f"points={points}" + f", wording={wording}" * (wording < len(reasons.texts)) + ", flag=True" * flagged
+        for points, wording, flagged in zip(c.points, reasons.wordings[c.name].tolist(), c.flagged, strict=True)
+    ]
+    if not isinstance(c.bins, Grid):
+        yield from _side(card, c.sides[0], gives)
+        return
+    yield f"Cross({c.plain_name!r}, sides=["
+    for side in c.sides:
+        yield from (f"    {line}" for line in _side(card, side, list(map(str, range(len(side.bins))))))
+    yield f"], cells={c.bins.cells}, rules=["
+    yield from (f"    Rule('cell', {slot.label!r}, {own})," for slot, own in zip(c.bins.slots, gives, strict=True))
+    yield "]),"
+
+
+def _side(card: Scorecard, side: Side, gives: list[str]) -> Iterator[str]:
+    yield f"Characteristic({side.name!r}, {_formula(card, side.expression)}, rules=["
+    for rule in side.bins.rules:
         operand = float(rule.number) if rule.test in ("equals", "below") else None
         shown = f"{{{', '.join(map(repr, rule.keys))}}}" if rule.keys else operand
-        extras = f", wording={wording}" * (wording < len(reasons.texts)) + ", flag=True" * c.flagged[rule.row]
-        yield f"    Rule({rule.test!r}, {shown}, points={c.points[rule.row]}{extras}),"
+        yield f"    Rule({rule.test!r}, {shown}, {gives[rule.row]}),"
     yield "]),"
+
+
+def _formula(card: Scorecard, node: Expression, within: str = "code") -> str:
+    if isinstance(node, Name):
+        # To all but these operators, a text code is blank.
+        blanked = card.readings[node.name].codes and within not in ("code", "amount")
+        return repr(("number", ("input", node.name)) if blanked else ("input", node.name))
+    if isinstance(node, Call):
+        return f"({node.operator!r}, {', '.join(_formula(card, one, node.operator) for one in node.arguments)})"
+    if node.value is None or isinstance(node.value, str):
+        return repr(node.value)
+    return f"date{day_of(node.value).timetuple()[:3]}" if node.of == "date" else repr(float(node.value))
 
 
 def _exclusions(card: Scorecard) -> Iterator[str]:

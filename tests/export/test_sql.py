@@ -146,7 +146,7 @@ def test_a_level_beyond_ascii_is_spelled_by_number_and_shown_in_a_comment(dialec
 def test_oracle_gets_no_bare_literal_beyond_the_range_of_a_number():
     card = number_card(-1e200, 1e-140, 5, 1e126, special=[1e300], formatted=True, missing=("inf", "-inf"))
     literals = re.findall(r"\b([0-9.]+e[-+]?[0-9]+)(d?)\b", export(card, ExportOptions("oracle")).split("WITH")[1])
-    assert {float(number) for number, _ in literals} == {1e200, 1e-140, 1e126, 1e300, 1e308}
+    assert {float(number) for number, _ in literals} == {1e200, 1e-140, 1e126, 1e300, 1.797e308}
     assert all(suffix for _, suffix in literals)
 
 

@@ -26,6 +26,13 @@ class Dialect:
     is_numeral: str | None = None
     """Whether a text is a plain number. Needed where `number` takes other text for 0 or NULL and does not fail."""
     has_nan: bool = True
+    refuses_underflow: bool = False
+    floor: str = "FLOOR({0})"
+    """Of a number from 0 to 1e18."""
+    whole: str = "CAST({0} AS BIGINT)"
+    day_text: str = "{0}"
+    """Any cell, such that `text` spells a date or a timestamp year first whatever the session's settings."""
+    part: str = "SUBSTR({0}, {1}, {2})"
     trim: str = "TRIM({0}, {1})"
     trim_end: str = "RTRIM({0}, {1})"
     """Both take off any of the characters of `{1}`."""
@@ -67,6 +74,7 @@ _ALL = (
         # The comparison turns text into a number only if all of it is one.
         is_numeral="CAST({0} AS NUMERIC) = {0}",
         has_nan=False,
+        floor="CAST({0} AS INTEGER)",
         translates=False,
         lowers_ascii_only=True,
         character="CHAR({0})",
@@ -87,6 +95,8 @@ _ALL = (
         number="NULLIF(CAST(CAST({0} AS VARCHAR) AS DOUBLE PRECISION), 'NaN')",
         fractional="CAST(PG_TYPEOF({0}) AS VARCHAR) IN ('real', 'double precision', 'numeric')",
         double="CAST({0} AS DOUBLE PRECISION)",
+        refuses_underflow=True,
+        day_text="TO_JSON({0}) #>> '{{}}'",
         trim="TRIM(BOTH {1} FROM {0})",
         trim_end="TRIM(TRAILING {1} FROM {0})",
         lowers_ascii_only=True,
@@ -109,6 +119,7 @@ _ALL = (
         fractional=f"{_MYSQL_TYPE} IN ('DOUBLE', 'DECIMAL', 'INTEGER', 'UNSIGNED INTEGER')",
         is_numeral=f"REGEXP_LIKE({{0}}, '{_NUMERAL}')",
         has_nan=False,
+        whole="CAST({0} AS SIGNED)",
         # Its TRIM takes off a whole string, not any of its characters.
         trim="REGEXP_REPLACE({0}, CONCAT('^[', {1}, ']+|[', {1}, ']+$'), '')",
         trim_end="TRIM(TRAILING {1} FROM {0})",
@@ -129,6 +140,8 @@ _ALL = (
         double="CAST({0} AS FLOAT)",
         try_double="TRY_CAST({0} AS FLOAT)",
         has_nan=False,
+        day_text="CONVERT(NVARCHAR(4000), {0}, 126)",
+        part="SUBSTRING({0}, {1}, {2})",
         trim="TRIM({1} FROM {0})",
         trim_end="LEFT({0}, LEN({0}) + 1 - PATINDEX('%[^' + {1} + ']%', REVERSE({0}) + '#'))",
         translates=False,
@@ -148,6 +161,8 @@ _ALL = (
         " END, TO_BINARY_DOUBLE({0})), BINARY_DOUBLE_NAN)",
         fractional="REGEXP_LIKE(DUMP({0}), '^Typ=(2|100|101) ')",
         double="TO_BINARY_DOUBLE({0})",
+        whole="CAST({0} AS NUMBER(19))",
+        day_text="JSON_VALUE(JSON_ARRAY({0}), '$[0]')",
         trim="LTRIM(RTRIM({0}, {1}), {1})",
         escape=("TO_CHAR(UNISTR('{0}'))", "\\{0:04X}"),
         ascii_literals=True,
@@ -181,6 +196,7 @@ _ALL = (
         fractional="TYPEOF({0}) IN ('FLOAT64', 'NUMERIC', 'BIGNUMERIC')",
         double="CAST({0} AS FLOAT64)",
         try_double="SAFE_CAST({0} AS FLOAT64)",
+        whole="CAST({0} AS INT64)",
         is_numeral=f"REGEXP_CONTAINS({{0}}, '{_NUMERAL}')",
         escape=("'{0}'", "\\u{0:04X}"),
         longest_name=300,

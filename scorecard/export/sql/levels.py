@@ -6,7 +6,7 @@ from functools import cache
 from scorecard.export.grammar import NUMERAL, blank_keys, stored_numbers, unlike
 from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.rules import Read
-from scorecard.export.sql.syntax import among, case, numbers, replaced, string, strings
+from scorecard.export.sql.syntax import among, case, concat, numbers, replaced, string, strings
 from scorecard.values.cell import EXACT_INTEGERS
 from scorecard.values.columns import Reading
 from scorecard.values.levels import SPACES, level_key
@@ -15,7 +15,10 @@ from scorecard.values.levels import SPACES, level_key
 _MOST_NESTED = 12
 
 
-def read_level(dialect: Dialect, reading: Reading, cell: str, stem: str, named: list[str]) -> Read:
+def read_level(
+    dialect: Dialect, reading: Reading, cell: str, stem: str, named: list[str], unnamed: bool = False
+) -> Read:
+    """With `unnamed`, every whole number is spelled as Python does, and not only those among the keys."""
     level, blanks = f"{stem}_level", blank_keys(reading)
     keys = [*named, *blanks]
     changes = list(_changes(dialect, keys).items())
@@ -23,21 +26,39 @@ def read_level(dialect: Dialect, reading: Reading, cell: str, stem: str, named: 
     steps = [replaced(dialect, level, dict(changes[start : start + size])) for start in range(0, len(changes), size)]
     steps = steps or [level]
     steps[-1] = f"LOWER({dialect.trim.format(steps[-1], string(dialect, SPACES))})"
-    if whole := [key + "." for key in keys if re.fullmatch("-?[0-9]+", key)]:
+    if unnamed:
+        steps.append(without_zeros(dialect, level))
+    elif whole := [key + "." for key in keys if re.fullmatch("-?[0-9]+", key)]:
         no_zeros = dialect.trim_end.format(level, "'0'")
         is_whole = f"{level} LIKE '%0' AND {among(no_zeros, strings(dialect, whole))}"
         steps.append(case([(is_whole, dialect.trim_end.format(no_zeros, "'.'"))], level))
     blank = f"{level} IS NULL OR {among(level, strings(dialect, blanks))}"
-    return Read([{level: step} for step in (_as_text(dialect, cell, keys), *steps)], blank, key=level)
+    return Read([{level: step} for step in (_as_text(dialect, cell, keys, unnamed), *steps)], blank, key=level)
 
 
-def _as_text(dialect: Dialect, cell: str, keys: list[str]) -> str:
+def without_zeros(dialect: Dialect, level: str) -> str:
+    """12.00 as 12, and any other text as it is."""
+    no_zeros = dialect.trim_end.format(level, "'0'")
+    left = dialect.trim.format(concat(dialect, no_zeros, "'#'"), "'-0123456789'")
+    odd = " AND ".join(f"{level} NOT LIKE '{pattern}'" for pattern in (".%", "-.%", "_%-%"))
+    return case(
+        [(f"{level} LIKE '%0' AND {left} = '.#'\n  AND {odd}", dialect.trim_end.format(no_zeros, "'.'"))], level
+    )
+
+
+def _as_text(dialect: Dialect, cell: str, keys: list[str], unnamed: bool) -> str:
     """Text as it is; a stored number as Python spells it."""
     text, fractional = dialect.text.format(cell), dialect.fractional.format(cell)
     # Each database has its own spelling of 2.50 and 1e7, so a number is known by its value.
     exact = {number: key for number, key in stored_numbers(keys).items() if abs(number) < EXACT_INTEGERS}
     known = [(way, string(dialect, key)) for number, key in exact.items() for way in numbers(dialect, number)]
     others = [(f"LOWER({text}) LIKE '%nan'", "NULL")] if dialect.has_nan else []
+    if unnamed:
+        stored = dialect.number.format(cell)
+        digits = case(
+            [(f"{dialect.whole.format(stored)} = {stored}", dialect.text.format(dialect.whole.format(stored)))], text
+        )
+        others.append((f"ABS({stored}) < 1e15", digits))
     # A longer whole number is exact only as text. Any other spelling, such as 2.50, is not a number's.
     if spelled := sorted({key for key in keys if NUMERAL.fullmatch(key) and not key.lstrip("-").isdigit()}):
         others.append((among(text, strings(dialect, spelled)), string(dialect, unlike(keys, "other"))))

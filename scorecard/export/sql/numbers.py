@@ -10,8 +10,8 @@ from scorecard.values.columns import Reading
 from scorecard.values.levels import SPACES, level_text
 from scorecard.values.numbers import CURRENCY_SIGNS
 
-# SQL has no literal for infinity; this is beyond any cut.
-_HUGE = 1e308
+# SQL has no literal for infinity; this is beyond any cut, and just short of the largest double.
+HUGE = 1.797e308
 # The dot of kr. is not a decimal point, so it is taken off first.
 _CURRENCIES = [sign for sign in CURRENCY_SIGNS if sign != "kr."]
 _ACCOUNTING_ZEROS = [zero for unit in _CURRENCIES for zero in (f"{unit}-", f"-{unit}")]
@@ -35,9 +35,10 @@ def read_number(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Rea
         steps = [{value: dialect.number.format(cell)}]
     blanks = [f"{value} IS NULL" + (f" AND {text} IS NULL" if text in steps[-1] else "")]
     for code in blank_numbers(reading):
-        infinite = f"{value} >= {cut(dialect, _HUGE)}" if code > 0 else f"{value} <= {cut(dialect, -_HUGE)}"
+        infinite = f"{value} >= {cut(dialect, HUGE)}" if code > 0 else f"{value} <= {cut(dialect, -HUGE)}"
         blanks.append(infinite if isinf(code) else among(value, numbers(dialect, code)))
-    return Read(steps, "\n  OR ".join(blanks), number=value)
+    unread = f"{value} IS NULL AND {text} IS NOT NULL" if text in steps[-1] else ""
+    return Read(steps, "\n  OR ".join(blanks), number=value, unread=unread)
 
 
 def _cell(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Step:
@@ -56,8 +57,8 @@ def _cell(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Step:
 
 def _infinities(dialect: Dialect, text: str) -> list[tuple[str, str]]:
     return [
-        (f"LOWER({text}) IN ('inf', '+inf', 'infinity', '+infinity')", cut(dialect, _HUGE)),
-        (f"LOWER({text}) IN ('-inf', '-infinity')", cut(dialect, -_HUGE)),
+        (f"LOWER({text}) IN ('inf', '+inf', 'infinity', '+infinity')", cut(dialect, HUGE)),
+        (f"LOWER({text}) IN ('-inf', '-infinity')", cut(dialect, -HUGE)),
     ]
 
 

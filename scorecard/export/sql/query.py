@@ -1,19 +1,25 @@
-"""The query, as steps that run from top to bottom: read the cells, give the points, add them up."""
+"""The query, as steps that run from top to bottom: read the cells, work out formulas, give the points, add them up."""
+
+import re
+from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
+from scorecard.arrays import Integers
+from scorecard.card.grid import Grid, Side
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scale import Scale
-from scorecard.card.scorecard import Scorecard
+from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.errors import ConfigError
 from scorecard.export.options import ExportOptions
 from scorecard.export.sql import names
 from scorecard.export.sql.dialects import Dialect, find_dialect
-from scorecard.export.sql.levels import read_level
-from scorecard.export.sql.numbers import read_number
+from scorecard.export.sql.expressions import Working
+from scorecard.export.sql.inputs import read_inputs
 from scorecard.export.sql.reasons import rank_reasons
-from scorecard.export.sql.rules import Read, by_row
-from scorecard.export.sql.syntax import Step, case, comment, cut, listed, string
+from scorecard.export.sql.rules import by_cell, by_row
+from scorecard.export.sql.syntax import Step, case, comment, cut, kept, listed, string
+from scorecard.values.expressions import Name
 
 # Past this EXP overflows, or underflows, which is an error in PostgreSQL.
 _MOST_LOG_ODDS = 700
@@ -28,21 +34,29 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     table = names.table(dialect, options.table)
     names.check_inputs(dialect, [*filter(None, [card.source.id]), *card.readings])
     stems = {c.name: names.stem(c.name, position) for position, c in enumerate(card.characteristics, start=1)}
-    steps, values = _read(dialect, card)
-    points, wordings = {}, {}
+    reading, reads = read_inputs(dialect, card)
+    working = Working(dialect, reads, {name: own.type for name, own in card.readings.items()})
+    segment = _segment(working, card)
+    outside = {own.name: f"{segment} <> {number}" for number, own in enumerate(card.segments, start=1)}
+    unread, points, wordings = _unread(working, card), {}, {}
     for c in card.characteristics:
-        value = values[card.input_of(c).name]
-        points[f"{stems[c.name]}_points"] = by_row(dialect, c, value, c.points)
+        first = [*unread, *([(outside[c.segment], "0")] if c.segment else [])]
+        points[f"{stems[c.name]}_points"] = case([*first, *_branches(working, c, c.points)])
         if options.reasons and order.only_wording(c) is None:
-            wordings[f"{stems[c.name]}_wording"] = by_row(dialect, c, value, order.wordings[c.name])
-    steps["points"] = _kept("id") | points | wordings
+            wordings[f"{stems[c.name]}_wording"] = case(_branches(working, c, order.wordings[c.name]))
+    steps = {f"read_{number}": step for number, step in enumerate(reading, start=1)}
+    always = ["id", *filter(None, [segment])]
+    table_step = kept(*always) | points | wordings
+    for number, step in enumerate(_carried(reading[-1], working.steps, table_step), start=1):
+        steps[f"work_{number}"] = step
+    steps["points"] = table_step
     shown = points if options.points else {}
-    ranking, reasons = rank_reasons(dialect, order, stems) if options.reasons else ([{}], {})
-    steps["total"] = _kept("id", *shown) | {"total": listed(points, " +")} | ranking[0]
+    ranking, reasons = rank_reasons(dialect, order, stems, outside) if options.reasons else ([{}], {})
+    steps["total"] = kept(*always, *shown) | {"total": listed(points, " +")} | ranking[0]
     cap = [(f"total < {card.score_min}", card.score_min), (f"total > {card.score_max}", card.score_max)]
-    steps["score"] = _kept("id", *shown, *ranking[0]) | {"score": case(cap, "total")}
+    steps["score"] = kept(*always, *shown, *ranking[0]) | {"score": case(cap, "total")}
     for place, added in enumerate(ranking[1:], start=1):
-        steps[f"reason_{place}"] = _kept(*list(steps.values())[-1]) | added
+        steps[f"reason_{place}"] = kept(*list(steps.values())[-1]) | added
 
     results = {"score": "score"}
     if options.pd and card.pd_scale:
@@ -50,9 +64,13 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     results |= reasons
     if options.grade:
         results["grade"] = _grade(dialect, card)
+    if segment:
+        named = ((str(number), string(dialect, own.name)) for number, own in enumerate(card.segments, start=1))
+        results["segment"] = case([("score IS NOT NULL", case(named, of=segment))])
     if options.points:
-        for position, (c, own) in enumerate(zip(card.characteristics, points, strict=True), start=1):
-            results[names.output(dialect, f"points_{c.name}", position)] = own
+        for position, (name, own) in enumerate(card.by_plain_name.items(), start=1):
+            earned = listed((f"{stems[c.name]}_points" for c in own), " +")
+            results[names.output(dialect, f"points_{name}", position)] = earned
     label = card.source.id or "row"
     results = {f"{label} (id)" if label.lower() in map(str.lower, results) else label: "id"} | results
 
@@ -61,34 +79,39 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     return f"{heading}\n-- Hash: {card.hash}\n{query.sql(dialect.sqlglot, pretty=True)}\n"
 
 
-def _read(dialect: Dialect, card: Scorecard) -> tuple[dict[str, Step], dict[str, Read]]:
-    """The steps that read all inputs side by side, and the value of each."""
-
-    def cell(name: str) -> str:
-        # SQLite would take an unknown name for a string, were it not qualified.
-        return f"t.{names.column(dialect, name)}"
-
-    reads, chains = {}, []
-    for position, (name, reading) in enumerate(card.readings.items(), start=1):
-        keys = [key for c in card.characteristics if card.input_of(c).name == name for key in c.bins.row_of_level]
-        source = dialect, reading, cell(name), names.stem(name, position)
-        reads[name] = read_number(*source) if reading.type == "number" else read_level(*source, keys)
-        chains.append(reads[name].steps)
-        if reading.codes:
-            as_level = read_level(*source, keys)
-            reads[name] = reads[name]._replace(key=as_level.key)
-            chains.append(as_level.steps)
-    steps = {}
-    for depth in range(max(map(len, chains))):
-        step = _kept("id") if depth else {"id": cell(card.source.id) if card.source.id else dialect.row_number}
-        for chain in chains:
-            step |= chain[depth] if depth < len(chain) else _kept(*chain[-1])
-        steps[f"read_{depth + 1}"] = step
-    return steps, reads
+def _segment(working: Working, card: Scorecard) -> str:
+    """The column that holds its number, from 1."""
+    rules = [(working.test(own.rule), number) for number, own in enumerate(card.segments, start=1) if own.rule]
+    return working.column("segment", case(rules, len(card.segments))) if rules else ""
 
 
-def _kept(*columns: str) -> Step:
-    return {name: name for name in columns}
+def _unread(working: Working, card: Scorecard) -> list[tuple[str, str]]:
+    """A branch that gives no points for text that was not read, which an expression would take for a blank."""
+    tests = [(read.unread, 1) for read in working.reads.values() if read.unread]
+    if not tests or not (card.segments or any(not isinstance(side.expression, Name) for side in card.sides)):
+        return []
+    return [(f"{working.column('unread', case(tests, 0))} = 1", "NULL")]
+
+
+def _branches(working: Working, c: Characteristic, results: Integers) -> Iterator[tuple[str, str]]:
+    def rules(side: Side, given: Sequence[int]) -> Iterator[tuple[str, str]]:
+        return by_row(working.dialect, side.bins, working.read(side.expression), given)
+
+    if not isinstance(c.bins, Grid):
+        return rules(c.sides[0], results.tolist())
+    rows = [working.column("row", case(rules(side, range(len(side.bins))))) for side in c.sides]
+    return by_cell(c.bins, rows, results.tolist())
+
+
+def _carried(before: Step, steps: list[Step], after: Step) -> list[Step]:
+    """Each step, with those earlier columns that a later one uses."""
+    whole: list[Step] = []
+    for depth in reversed(range(len(steps))):
+        used = set(re.findall(r"\w+", " ".join((whole[0] if whole else after).values())))
+        whole.insert(
+            0, kept(*(name for step in (before, *steps[:depth]) for name in step if name in used)) | steps[depth]
+        )
+    return whole
 
 
 def _pd(dialect: Dialect, card: Scorecard, scale: Scale) -> str:

@@ -4,25 +4,26 @@ from collections.abc import Mapping
 
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.export.sql.dialects import Dialect
-from scorecard.export.sql.syntax import Step, case, listed, string
-
-# SQLite takes 127 arguments.
-_MOST_ARGUMENTS = 100
+from scorecard.export.sql.syntax import Step, case, listed, lowest, string
 
 
-def rank_reasons(dialect: Dialect, order: ReasonOrder, stems: Mapping[str, str]) -> tuple[list[Step], Step]:
+def rank_reasons(
+    dialect: Dialect, order: ReasonOrder, stems: Mapping[str, str], outside: Mapping[str, str]
+) -> tuple[list[Step], Step]:
     """The columns that each step adds, and the results in terms of them.
 
-    The first step is on each characteristic's `_points`, and its `_wording` if it has several.
+    The first step is on each characteristic's `_points`, and its `_wording` if it has several. `outside` holds,
+    by segment, the test that an applicant is in another.
     """
     first: Step = {}
     wording_at: Step = {}
     for reason in order.reasons:
         own, stem = reason.characteristics, stems[reason.characteristics[0].name]
         points = listed((f"{stems[c.name]}_points" for c in own), " +")
-        first[f"{stem}_rank"] = f"{order.step} * ({points}) {'-' if reason.start < 0 else '+'} {abs(reason.start)}"
+        rank = f"{order.step} * ({points}) {'-' if reason.start < 0 else '+'} {abs(reason.start)}"
+        first[f"{stem}_rank"] = case([(outside[reason.segment], 0)], rank) if reason.segment else rank
         each = {f"{stems[c.name]}_wording" if (only := order.only_wording(c)) is None else str(only) for c in own}
-        wording = _lowest(dialect, sorted(each)) if len(each) > 1 else min(each)
+        wording = lowest(dialect, sorted(each))
         if not wording.isdigit():
             first[f"{stem}_wording"], wording = wording, f"{stem}_wording"
         wording_at[f"{stem}_rank"] = wording
@@ -39,11 +40,5 @@ def rank_reasons(dialect: Dialect, order: ReasonOrder, stems: Mapping[str, str])
     return [first, *ranks, last], results
 
 
-def _lowest(dialect: Dialect, ranks: list[str], above: str | None = None) -> str:
-    if dialect.least is None:
-        rows, where = listed(f"({rank})" for rank in ranks), f" WHERE r > {above}" if above else ""
-        return f"(SELECT COALESCE(MIN(r), 0) FROM (VALUES {rows}) AS ranks (r){where})"
-    terms = [f"CASE WHEN {rank} > {above} THEN {rank} ELSE 0 END" for rank in ranks] if above else ranks
-    while len(terms) > 1:
-        terms = [f"{dialect.least}(\n  {listed(terms[:_MOST_ARGUMENTS])}\n)", *terms[_MOST_ARGUMENTS:]]
-    return terms[0]
+def _lowest(dialect: Dialect, ranks: list[str], above: str | None) -> str:
+    return lowest(dialect, [f"CASE WHEN {r} > {above} THEN {r} ELSE 0 END" for r in ranks] if above else ranks)

@@ -1,12 +1,13 @@
-"""A characteristic's rules as one CASE, on a value that earlier steps have read."""
+"""A characteristic's rules as the branches of a CASE, on a value that earlier steps have read."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from scorecard.arrays import Integers
+from scorecard.card.bins import Bins
+from scorecard.card.grid import Grid
 from scorecard.card.rules import Rule
-from scorecard.card.scorecard import Characteristic
 from scorecard.export.sql.dialects import Dialect
-from scorecard.export.sql.syntax import Step, among, case, comment, cut, numbers, strings
+from scorecard.export.sql.syntax import Step, among, comment, cut, numbers, strings
 
 
 class Read(NamedTuple):
@@ -15,15 +16,22 @@ class Read(NamedTuple):
     blank: str
     number: str = ""
     key: str = ""
+    unread: str = ""
+    """Holds for text that is neither a value nor blank. Empty where the database itself refuses such text."""
 
 
-def by_row(dialect: Dialect, characteristic: Characteristic, value: Read, results: Integers) -> str:
-    branches = []
-    for rule in characteristic.bins.rules:
+def by_cell(grid: Grid, rows: Sequence[str], results: Sequence[int]) -> Iterator[tuple[str, str]]:
+    """`rows` are the columns that hold the row of each side."""
+    for rectangle, slot, result in zip(grid.rectangles, grid.slots, results, strict=True):
+        tests = (among(column, list(map(str, own))) for column, own in zip(rows, rectangle, strict=True))
+        yield " AND ".join(tests), f"{result} {comment(slot.label)}"
+
+
+def by_row(dialect: Dialect, bins: Bins, value: Read, results: Sequence[int]) -> Iterator[tuple[str, str]]:
+    for rule in bins.rules:
         unreadable = dialect.ascii_literals and not "".join(rule.keys).isascii()
         shown = f" {comment(', '.join(rule.keys))}" if unreadable else ""
-        branches.append((_condition(dialect, rule, value), f"{results[rule.row]}{shown}"))
-    return case(branches)
+        yield _condition(dialect, rule, value), f"{results[rule.row]}{shown}"
 
 
 def _condition(dialect: Dialect, rule: Rule, value: Read) -> str:

@@ -16,8 +16,14 @@ from scorecard.values.wording import number_text
 Step = dict[str, str]
 """The columns that one SELECT works out, by name. Each may use those of the step before."""
 _WIDTH = 100
+# SQLite takes 127 arguments.
+_MOST_ARGUMENTS = 100
 # Clients fill in variables that start with these, even inside a literal.
 _SUBSTITUTED = {"oracle": "&", "snowflake": "&", "spark": "{", "sqlserver": "("}
+
+
+def kept(*columns: str) -> Step:
+    return {name: name for name in columns}
 
 
 def string(dialect: Dialect, text: str) -> str:
@@ -73,8 +79,8 @@ def concat(dialect: Dialect, *parts: str) -> str:
 
 
 def replaced(dialect: Dialect, value: str, changes: Mapping[str, str]) -> str:
-    """Each character of `changes` replaced. No replacement may itself be replaced."""
-    single = {old: new for old, new in changes.items() if len(new) == 1}
+    """Each text of `changes` replaced: single characters at once, and longer texts in turn."""
+    single = {old: new for old, new in changes.items() if len(old) == len(new) == 1}
     if dialect.translates and len(single) > 1:
         value = f"TRANSLATE({value}, {string(dialect, ''.join(single))}, {string(dialect, ''.join(single.values()))})"
         changes = {old: new for old, new in changes.items() if old not in single}
@@ -120,6 +126,15 @@ def among(value: str, literals: list[str]) -> str:
     # Oracle takes 1,000 in a list.
     lists = [f"{value} IN ({listed(literals[start : start + 1000])})" for start in range(0, len(literals), 1000)]
     return lists[0] if len(lists) == 1 else f"({' OR '.join(lists)})"
+
+
+def lowest(dialect: Dialect, terms: list[str]) -> str:
+    """The databases differ where a term is NULL."""
+    if dialect.least is None and len(terms) > 1:
+        return f"(SELECT MIN(v) FROM (VALUES {listed(f'({term})' for term in terms)}) AS terms (v))"
+    while len(terms) > 1:
+        terms = [f"{dialect.least}(\n  {listed(terms[:_MOST_ARGUMENTS])}\n)", *terms[_MOST_ARGUMENTS:]]
+    return terms[0]
 
 
 def listed(items: Iterable[str], separator: str = ",") -> str:

@@ -1,0 +1,145 @@
+"""A date in SQL, by text and arithmetic alone: the databases' own date functions agree on little and stop at bad text.
+
+Its value is 100 * months + the day of the month, with months counted from March of the year 0. That sorts as dates do,
+and the whole hundreds in a difference are completed months.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from itertools import product
+
+from scorecard.errors import ConfigError
+from scorecard.export.sql.dialects import Dialect
+from scorecard.export.sql.levels import without_zeros
+from scorecard.export.sql.rules import Read
+from scorecard.export.sql.syntax import Step, among, case, concat, replaced, string, strings
+from scorecard.values.columns import Reading
+from scorecard.values.dates import DATE_FORMATS, EXCEL_DAYS, self_evident_day
+from scorecard.values.levels import SPACES
+from scorecard.values.numbers import BLANK_TOKENS, missing_keys
+
+_ISO = DATE_FORMATS[0]
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+# How each part of a format may look once every digit is a 9. Time and weekday are passed over.
+_LOOKS = {
+    **{part: ["99", "9"] for part in ("%d", "%m")},
+    **{part: ["99"] for part in ("%y", "%H", "%M", "%S")},
+    "%Y": ["9999"],
+    "%q": ["9"],
+    "%b": [month[:3] for month in _MONTHS],
+    "%B": list(_MONTHS),
+    "%a": ["mon", "tue", "wed", "thu", "fri", "sat", "sun"],
+}
+_QUARTERS = ("%Yq%q", "%Y-q%q", "%Y q%q")
+# A | marks where the day ends.
+_TIMES = dict.fromkeys([" 99:99", " 9:99", "t99:99", "t9:99", "_99:99", ":99:99", ",|"], "|")
+
+
+def date_value(day: date) -> int:
+    return 100 * (12 * day.year + day.month - 3) + day.day
+
+
+def day_number(dialect: Dialect, value: str) -> str:
+    """Days since a fixed day. A year that starts in March has its leap day last."""
+    months, years, leap, century, fourth = (
+        dialect.floor.format(f"{value} / {unit}") for unit in (100, 1200, 4800, 120_000, 480_000)
+    )
+    in_year = dialect.floor.format(f"(153 * ({months} - 12 * {years}) + 2) / 5")
+    return f"365 * {years} + {leap} - {century} + {fourth}\n  + {in_year}\n  + {value} - 100 * {months}"
+
+
+def read_date(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Read:
+    text, mask, digits, year, month, day, value = (
+        f"{stem}_{part}" for part in ("text", "mask", "digits", "year", "month", "day", "value")
+    )
+    form = reading.date_format or _ISO
+    steps = _text(dialect, reading, cell, text)
+    masks = (
+        replaced(dialect, text, dict.fromkeys("012345678", "9") | {"|": "#"}),
+        replaced(dialect, concat(dialect, mask, "'|'"), _TIMES),
+    )
+    steps += [{text: text, mask: one} for one in masks]
+    # Like the toolkit, it takes ISO days of any year and quarters whatever the format.
+    branches = [] if form == EXCEL_DAYS else list(_layouts(dialect, form, text, mask, "2199"))
+    branches += [next(_layouts(dialect, _ISO, text, mask))]
+    branches += [branch for quarter in _QUARTERS for branch in _layouts(dialect, quarter, text, mask, "2099")]
+    steps.append({text: text, digits: case(branches)})
+    places = {year: (1, 4), month: (5, 2), day: (7, 2)}
+    steps.append({text: text} | {part: dialect.parsed(dialect.part.format(digits, *at)) for part, at in places.items()})
+
+    def divides(number: int) -> str:
+        return f"{year} = {number} * {dialect.floor.format(f'{year} / {number}')}"
+
+    leap = f"{divides(4)} AND NOT {divides(100)} OR {divides(400)}"
+    last = case([(f"{month} IN (4, 6, 9, 11)", 30), (f"{month} <> 2", 31), (leap, 29)], 28)
+    exists = f"{year} > 0 AND {month} BETWEEN 1 AND 12 AND {day} BETWEEN 1 AND {last}"
+    steps.append({text: text, value: case([(exists, f"100 * (12 * {year} + {month} - 3) + {day}")])})
+    if form == EXCEL_DAYS:
+        _add_excel_days(dialect, steps, text, mask, stem)
+    return Read(steps, f"{text} IS NULL", number=value, unread=f"{value} IS NULL AND {text} IS NOT NULL")
+
+
+def _text(dialect: Dialect, reading: Reading, cell: str, text: str) -> list[Step]:
+    """In lower case with single spaces, and NULL for a blank."""
+    written = dialect.text.format(dialect.day_text.format(cell))
+    in_digits = re.fullmatch(f"{EXCEL_DAYS}|(?:%[YymdHMS])+", reading.date_format or "")
+    if in_digits:
+        # Such a date may be stored as a number, which each database spells in its own way.
+        number = dialect.parsed(written)
+        whole = dialect.text.format(dialect.whole.format(dialect.floor.format(number)))
+        written = case([(dialect.fractional.format(cell), case([(f"ABS({number}) < 1e15", whole)], written))], written)
+    spaced = replaced(dialect, dialect.trim.format(written, string(dialect, SPACES)), {"\u00a0": " ", "  ": " "})
+    steps = [f"LOWER({spaced})", *([without_zeros(dialect, text)] if in_digits else [])]
+    tokens = sorted(BLANK_TOKENS | missing_keys(reading.missing))
+    blanks = [among(text, strings(dialect, tokens))]
+    if days := [token + mark for token in tokens if len(token) == 10 and self_evident_day(token) for mark in " t"]:
+        blanks.append(among(dialect.part.format(text, 1, 11), strings(dialect, days)))
+    return [{text: step} for step in (*steps, case([(blank, "NULL") for blank in blanks], text))]
+
+
+def _layouts(dialect: Dialect, form: str, text: str, mask: str, last_year: str = "") -> Iterator[tuple[str, str]]:
+    """For each look that a day in this format can have: the test for it, and the day as eight digits."""
+    parts = re.findall("%.|.", re.sub(r"(?:,? +|[Tt:_])(?:%[HI]:%M|%X).*", "", form))
+    if unknown := [part for part in parts if len(part) > 1 and part not in _LOOKS]:
+        raise ConfigError(f"SQL cannot read the {unknown[0]} of the date format {form}. Build the card on other dates.")
+    # Where two numbers touch, only their full width tells them apart.
+    widths = 1 if re.search("%[dmYy]%[dmYyH]", form) else None
+    ways = (_LOOKS[part][: widths if part in "%d%m" else None] if part in _LOOKS else [part.lower()] for part in parts)
+    for looks in product(*ways):
+        start, found, tests = 1, {"year": "'1900'", "month": "'01'", "day": "'01'"}, []
+        for part, look in zip(parts, looks, strict=True):
+            own, start = dialect.part.format(text, start, len(look)), start + len(look)
+            if part in ("%d", "%m"):
+                found["day" if part == "%d" else "month"] = concat(dialect, *["'0'"] * (look == "9"), own)
+            elif part in ("%b", "%B"):
+                found["month"] = f"'{_LOOKS[part].index(look) + 1:02}'"
+            elif part == "%q":
+                found["month"] = case(((f"'{n}'", f"'{3 * n - 2:02}'") for n in range(1, 5)), "'00'", own)
+            elif part == "%y":
+                found["year"] = concat(dialect, f"CASE WHEN {own} < '69' THEN '20' ELSE '19' END", own)
+            elif part == "%Y":
+                found["year"] = own
+                tests += [f"{own} BETWEEN '1900' AND '{last_year}'"] * bool(last_year)
+        look = re.sub("[0-9]", "9", "".join(looks)) + "|"
+        matches = f"{dialect.part.format(mask, 1, len(look))} = {string(dialect, look)}"
+        yield " AND ".join([matches, *tests]), concat(dialect, *found.values())
+
+
+def _add_excel_days(dialect: Dialect, steps: list[Step], text: str, mask: str, stem: str) -> None:
+    """Beside the last three steps. From 1970 to 2099 every fourth year is a leap year."""
+    floor, serial = dialect.floor.format, dialect.part.format(text, 1, 5)
+    days, years, value = f"{stem}_days", f"{stem}_years", f"{stem}_value"
+    is_serial = f"{dialect.part.format(mask, 1, 6)} IN ('99999|', '99999.', '99999,')"
+    # Day 61 is 1 March 1900.
+    steps[-3][days] = case(
+        [(f"{is_serial} AND {serial} BETWEEN '25569' AND '73050'", f"{dialect.parsed(serial)} - 61")]
+    )
+    steps[-2][years] = whole_years = floor(f"(4 * {days} + 3) / 1461")
+    steps[-2][f"{stem}_rest"] = f"{days} - {floor(f'1461 * {whole_years} / 4')}"
+    months = floor(f"(5 * {stem}_rest + 2) / 153")
+    own = f"100 * (12 * (1900 + {years}) + {months})\n  + {stem}_rest + 1 - {floor(f'(153 * {months} + 2) / 5')}"
+    steps[-1][value] = f"COALESCE({own}, {steps[-1][value]})"
