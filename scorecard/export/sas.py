@@ -46,11 +46,11 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         body += [f"{name} = 0;" for name in points.values()]
     for place, own in enumerate(card.by_segment, start=1):
         block = [line for c, lines in zip(card.characteristics, tables, strict=True) if c in own for line in lines]
-        if name := own[0].segment:
+        if title := own[0].segment:
             block = [
                 "",
                 f"if {segment} = {place} then do;",
-                *indented([f"card_segment = {quoted(name)};", *block]),
+                *indented([f"card_segment = {quoted(title)};", *block]),
                 "end;",
             ]
         body += block
@@ -165,11 +165,11 @@ def _reasons(card: Scorecard, order: ReasonOrder, points: Mapping[str, str], seg
         members = reason.characteristics
         total, own = "\n    + ".join(points[c.plain_name] for c in members), ", ".join(rows[c.name] for c in members)
         rank = f"_ranks[{position}] = {reason.start} + {order.step} * ({total});"
-        wording = f"_wordings[{position}] = {f'min({own})' if len(members) > 1 else own};"
+        worded = f"_wordings[{position}] = {f'min({own})' if len(members) > 1 else own};"
         if reason.segment is None:
-            yield from (rank, wording)
+            yield from (rank, worded)
         else:
-            yield f"if {segment} = {card.segment_number(members[0]) + 1} then do; {rank} {wording} end;"
+            yield f"if {segment} = {card.segment_number(members[0]) + 1} then do; {rank} {worded} end;"
             yield f"else _ranks[{position}] = 0;"
     yield f"do _place = 1 to {MOST_REASONS};"
     yield "  _best = 1; _rank = 0; _wording = -1;"

@@ -169,7 +169,7 @@ class Steps(ABC, Generic[T]):
                 return self._strict(node, (f("same text" if of_levels else test, first, *others), 1), otherwise=0)
             case "days":
                 return self._strict(node, otherwise=f("-", *others, first))
-            case "trunc":
+            case "trunc":  # Only of years. JPMML's floor refuses a number past two billion.
                 size = f("floor", f("abs", first))
                 return self._strict(node, (f("less", first, 0), f("-", 0, size)), otherwise=size)
         result = f(_ARITHMETIC[node.operator], first, *others)

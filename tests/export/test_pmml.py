@@ -13,6 +13,7 @@ from tests.export.cards import PUBLIC_SETS, full_card, random_card
 from tests.export.databases import finite
 from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
 from tests.export.proof import NO_NUMBERS, assert_scores_as_the_card, cases, edge_card, telling_rows
+from tests.export.random_trees import tree_card
 from tests.export.sql_cards import number_card
 from tests.outside import need, need_package
 
@@ -66,7 +67,7 @@ def test_an_engine_scores_as_the_card(engine, case):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card])
+@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card, tree_card])
 def test_an_engine_works_out_expressions_crosses_and_segments(engine, made):
     card, rows = made()
     assert_scores_as_the_card(engine(card, with_nulls(rows)), card, rows, also=["segment"] * bool(card.segments))

@@ -4,6 +4,7 @@ import os
 from dataclasses import fields, replace
 from datetime import date, datetime
 from itertools import cycle
+from math import inf
 
 import pandas as pd
 import pytest
@@ -21,6 +22,7 @@ from scorecard.reporting.excel.sheet import Writer
 from scorecard.reporting.excel.workings import HiddenSheets
 from tests.export.cards import full_card
 from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
+from tests.export.random_trees import tree_card
 from tests.libreoffice import recalculated, saved
 
 pytestmark = pytest.mark.slow
@@ -48,7 +50,7 @@ class Calculator:
 
     def fill_in(self, person):
         for name in self.card.readings:
-            value = None if person[name] != person[name] else person[name]
+            value = None if person[name] != person[name] else "inf" if person[name] == inf else person[name]
             # A cell holds a date as its number.
             self.workbook["Calculator"].cell(self.rows[name], 2).value = (
                 to_excel(value) if isinstance(value, date) else value
@@ -89,10 +91,10 @@ def counted(card):
 
 
 def people_of(rows):
-    return rows.head(None if os.environ.get("EVERY_ROW") else 8).to_dict("records")
+    return rows.head(None if os.environ.get("EVERY_ROW") else 5).to_dict("records")
 
 
-@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card])
+@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card, tree_card])
 def test_the_saved_results_are_those_of_python(made):
     card, rows = made()
     calculator = Calculator(counted(card))
@@ -100,7 +102,7 @@ def test_the_saved_results_are_those_of_python(made):
         calculator.assert_as_python(person, calculator.as_saved(person))
 
 
-@pytest.mark.parametrize("made", [full_card, formats_card])
+@pytest.mark.parametrize("made", [full_card, formats_card, tree_card])
 def test_libreoffice_scores_as_python(made, tmp_path):
     card, rows = made()
     calculator, people = Calculator(counted(card)), people_of(rows.head(30))
