@@ -14,12 +14,13 @@ from scorecard.data.description import ColumnProfile, DataDescription
 from scorecard.data.typed import unusable
 from scorecard.errors import ConfigError
 from scorecard.values.codes import number_codes, text_codes
-from scorecard.values.columns import Column, InputType, NumberColumn, Reading
-from scorecard.values.expressions import Expression
+from scorecard.values.columns import Column, InputType, NumberColumn, Reading, TextColumn
+from scorecard.values.expressions import Call, Constant, Expression, Name, nodes
 from scorecard.values.levels import level_key
 from scorecard.values.lowering import Operand, as_characteristic, lower
 from scorecard.values.parsing import Misplaced, Term, parse, written_name
 from scorecard.values.tolerance import as_by_hand
+from scorecard.values.wording import quoted_list
 
 Total = Callable[[Callable[[Applicants], Any]], Any]
 _READ_AS = {"number": "numbers", "category": "text", "date": "dates"}
@@ -169,4 +170,18 @@ def measured(data: DataDescription, sample: Applicants, total: Total) -> DataDes
             raise ConfigError(f"'{column.name}' has keep: true, but is left out. {column.reason} Change either.")
         return replace(column, blank_share=shares[column.name] / rows)
 
-    return replace(data, columns=tuple(judged(c) if c.name in shares else c for c in data.columns))
+    columns = tuple(judged(c) if c.name in shares else c for c in data.columns)
+    return replace(data, columns=columns, remarks=(*data.remarks, *_absent_levels(data, sample)))
+
+
+def _absent_levels(data: DataDescription, sample: Applicants) -> Iterator[str]:
+    """A misspelt level would otherwise just never match."""
+    for name, profile in data.derived.items():
+        for node in dict.fromkeys(nodes(data.expression_of(name))):
+            match node:
+                case Call("in", (Name(read), *listed)) if isinstance(column := sample.columns[read], TextColumn):
+                    levels = [str(one.value) for one in listed if isinstance(one, Constant)]
+                    held = set(map(level_key, column.levels))
+                    written = [level for level in levels if f"'{level}'" in profile.formula]
+                    if absent := [level for level in written if level_key(level) not in held]:
+                        yield f"derive.{name} looks for {quoted_list(absent)} in {read}, which no row has."

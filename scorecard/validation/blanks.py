@@ -75,7 +75,7 @@ def _scores_without(
     for lost in outages:
         given = {**inputs, **{n: no_level if isinstance(inputs[n], TextColumn) else no_number for n in lost}}
         after = [
-            total + sum(points(c, given) - before[c.name] for c in own if lost & set(c.inputs))
+            np.asarray(total + sum(points(c, given) - before[c.name] for c in own if lost & set(c.inputs)))
             for total, own in zip(totals, card.by_segment, strict=True)
         ]
         total = np.choose(segment_of(card.segments, given), after) if card.segments else after[0]

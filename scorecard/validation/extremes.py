@@ -70,7 +70,8 @@ def _coarse_bins(source: Input, card: Scorecard, sample: Applicants) -> Bins:
         values, rows = source.amounts(column), sample.outcomes.rows
         known = np.isfinite(values)
         weights = None if rows is None else rows[known]
-        found = np.quantile(values[known], _QUANTILES, method="inverted_cdf", weights=weights) if known.any() else []
+        kept = values[known] if known.any() else np.zeros(1)
+        found = np.quantile(kept, _QUANTILES, method="inverted_cdf", weights=weights if known.any() else None)
         cuts = tuple(sorted({float(f"{cut:.2g}") for cut in found}))
         return Bins("number", cuts, source.special, text_codes=source.reading.codes)
     trees = [side.expression for side in card.sides] + [one.rule for one in card.segments if one.rule]

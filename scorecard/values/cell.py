@@ -90,7 +90,7 @@ def _read_date(text: float | str | None, form: str | None, name: str) -> float:
 
 
 def not_a_date(form: str | None) -> str:
-    return f"is not a date. Write it as 2024-06-30{f', or as in development ({form})' if form else ''}."
+    return f"is not a date. Write it as 2024-06-30{f', or in the format {form}' if form else ''}."
 
 
 def _read_unusual_number(value: float | str | None, reading: Reading, name: str) -> float:

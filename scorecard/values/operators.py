@@ -114,10 +114,8 @@ def _left_for_one(level: str | None, length: float) -> Value:
 
 
 def _in(column: Any, *others: Any) -> NumberColumn:
-    if isinstance(column, TextColumn):
-        (own, *theirs), _ = _on_common_levels([column, *others])
-    else:
-        own, *theirs = map(_floats, (column, *others))
+    every = [column, *others]
+    own, *theirs = _on_common_levels(every)[0] if isinstance(column, TextColumn) else list(map(_floats, every))
     if len(theirs) == 1:
         return _truth(own == theirs[0], _null(column) | _null(others[0]))
     return _truth(np.isin(own, np.concatenate(theirs)), _null(column))

@@ -17,7 +17,7 @@ def _decimals(values: Floats) -> Floats:
 
 def lowest_as(number: float) -> float:
     """The least computed value that counts as this number."""
-    return number - 0.5 * 10.0 ** -float(_decimals(np.array(number)))
+    return float(number - 0.5 * 10.0 ** -float(_decimals(np.array(number))))
 
 
 def above(number: float) -> float:

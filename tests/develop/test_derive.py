@@ -101,6 +101,7 @@ def test_a_sum_that_by_hand_is_on_a_cut_joins_the_upper_bin():
         ({"r": "log(loan)"}, "character 1 .* no function 'log'"),
         ({"r": "loan + sex"}, "character 8 .* needs a number here, but 'sex' is text"),
         ({"r": 'applied - "first line"'}, "Use days_between"),
+        ({"r": "days_between(applied, loan)"}, "character 23 .* needs a date here, but 'loan' is a number"),
         ({"r": "s + 1", "s": "2 * r"}, "derive.s at character 5 .* r → s → r"),
         ({"r": "loan * BAD"}, "character 8 .* 'bad' is the outcome"),
         ({"Loan": "income"}, "has a column 'loan' already"),
@@ -165,7 +166,12 @@ def test_include_and_exclude_take_derived_names():
 
 @pytest.mark.parametrize(
     ("column", "broken"),
-    [("income", lambda f: f["income"] / 1000), ("income", lambda f: -9), ("first line", lambda f: None)],
+    [
+        ("income", lambda f: f["income"] / 1000),
+        ("income", lambda f: -9),
+        ("first line", lambda f: None),
+        ("first line", lambda f: "01/01/1900"),
+    ],
 )
 def test_the_feed_check_names_a_broken_raw_input(column, broken):
     with pytest.raises(DriftError, match=f"broken feed: column '{column}' [^;]*$"):
@@ -201,3 +207,21 @@ def test_monitor_compare_and_recalibrate_work_from_raw_inputs():
     assert scorecard.recalibrate(card, later).card.formulas == card.formulas
     assert any("loan_to_income" in table.to_csv() for table in scorecard.monitor(card, later).tables.values())
     assert scorecard.compare(card, draft(RATIO).card, later).tables
+
+
+def test_a_level_that_no_row_has_is_pointed_out():
+    result = draft(RATIO | {"c": "sex IN ('Male', 'femal')"})
+    assert "derive.c looks for 'femal' in sex, which no row has." in result.data.remarks
+
+
+@pytest.mark.slow
+def test_a_card_built_from_its_bins_file_and_on_folds_is_the_same(tmp_path):
+    built().save(tmp_path)
+    again = draft(BOTH, selection={"fixed": list(BOTH)}, bins=tmp_path / "bins.yaml", samples={"cross_validate": 2})
+    assert again.card.characteristics == built().card.characteristics
+    assert "loan / income" in (tmp_path / "report.html").read_text()
+    assert "loan / income" in set(pd.read_csv(tmp_path / "tables/points.csv")["formula"])
+    assert (
+        "loan / income"
+        in pd.read_excel(tmp_path / "scorecard.xlsx", "Points", header=None, engine="openpyxl").to_numpy()
+    )

@@ -233,3 +233,14 @@ def test_the_spark_sql_export_equals_python(spark, seed, awkward):
 @pytest.mark.parametrize("name", PUBLIC_SETS)
 def test_the_spark_sql_export_equals_python_on_the_public_sets(spark, shared, name):
     assert_equals_python(Spark(spark), *telling_rows(shared, name))
+
+
+def test_derived_characteristics_are_built_and_scored_as_in_memory(spark):
+    frame = loan_book(4000).astype({"applied_on": str, "first_credit_on": str, "income": float})
+    derive = {"ratio": "amount / income", "on_file": "months_between(first_credit_on, applied_on)"}
+    config = {"data": LOANS | {"id": "application_id", "exclude": ["amount"]}, "derive": derive}
+    config["selection"] = {"fixed": [*derive, "utilisation"]}
+    rows, in_memory = spark.createDataFrame(frame), scorecard.fit(frame, config)
+    assert_alike(scorecard.fit(rows, config), in_memory)
+    scores = in_memory.card.score(rows).toArrow()["score"].to_pylist()
+    assert scores == in_memory.card.score(frame)["score"].tolist()

@@ -131,13 +131,12 @@ def _by_row(codes: Integers, bins: Bins) -> Integers:
 
 def _tally(watched: _Watched, table: Table, column: Column, by_row: Integers, kept: Flags | slice) -> Tally:
     source, zones = watched.source, _NO_ZONES.copy()
-    if (
-        not isinstance(column, NumberColumn)
-        or source.reading.type == "date"
-        or not by_row[: watched.bins.ordinary].any()
-    ):
+    if not isinstance(column, NumberColumn) or not by_row[: watched.bins.ordinary].any():
         return Tally(by_row, zones)
     values = source.amounts(column)[kept]
+    ends = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if source.reading.type == "date":
+        return Tally(by_row, zones, *ends)
     marks = list(Zones.of(watched.bins.cuts).marks(values))
     marks += [source.extremes.outside(values) & ~marks[0]] if source.extremes else []
     zones[0, : len(marks) + 1] = np.array([len(values), *map(np.count_nonzero, marks)])
@@ -146,7 +145,7 @@ def _tally(watched: _Watched, table: Table, column: Column, by_row: Integers, ke
     if source.reading.percent or signed.any():
         changed = (cells.spread(signed, False)[kept] != source.reading.percent) & (np.abs(values) > 0)
         zones[1, : len(marks) + 1] = [changed.sum(), *(np.count_nonzero(mark & changed) for mark in marks)]
-    return Tally(by_row, zones, float(np.fmin.reduce(values)), float(np.fmax.reduce(values)))
+    return Tally(by_row, zones, *ends)
 
 
 def symptoms(card: Scorecard, tallies: Mapping[str, Tally]) -> list[Symptom]:
@@ -158,10 +157,16 @@ def symptoms(card: Scorecard, tallies: Mapping[str, Tally]) -> list[Symptom]:
         if one.source.name not in found and (first := next(_symptoms(one, tallies[one.key]), None)):
             name = first.column if one.segment is None else one.key
             found[name] = replace(first, column=name)
+    # One day's applications share their date. Any other date that all share is stuck, if it empties the bins.
+    dates = (one for one in _watched(card) if one.source.reading.type == "date" and one.source.name != card.source.date)
+    stuck = {one.source.name for one in dates if tallies[one.key].lowest == tallies[one.key].highest}
     # Sound inputs can still give a derived value that is always blank, or a level that the card never met.
     for c in card.characteristics:
         if card.formula_of(c.plain_name) and c.has_counts and not found.keys() & {c.plain_name, *c.inputs}:
             found |= {s.column: s for s in _instead_of_values(c.name, c.bins, c.shares, tallies[c.name])}
+            for name in sorted(stuck & set(c.inputs)):
+                how = f"one date, so that {c.plain_name} is "
+                found |= {s.column: s for s in _stuck(name, how, c.bins, c.shares, tallies[c.name])}
     return [*found.values(), *(() if found.keys() & card.rule_inputs else _of_segments(card, tallies))]
 
 
@@ -203,7 +208,7 @@ def _instead_of_values(name: str, bins: Bins, shares: Floats, new: Tally) -> Ite
 
 def _of_numbers(source: Input, bins: Bins, shares: Floats, new: Tally) -> Iterator[Symptom]:
     name, seen = source.name, source.extremes
-    zones, top = Zones.of(bins.cuts), bins.ordinary - 1
+    zones = Zones.of(bins.cuts)
 
     def share_of(low: float, high: float) -> float:
         """Of the bins that reach between them, and so no less than development had there."""
@@ -233,9 +238,15 @@ def _of_numbers(source: Input, bins: Bins, shares: Floats, new: Tally) -> Iterat
     if _surged(zeros, rows, share):
         yield _symptom(name, "0", zeros, rows, share)
     # Applicants who are all young still differ. A feed that is stuck does not.
-    for end in (0, top) if top and new.lowest == new.highest else ():
+    if new.lowest == new.highest:
+        yield from _stuck(name, "", bins, shares, new)
+
+
+def _stuck(name: str, how: str, bins: Bins, shares: Floats, new: Tally) -> Iterator[Symptom]:
+    rows = int(new.by_row.sum())
+    for end in (0, bins.ordinary - 1) if bins.ordinary > 1 else ():
         if _collapsed(new.by_row[end], rows, shares[end]):
-            yield _symptom(name, f"stuck in the bin '{bins.slots[end].label}'", new.by_row[end], rows, shares[end])
+            yield _symptom(name, f"{how}stuck in the bin '{bins.slots[end].label}'", new.by_row[end], rows, shares[end])
 
 
 _SIGN_HINTS = {True: " (the card reads 25% as 0.25. Add the sign)", False: " (25% is read as 0.25. Remove the sign)"}

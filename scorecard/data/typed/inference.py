@@ -14,7 +14,7 @@ from scorecard.data.typed import unusable
 from scorecard.data.typed.dates import input_reading, read_dates
 from scorecard.data.typed.decimals import settle_mark
 from scorecard.data.typed.reading import read_levels, read_numbers
-from scorecard.errors import ConfigError
+from scorecard.errors import ConfigError, DataError
 from scorecard.io.cells import Cells, Rows, flags, matching, text_array, trimmed
 from scorecard.io.table import Table
 from scorecard.io.written import WrittenNumbers
@@ -77,7 +77,12 @@ class ColumnTyper:
         """A column that an expression reads. It has values even if it is set `aside`, or is of no use by itself."""
         if wanted == "date":
             own = aside or ColumnProfile(header, "unusable", unusable.DATES)
-            return self._beside(own, self._as_dates(header, date_format, own.role == "date"))
+            try:
+                return self._beside(own, self._as_dates(header, date_format, own.role == "date"))
+            except DataError:
+                # If it holds something else altogether, the fault is the expression's, which will say so.
+                if self.type_column(header, CharacteristicConfig(), codes).profile.reason == unusable.DATES:
+                    raise
         if aside is None and (typed := self.type_column(header, settings, codes)).column is not None:
             return typed
         own, asked = aside or typed.profile, settings.implied_type or wanted
