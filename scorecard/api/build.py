@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -73,4 +74,5 @@ def _built_once(
 ) -> tuple[Result, Population | None]:
     with closing(HeldRows(frame, rejects, keep_cells=False)) as rows:
         bench, config = rows.bench_for(config, progress)
-        return Result.of(develop(bench, config, lineage, progress)), rows.population
+        population = rows.population and replace(rows.population, description=bench.engine.description)
+        return Result.of(develop(bench, config, lineage, progress)), population

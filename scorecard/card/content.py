@@ -86,8 +86,8 @@ class CardContent:
     @property
     def by_segment(self) -> list[tuple[Characteristic, ...]]:
         """The characteristics that are added up together: one list if there are no segments."""
-        names = [segment.name for segment in self.segments] or [None]
-        return [tuple(c for c in self.characteristics if c.segment == name) for name in names]
+        tables = [tuple(c for c in self.characteristics if c.segment == one.name) for one in self.segments]
+        return tables or [self.characteristics]
 
     @property
     def by_plain_name(self) -> dict[str, tuple[Characteristic, ...]]:

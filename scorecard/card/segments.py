@@ -45,7 +45,8 @@ def split_name(name: str, segments: Iterable[str]) -> tuple[str | None, str]:
 
 
 def check_segments(segments: Sequence[Segment], of_characteristics: set[str | None]) -> None:
-    if of_characteristics != ({segment.name for segment in segments} or {None}):
+    names: set[str | None] = {segment.name for segment in segments}
+    if of_characteristics != (names or {None}):
         raise ValueError("its segments are not those of its characteristics")
     if len({level_key(segment.name) for segment in segments}) < len(segments):
         raise ValueError("a segment is listed twice")

@@ -30,7 +30,7 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
     data, trail, rows = bench.engine.description, draft.fit.selection, draft.fit.rows
 
     progress("Fitting, and checking against statsmodels")
-    drafts: dict[str | None, Draft] = {**draft.parts} or {None: draft}
+    drafts: dict[str | None, Draft] = dict(zip(draft.parts or [None], draft.parts.values() or [draft], strict=True))
     checked = {name: _checked(Bench(part.engine) if name else bench, part, name) for name, part in drafts.items()}
     segment_gains = _against_a_single_card(bench, draft, progress)
     folds = _cross_validation(bench, config, progress)

@@ -35,7 +35,7 @@ def rules_of(engine: Engine, config: Config, binner: ColumnBinner) -> Rules:
     if not config.segments:
         return Rules()
     scope, sample = Scope(engine.description, config), bounded_sample(engine)
-    segments, read, findings = [], {}, list[Finding]()
+    segments, read, findings = [], dict[str, Candidate](), list[Finding]()
     for name, own in config.segments.items():
         if own.where is None:
             segments.append(Segment(name))

@@ -12,6 +12,7 @@ from scorecard.binning.woe import BinTable
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import SEGMENT
 from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, SAMPLES, Applicants
+from scorecard.data.derived import with_derived_columns
 from scorecard.data.population.fingerprints import fingerprints
 from scorecard.data.population.loading import Population
 from scorecard.errors import OutputError
@@ -41,7 +42,7 @@ def _batches(card: Scorecard, tables: Mapping[str, BinTable], population: Popula
     clusters = _cluster_numbers(population.applicants)
     for start in range(0, len(modelled), _BATCH_ROWS):
         rows = modelled[start : start + _BATCH_ROWS]
-        part = population.applicants.take(rows)
+        part = with_derived_columns(population.applicants.take(rows), population.description)
         outcomes, codes = part.outcomes, card.codes_of(part.columns)
         columns: dict[str, Any] = {
             "sample": np.take(SAMPLES, outcomes.sample),

@@ -12,4 +12,5 @@ def with_segment_column(frame: pd.DataFrame, segments: Sequence[Segment], key: s
         return frame
     names = [segment.name for segment in segments]
     split = [split_name(name, names) if isinstance(name, str) else (None, name) for name in frame[key]]
-    return frame.assign(**{key: [name for _, name in split]}, segment=[segment for segment, _ in split])
+    both = pd.DataFrame(split, frame.index, ["segment", key])
+    return frame.assign(**{key: both[key]}, segment=both["segment"])

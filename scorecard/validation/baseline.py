@@ -84,7 +84,8 @@ def with_reasons_near_the_cutoff(card: Scorecard, rows: Partitions[Binned], conf
     if unreached := [c for c in card.characteristics if not counts[c.name].count.any()]:
         whose = f" of the segment '{unreached[0].segment}'" if card.segments else ""
         raise ConfigError(
-            f"cutoff.reasons is cutoff, but no development row{whose} scores from {low} to {high}. Check cutoff.score."
+            f"cutoff.reasons is cutoff, but no development row{whose} scores from {low} to {high}. Check cutoff.score"
+            + (", or set cutoff.reasons: average." if card.segments else ".")
         )
     averages = {name: round(float(counts[name].share @ points[name]), 9) for name in points}
     return replace(card, characteristics=tuple(replace(c, par=averages[c.name]) for c in card.characteristics))

@@ -57,7 +57,7 @@ def gains(rows: Partitions[Applicants], single: Scorecard, card: Scorecard, good
     lowest, width = card.score_min, card.score_max - card.score_min + 1
 
     def tally(part: Applicants) -> dict[int, list[tuple[Integers, Counts]]]:
-        found = {}
+        found: dict[int, list[tuple[Integers, Counts]]] = {}
         for sample in (TEST, OUT_OF_TIME):
             if len(chosen := np.flatnonzero(part.outcomes.sample == sample)):
                 held = part.take(chosen)

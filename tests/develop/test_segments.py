@@ -11,7 +11,7 @@ import yaml
 
 import scorecard
 from scorecard.errors import ConfigError, DriftError, ScorecardError
-from tests.books import book, fit, outcomes, printed_row, read_rows, run, settings, topics
+from tests.books import EXAMPLES, book, fit, outcomes, printed_row, read_rows, run, settings, topics
 
 SEGMENTS = {"thin": {"where": "months < 24 OR months IS NULL"}, "thick": {}}
 
@@ -35,6 +35,7 @@ def built():
     return fit(two_books(), segments=SEGMENTS, samples={"test": 0.3})
 
 
+@pytest.mark.slow
 def test_each_segment_has_the_fit_of_its_rows_alone():
     frame = two_books()
     result = fit(frame, segments=SEGMENTS)
@@ -46,6 +47,7 @@ def test_each_segment_has_the_fit_of_its_rows_alone():
             pd.testing.assert_frame_equal(own[columns], alone.table(table)[columns], check_dtype=False, atol=1e-7)
 
 
+@pytest.mark.slow
 def test_printed_tables_give_the_score_and_audit_file_gives_the_wald_tables(tmp_path):
     frame = two_books()
     frame.to_csv(tmp_path / "book.csv", index=False)
@@ -135,6 +137,12 @@ def test_the_gain_is_that_of_comparing_with_a_single_card_on_held_back_rows():
     test = scorecard.compare(single.card, split.card, frame[frame.part == "test"]).run.known.test
     (gain,) = split.segment_gains
     assert (gain.gain, gain.p_value) == pytest.approx((2 * test.difference, test.p_value))
+    assert (
+        scorecard.compare(single.card, split.card, frame)
+        .tables["characteristics"]
+        .changes[0]
+        .startswith("from (none) to (thin: months < 24")
+    )
     assert gain.pays and "segments_do_not_pay" not in topics(split)
 
 
@@ -251,3 +259,14 @@ def test_a_saved_card_whose_last_segment_has_a_rule_is_refused(tmp_path):
 def test_the_age_rule_is_not_met_by_raising_a_segment_of_mostly_younger_people():
     with pytest.raises(ConfigError, match="62 or over a segment of their own"):
         fit(aged(), segments={"young": {"where": "age < 35"}, "rest": {}}, characteristics={"age": {"age_rule": True}})
+
+
+@pytest.mark.slow
+def test_the_tutorials_card_with_all_three_is_reproduced_by_its_audit_and_bins_files(tmp_path):
+    config, loans = EXAMPLES / "loan_book_segments.yaml", pd.read_csv(EXAMPLES / "loan_book.csv.gz")
+    card = scorecard.build(config, tmp_path / "out", audit_data=tmp_path / "audit.csv").card
+    assert card.segments and card.formulas and any(len(c.sides) == 2 for c in card.characteristics)
+    columns = ["application_id", "score", "segment"]
+    assert pd.read_csv(tmp_path / "audit.csv")[columns].equals(card.score(loans)[columns])
+    again = scorecard.Workbench(config).fit(bins=tmp_path / "out/bins.yaml")
+    assert again.card.characteristics == card.characteristics

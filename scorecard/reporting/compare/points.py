@@ -11,6 +11,7 @@ import pandas as pd
 from scorecard.card.bins import Bins, Slot
 from scorecard.card.grid import Grid
 from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.segments import SEGMENT
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Note, TableBlock
 from scorecard.reporting.frames import frame_of
@@ -38,13 +39,20 @@ def points_side_by_side(a: Scorecard, b: Scorecard) -> pd.DataFrame:
 
 def characteristic_changes(a: Scorecard, b: Scorecard) -> pd.DataFrame:
     """A row for each characteristic on either card."""
-    rows = []
+    rows = [(SEGMENT, "changed", nan, nan, told)] if (told := _segment_changes(a, b)) else []
     for name, old, new in _matched(a, b):
         changes = list(_changes(old, new)) if old and new else []
         status = "added" if not old else "removed" if not new else "changed" if changes else "same"
         spreads = [float(np.ptp(c.points)) if c else nan for c in (old, new)]
         rows.append((name, status, *spreads, "; ".join(changes)))
     return frame_of(rows, "characteristic status spread_a spread_b changes")
+
+
+def _segment_changes(a: Scorecard, b: Scorecard) -> str:
+    """Another rule sends applicants to other points, though no table has changed."""
+    before, after = ([(one.name, one.rule) for one in card.segments] for card in (a, b))
+    old, new = ("; ".join(f"{s.name}: {s.where or 'the rest'}" for s in card.segments) or "none" for card in (a, b))
+    return "" if before == after else f"from ({old}) to ({new})"
 
 
 def changes_blocks(frame: pd.DataFrame, a: str = "A", b: str = "B") -> list[Block]:
