@@ -25,7 +25,8 @@ class ConfigText:
     """A config file as it was when it was opened."""
 
     def __init__(self, text: str, folder: Path) -> None:
-        self._text, self._folder = text, folder
+        self._text, self._folder = text.replace("\r\n", "\n"), folder
+        self._line_end = "\r\n" if "\r\n" in text else "\n"
 
     @classmethod
     def read(cls, path: Path) -> "ConfigText":
@@ -45,7 +46,7 @@ class ConfigText:
                 if isinstance(holder, Mapping) and (given := holder.get(key)) and _is_relative(str(given)):
                     _edit(holder, {key: as_seen_from(folder, self._folder / str(given))})
         yaml.dump(document, text := StringIO())
-        return text.getvalue()
+        return text.getvalue().replace("\n", self._line_end)
 
 
 def _is_relative(path: str) -> bool:

@@ -35,8 +35,9 @@ def opened(path, text):
     return load_config(path)
 
 
-def test_without_a_patch_the_text_is_as_it_was_typed():
-    assert ConfigText(TYPED, Path()).edited({}) == TYPED
+@pytest.mark.parametrize("typed", [TYPED, TYPED.replace("\n", "\r\n")])
+def test_without_a_patch_the_text_is_as_it_was_typed(typed):
+    assert ConfigText(typed, Path()).edited({}) == typed
 
 
 @pytest.mark.parametrize(
