@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations, islice
 from math import log
 from typing import Literal
@@ -84,25 +85,29 @@ class Screen:
         strongest = sorted(columns, key=lambda one: -one.iv)[:_SEGMENT_TERMS]
         self._effects = np.column_stack([np.ones(len(fold)), *(self._effect(one.coarse) for one in strongest)])
 
-    def standing_out(self, leads: Sequence[Lead], tried: int) -> list[Lead]:
-        """Of leads of one kind, those that beat chance among `tried` (Bonferroni), and do so without any one fold."""
+    def standing_out(self, leads: Sequence[Lead], tried: int, *, may_be_additive: bool = True) -> list[Lead]:
+        """Of leads of one kind, those that beat chance among `tried` (Bonferroni), and do so without any one fold.
+
+        In a book that is known not to be additive, a formula need only beat the card, and not its columns at their best.
+        """
+        formulas = partial(self._formulas, strong=_STRONG if may_be_additive else 0)
         tests: dict[Kind, Callable[[list[Lead]], tuple[list[Lead], Floats]]] = {
             "cross": self._crosses,
             "segments": self._splits,
         }
         found, waiting = [], iter(leads)
         while batch := list(islice(waiting, _BATCH)):
-            for lead, strengths in zip(*tests.get(batch[0].kind, self._formulas)(batch), strict=True):
+            for lead, strengths in zip(*tests.get(batch[0].kind, formulas)(batch), strict=True):
                 if strengths[-1] >= log(tried / _CHANCE) and strengths.min() >= log(tried / _LUCKY_IN_A_FOLD):
                     found.append(replace(lead, strength=float(strengths[-1])))
         return found
 
-    def _formulas(self, leads: list[Lead]) -> tuple[list[Lead], Floats]:
+    def _formulas(self, leads: list[Lead], strong: float) -> tuple[list[Lead], Floats]:
         both = (self._of_card, self._beyond_columns)
         classes = (Classes.of(lead.values, _FORMULA_RANGES) for lead in leads)
         tallies = np.array([[residuals.tally(one.codes, one.size) for residuals in both] for one in classes])
         (on_card, size), (beyond, _) = evidence.of_classes(tallies[:, 0]), evidence.of_classes(tallies[:, 1])
-        return leads, np.where(size[:, None] >= _STRONG, np.maximum(on_card, beyond), beyond)
+        return leads, np.where(size[:, None] >= strong, np.maximum(on_card, beyond), beyond)
 
     def _crosses(self, leads: list[Lead]) -> tuple[list[Lead], Floats]:
         cells = (lead.parts[0].coarse.codes * np.uint8(_SIZE) + lead.parts[1].coarse.codes for lead in leads)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
 from math import isqrt
 
 import numpy as np
@@ -24,6 +23,8 @@ _LEAST_GAIN, _LEAST_GAIN_OF_LARGE = 0.0005, 0.002
 # Work is counted, never timed, so that every machine gives the same answer.
 _MOST_COLUMNS, _COLUMNS_SQUARED_BY_ROWS = 80, 260_000_000
 _MOST_TRIALS, _LEAST_TRIALS, _TRIALS_BY_ROWS, _PATIENCE = 24, 12, 900_000, 7
+# Pairs and splits come first, since they tell whether the book is additive.
+_KINDS = ("cross", "segments", "duration", "ratio", "difference")
 _KEPT_OF_A_KIND, _MOST_MISSES_OF_SEGMENTS = 40, 2
 
 
@@ -96,6 +97,7 @@ class _Search:
         self.trials, self._progress = trials, progress
         self.steps: list[Trial] = [trials.run(config)]
         self.proposals: list[Proposal] = []
+        self._may_be_additive = True
         self.screened: Counter[str] = Counter()
 
     def ingredients(self, only: str | None = None) -> list[Ingredient]:
@@ -153,12 +155,13 @@ class _Search:
         new = [lead for lead in new if _is_open(lead, now.config)]
         self.screened.update(lead.kind for lead in new)
         screen, found = Screen(now.log_odds, columns, self.trials.rows.outcomes, self.trials.fold), []
-        leads = sorted([*(lead for lead in known if _is_open(lead, now.config)), *new], key=lambda lead: lead.kind)
-        for kind, alike in groupby(leads, key=lambda lead: lead.kind):
-            self._progress(f"Screening: {kind} ({len(batch := list(alike)):,})")
-            found += sorted(screen.standing_out(batch, self.screened[kind]), key=lambda one: -one.strength)[
-                :_KEPT_OF_A_KIND
-            ]
+        leads = [*(lead for lead in known if _is_open(lead, now.config)), *new]
+        for kind in _KINDS:
+            alike = [lead for lead in leads if lead.kind == kind]
+            self._progress(f"Screening: {kind} ({len(alike):,})")
+            best = screen.standing_out(alike, self.screened[kind], may_be_additive=self._may_be_additive)
+            self._may_be_additive &= not best or kind == "duration"
+            found += sorted(best, key=lambda one: -one.strength)[:_KEPT_OF_A_KIND]
         return found
 
 
