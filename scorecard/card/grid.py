@@ -44,6 +44,8 @@ class Side:
         left = [row for row in range(len(self.bins)) if row not in rows]
         if not left:
             return f"any {self.name}"
+        if len(self.bins.groups) > 1 and left[0] == len(rows) == self.bins.ordinary:
+            return f"{self.name} any listed level"
         if left[0] >= self.bins.ordinary and len(rows) > self.bins.ordinary > 0:
             return f"{self.name} not {' or '.join(slot.label for slot in self.slots_of(left))}"
         return f"{self.name} {' or '.join(slot.label for slot in self.slots_of(rows))}"

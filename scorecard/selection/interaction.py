@@ -28,7 +28,7 @@ def interaction_p_value(crossed: Crossed) -> float:
     # The covariance of the surprises, once the additive model has taken its share.
     left = np.diag(variance) - weighted.T @ np.linalg.pinv(weighted @ additive, 1e-10, hermitian=True) @ weighted
     first, second = (_contrasts(side.bins, crossed.margin(n).rows) for n, side in enumerate(crossed.sides))
-    corners, trends, blocks = (np.kron(one, other) for one, other in zip(first, second, strict=True))
+    corners, trends, blocks = (np.kron(one, other).astype(float) for one, other in zip(first, second, strict=True))
     blocks = blocks[blocks @ variance >= _LEAST_VARIANCE]
     tests = _any_one_p(corners, surprise, left), _any_one_p(trends, surprise, left), _all_p(blocks, surprise, left)
     return min(1.0, 3 * min(tests))

@@ -224,3 +224,12 @@ def test_strong_sides_stay_beside_their_cross_with_their_finer_bins():
     frame = pd.DataFrame(np.random.default_rng(1).normal(size=(20_000, 2)).round(2), columns=["a", "b"])
     frame["bad"] = outcomes(-2.3 + 1.2 * frame.a + 0.8 * frame.b + 0.8 * (frame.a > 0) * (frame.b > 0))
     assert set(fit(frame, crosses=BOTH).card.bins) == {"a", "b", "both"}
+
+
+def test_each_segment_has_a_grid_of_its_own():
+    frame = pd.concat([flags().assign(new=1), flags(seed=1, effect=-0.8).assign(new=0)], ignore_index=True)
+    card = fit(frame, crosses=BOTH, segments={"fresh": {"where": "new = 1"}, "old": {}}).card
+    people = pd.DataFrame([{"new": new, "a": a, "b": "yes", "x": 0} for new in (1, 0) for a in (0, 1)])
+    scores = card.score(people).score.tolist()
+    assert scores == [card.score_one(person)["score"] for person in people.to_dict("records")]
+    assert scores[0] > scores[1] + 20 and scores[3] > scores[2] + 20

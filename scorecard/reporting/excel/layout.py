@@ -8,7 +8,7 @@ from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from scorecard.reporting.document import Block, Figures, TableBlock, rows_of
+from scorecard.reporting.document import Block, Figures, GridBlock, TableBlock, rows_of
 from scorecard.values.wording import width
 
 POINTS_PER_LETTER = 5.25
@@ -34,6 +34,8 @@ def _needs(block: Block) -> list[int]:
     if isinstance(block, Figures):
         rows = [(figure.label, figure.format(figure.value), "") for figure in block.figures]
         return [max(map(width, column)) + 3 for column in zip(*rows, strict=True)]
+    if isinstance(block, GridBlock):
+        return [0, *_needs(TableBlock(block.frame, block.columns))]
     if isinstance(block, TableBlock):
         values = rows_of(block.frame, block.columns)
         return [

@@ -83,7 +83,7 @@ def _topic(candidate: Candidate, rows: pd.DataFrame, columns: list[TableColumn],
             grid_blocks(table.bins, rows["points"].to_numpy())
             or [Charts([_chart(candidate.name, rows, table.bins.in_order)])]
         ),
-        TableBlock(rows, columns, style="bins"),
+        TableBlock(rows, columns, style="bins crossed" if isinstance(candidate, Cross) else "bins"),
         *map(Note, _on_levels(candidate)),
     ]
     return Topic(labelled(candidate.name, candidate.settings.label), SHEET, blocks)

@@ -21,7 +21,7 @@ def grid_blocks(grid: Bins, points: Integers) -> list[Block]:
     note = Note(
         f"Find {down.name} down the side and {across.name} along the top, and take the points where they meet. "
         "Darker cells earn more. Thin cells and those of like risk are merged.",
-        on_page="The small number is the cell’s row in the table below.",
+        on_page="The table below has each cell under its number.",
     )
     return [GridBlock(frame, columns, cells=grid.cells, shades=tuple(map(_shade, share.tolist()))), note]
 
