@@ -87,7 +87,7 @@ def _input_and_characteristic(old: Json) -> tuple[Json, Json]:
     )
     bins |= {"text_codes": [], "ordered": False, "whole": False, "computed": False}
     reading = _filled(new.pop("reading"), missing=[], decimal=".", formatted=False, percent=False, codes=[])
-    reading |= {"date_format": None}
+    reading |= {"date_format": None, "first_year": 1969}
     source = {"name": old["name"], "reading": reading, "extremes": new.pop("extremes"), "special": bins["special"]}
     source |= {"census": None}
     seen = [_filled(r, "joined_to log_odds baseline baseline_bads", evidence=True, neutral=False) for r in old["rows"]]

@@ -67,14 +67,18 @@ class FormulaSteps(Steps[str]):
                 blank = f"IF({cells['is_number']},{self.among(typed, stored)},{blank})"
             value, unread = self.keep((blank, None), otherwise=cells["key"]), "0"
         else:
-            found = cells["number"] if reading.type == "number" else self._date(cells, reading.date_format)
+            found = (
+                cells["number"]
+                if reading.type == "number"
+                else self._date(cells, reading.date_format, reading.first_year)
+            )
             codes = [max(-_HUGE, min(code, _HUGE)) for code in blank_numbers(reading)] or self.blank_days(reading)
             value = self.keep((blank, None), *([(self.among(found, codes), None)] if codes else []), otherwise=found)
             unread = self.keep((blank, 0), (f"ISNUMBER({found})", 0), otherwise=1)
         self.typed[name] = Typed(cells, value, unread)
         return self.typed[name]
 
-    def _date(self, cells: Mapping[str, str], form: str | None) -> str:
+    def _date(self, cells: Mapping[str, str], form: str | None, first_year: int) -> str:
         """Text is read by its shape, and not by DATEVALUE, which goes by the computer's settings."""
         text = self.cell(f"TRIM(LOWER({cells['trimmed']}))")
         shape = self.cell(shape_of(text))
@@ -100,7 +104,8 @@ class FormulaSteps(Steps[str]):
             return self.keep((f"{which}=0", 0), otherwise=f'VALUE(MID({text}&"1",{start},{size}))')
 
         year, month, day = map(number, ("year", "month", "day"))
-        cases = [(f"{which}>0", f"({year}+IF({year}<69,2000,IF({year}<100,1900,0)))*10000+{month}*100+{day}")]
+        century = f"IF({year}<{first_year % 100},2000,IF({year}<100,1900,0))"
+        cases = [(f"{which}>0", f"({year}+{century})*10000+{month}*100+{day}")]
         if form == EXCEL_DAYS:
             cases.append((f'EXACT(LEFT(SUBSTITUTE({shape},",",".")&".",6),"00000.")', f"VALUE(LEFT({text},5))"))
         from_text, typed = self.day(self.keep(*cases), form), cells["input"]

@@ -53,7 +53,11 @@ class PmmlSteps(Steps[Element]):
             codes = [(self.among(number, blank_numbers(reading)), None)] if blank_numbers(reading) else []
             return Read(self.keep((apply("isMissing", number), None), *codes, otherwise=number), key)
         trimmed = rewritten(apply("lowercase", field(name)), LEVEL[:2])
-        text = self.keep((blank, None), otherwise=rewritten(trimmed, (*date_rules(reading.date_format),)), text=True)
+        text = self.keep(
+            (blank, None),
+            otherwise=rewritten(trimmed, (*date_rules(reading.date_format, reading.first_year),)),
+            text=True,
+        )
         digits = apply("replace", text, "^@(.*)", "$1")
         written = self.keep((apply("isMissing", text), None), (apply("matches", text, DAY), digits))
         return Read(self.day(written, reading.date_format), key)

@@ -40,7 +40,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         wordings="\n".join(f"    {number}: {text!r}," for number, text in enumerate(reasons.texts)),
         grades="\n".join(f"    ({grade.score_from}, {grade.name!r})," for grade in card.grades),
         inputs="\n".join(
-            f"    {n!r}: Reading{r.type, r.missing, r.decimal, r.codes, r.date_format},"
+            f"    {n!r}: Reading{r.type, r.missing, r.decimal, r.codes, r.date_format, r.first_year},"
             for n, r in card.readings.items()
         ),
         segments="\n".join(f"    {line}" for line in _segments(card, reasons)),

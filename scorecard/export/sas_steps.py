@@ -84,7 +84,7 @@ class SasSteps(Steps[str]):
 
     def _date(self, name: str, reading: Reading) -> str:
         source, is_day = self.sources[name], quoted(f"/{DAY}/".replace("@", "\\@"))
-        self.lines += _rewrites("_text", date_rules(reading.date_format))
+        self.lines += _rewrites("_text", date_rules(reading.date_format, reading.first_year))
         written = self.keep((f"prxmatch({is_day}, strip(_text))", "input(substr(_text, 2), ?? best32.)"))
         from_text, kind = self.day(written, reading.date_format), f"fmtinfo(vformatn({source}), 'cat')"
         self.lines.append(comment("Only its format tells a SAS date from a time or another number."))

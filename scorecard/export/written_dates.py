@@ -39,7 +39,7 @@ def _layouts(form: str, padded: bool) -> Iterator[Layout]:
     return map(list, product(*map(spellings, filter(None, re.split("(%.)", form)))))
 
 
-def date_rules(form: str | None) -> Iterator[Rewrite]:
+def date_rules(form: str | None, first_year: int) -> Iterator[Rewrite]:
     """From a trimmed text in lower case to a `DAY`."""
     yield Rewrite("^@", "?")
     yield Rewrite(TIME_OF_DAY, "")
@@ -52,7 +52,9 @@ def date_rules(form: str | None) -> Iterator[Rewrite]:
         names |= {f"{name[:3]}(?:{name[3:]})?": number for number, name in enumerate(MONTHS, start=1)}
     yield from (Rewrite(f"^(@[0-9]+)-{name}-", f"$1-{number}-") for name, number in names.items())
     if any(("year", "00") in layout for layout in every):
-        yield from (Rewrite("^@(69|[7-9][0-9])-", "@19$1-"), Rewrite("^@([0-9]{2})-", "@20$1-"))
+        tens, units = divmod(first_year % 100, 10)
+        yield Rewrite(f"^@({tens}[{units}-9]|[{tens + 1}-9][0-9])-", "@19$1-")
+        yield Rewrite("^@([0-9]{2})-", "@20$1-")
     yield from (Rewrite("^(@[0-9]+)-([0-9])-", "$1-0$2-"), Rewrite("^(@.*)-([0-9])$", "$1-0$2"))
     yield Rewrite("^@([0-9]{4})-([0-9]{2})-([0-9]{2})$", "@$1$2$3")
     if form == EXCEL_DAYS:

@@ -71,7 +71,7 @@ def read_cell(value: object, reading: Reading, name: str) -> float | str | None:
             return None
         return level
     if reading.type == "date":
-        return _read_date(read_cell(value, Reading("category", reading.missing), name), reading.date_format, name)
+        return _read_date(read_cell(value, Reading("category", reading.missing), name), reading, name)
     if type(value) is float:
         number = value
     elif (type(value) is int and abs(value) <= EXACT_INTEGERS) or (type(value) is str and _is_plain(value)):
@@ -81,11 +81,11 @@ def read_cell(value: object, reading: Reading, name: str) -> float | str | None:
     return nan if reading.missing and number in missing_numbers(reading.missing, reading.decimal) else number
 
 
-def _read_date(text: float | str | None, form: str | None, name: str) -> float:
+def _read_date(text: float | str | None, reading: Reading, name: str) -> float:
     if not isinstance(text, str) or level_key(text) in BLANK_TOKENS:
         return nan
-    if (day := read_day(text, form)) is None:
-        raise DataError(f"Column '{name}': {quoted(text)} {not_a_date(form)}")
+    if (day := read_day(text, reading.date_format, reading.first_year)) is None:
+        raise DataError(f"Column '{name}': {quoted(text)} {not_a_date(reading.date_format)}")
     return float((day - EPOCH).days)
 
 

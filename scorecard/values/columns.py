@@ -31,6 +31,8 @@ class Reading:
     """The special codes that are text, among numbers."""
     date_format: str | None = None
     """How dates were written, where not as ISO days, which are always read. Their value is the days since 1970."""
+    first_year: int = 1969
+    """The earliest that a year of two digits can mean: 1901 to 1969."""
 
     @property
     def holds_text(self) -> bool:

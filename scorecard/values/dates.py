@@ -72,7 +72,10 @@ def shows_time(form: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def read_day(text: str, form: str | None) -> date | None:
+def read_day(text: str, form: str | None, first_year: int) -> date | None:
     """Any time of day is ignored."""
     form, day = form or DATE_FORMATS[0], re.sub(TIME_OF_DAY, "", text)
-    return parse_day(text if shows_time(form) else day, form) or self_evident_day(day)
+    found = parse_day(text if shows_time(form) else day, form)
+    if found and "%y" in form and found.year >= first_year + 100:
+        return found.replace(year=found.year - 100)
+    return found or self_evident_day(day)

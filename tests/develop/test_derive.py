@@ -225,3 +225,13 @@ def test_a_card_built_from_its_bins_file_and_on_folds_is_the_same(tmp_path):
         "loan / income"
         in pd.read_excel(tmp_path / "scorecard.xlsx", "Points", header=None, engine="openpyxl").to_numpy()
     )
+
+
+def test_a_year_of_birth_in_two_digits_is_in_the_past():
+    derive = {"years": "years_between(date_of_birth, applied)"}
+    short = book().assign(date_of_birth=lambda f: pd.to_datetime(f["date_of_birth"]).dt.strftime("%d-%b-%y"))
+    card, expected = draft(derive, frame=short).card, draft(derive).card
+    assert "years" in card.bins and card.characteristics == expected.characteristics
+    assert [card.score_one(row)["score"] for row in short[:99].to_dict("records")] == [
+        *expected.score(book())["score"][:99]
+    ]

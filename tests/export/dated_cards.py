@@ -54,7 +54,8 @@ def calendar_card(rows=300):
 def formats_card(rows=40):
     """One input in each format, and the days from it to the next."""
     rng, names = np.random.default_rng(0), [f"d{n}" for n in range(len(FORMATS))]
-    inputs = tuple(Input(name, Reading("date", date_format=form)) for name, form in zip(names, FORMATS, strict=True))
+    readings = (Reading("date", date_format=form, first_year=1934) for form in FORMATS)
+    inputs = tuple(map(Input, names, readings))
     gaps = (call("days", Name(one), Name(other)) for one, other in zip(names[::2], names[1::2], strict=True))
     parts = tuple(_last_digit(f"gap {n}", gap, 1 + 3 * n) for n, gap in enumerate(gaps))
 

@@ -29,6 +29,7 @@ from scorecard.values.numbers import BLANK_TOKENS, missing_keys
 Days = NDArray[np.datetime64]
 
 
+_NO_LOAN_ENDS = 2060
 _WAY_OUT = "Correct it, or say how dates are written in data.date_format, such as %d/%m/%Y."
 
 
@@ -41,9 +42,24 @@ def input_reading(table: Table, header: str, usual: Reading, rows: Rows = None) 
     """Of another column than data.date. The format of that one, or `data.date_format`, serves if it reads them all."""
     if form := table.options.date_format or usual.date_format:
         with suppress(DataError):
-            read_dates(table, header, given := replace(usual, date_format=form), rows, flag_first=False)
-            return given
-    return replace(usual, date_format=_only_format(table, header, rows))
+            return _with_century(table, header, replace(usual, date_format=form), rows)
+    return _with_century(table, header, replace(usual, date_format=_only_format(table, header, rows)), rows)
+
+
+def _with_century(table: Table, header: str, reading: Reading, rows: Rows) -> Reading:
+    """62 is a year of birth, not 2062. The century then turns in the longest stretch of years that no row has."""
+    days = read_dates(table, header, reading, rows, flag_first=False).values[slice(None) if rows is None else rows > 0]
+    if "%y" not in (reading.date_format or ""):
+        return reading
+    years = np.unique(
+        days[~np.isnan(days)].astype(np.int64).astype("datetime64[D]").astype("datetime64[Y]").astype(int)
+    )
+    short = np.unique([0, *((years + 1970) % 100)])
+    if not ((years + 1970 >= _NO_LOAN_ENDS) & (years + 1970 < reading.first_year + 100)).any():
+        return reading
+    short = short[short < reading.first_year % 100]
+    widest = int(np.diff(short).argmax())
+    return replace(reading, first_year=1900 + int(short[widest] + short[widest + 1] + 1) // 2)
 
 
 def _only_format(table: Table, header: str, rows: Rows) -> str | None:
@@ -94,7 +110,7 @@ def read_dates(
     forms = [*filter(None, [flag_first and table.options.date_format]), reading.date_format]
     cells, texts = day_texts(table, header, keep_time=any(form and shows_time(form) for form in forms))
     texts = ["" if level_key(text) in missing_keys(reading.missing) else text for text in texts]
-    read = (next(filter(None, (read_day(text, form) for form in forms)), None) for text in texts)
+    read = (next(filter(None, (read_day(text, form, reading.first_year) for form in forms)), None) for text in texts)
     days = np.array(list(read), "datetime64[D]")
     refused = np.isnat(days) & np.array([bool(text) for text in texts], bool)
     if (position := first_row(cells.spread(refused, False), rows)) is not None:

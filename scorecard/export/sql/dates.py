@@ -64,7 +64,7 @@ def read_date(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Read:
     )
     steps += [{text: text, mask: one} for one in masks]
     # Like the toolkit, it takes ISO days of any year and quarters whatever the format.
-    branches = [] if form == EXCEL_DAYS else list(_layouts(dialect, form, text, mask, "2199"))
+    branches = [] if form == EXCEL_DAYS else list(_layouts(dialect, form, text, mask, "2199", reading.first_year))
     branches += [next(_layouts(dialect, _ISO, text, mask))]
     branches += [branch for quarter in _QUARTERS for branch in _layouts(dialect, quarter, text, mask, "2099")]
     steps.append({text: text, digits: case(branches)})
@@ -101,7 +101,9 @@ def _text(dialect: Dialect, reading: Reading, cell: str, text: str) -> list[Step
     return [{text: step} for step in (*steps, case([(blank, "NULL") for blank in blanks], text))]
 
 
-def _layouts(dialect: Dialect, form: str, text: str, mask: str, last_year: str = "") -> Iterator[tuple[str, str]]:
+def _layouts(
+    dialect: Dialect, form: str, text: str, mask: str, last_year: str = "", first_year: int = 1969
+) -> Iterator[tuple[str, str]]:
     """For each look that a day in this format can have: the test for it, and the day as eight digits."""
     parts = re.findall("%.|.", re.sub(r"(?:,? +|[Tt:_])(?:%[HI]:%M|%X).*", "", form))
     if unknown := [part for part in parts if len(part) > 1 and part not in _LOOKS]:
@@ -120,7 +122,8 @@ def _layouts(dialect: Dialect, form: str, text: str, mask: str, last_year: str =
             elif part == "%q":
                 found["month"] = case(((f"'{n}'", f"'{3 * n - 2:02}'") for n in range(1, 5)), "'00'", own)
             elif part == "%y":
-                found["year"] = concat(dialect, f"CASE WHEN {own} < '69' THEN '20' ELSE '19' END", own)
+                century = f"CASE WHEN {own} < '{first_year % 100:02}' THEN '20' ELSE '19' END"
+                found["year"] = concat(dialect, century, own)
             elif part == "%Y":
                 found["year"] = own
                 tests += [f"{own} BETWEEN '1900' AND '{last_year}'"] * bool(last_year)

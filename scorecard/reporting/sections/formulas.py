@@ -39,4 +39,9 @@ def _conventions(card: Scorecard) -> list[str]:
         "A duration runs from the first date to the second, in completed units.": bool(used & {"days", "months"}),
         f"Work to {DECIMALS} decimals.": any(side.bins.computed for side in card.sides),
     }
+    for one in card.inputs:
+        century = (
+            f"In {one.name}, a year of two digits is from {one.reading.first_year} to {one.reading.first_year + 99}."
+        )
+        sentences[century] = "%y" in (one.reading.date_format or "")
     return [sentence for sentence, applies in sentences.items() if applies]
