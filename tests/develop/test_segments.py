@@ -267,6 +267,6 @@ def test_the_tutorials_card_with_all_three_is_reproduced_by_its_audit_and_bins_f
     card = scorecard.build(config, tmp_path / "out", audit_data=tmp_path / "audit.csv").card
     assert card.segments and card.formulas and any(len(c.sides) == 2 for c in card.characteristics)
     columns = ["application_id", "score", "segment"]
-    assert pd.read_csv(tmp_path / "audit.csv")[columns].equals(card.score(loans)[columns])
+    assert pd.read_csv(tmp_path / "audit.csv")[columns].to_dict("list") == card.score(loans)[columns].to_dict("list")
     again = scorecard.Workbench(config).fit(bins=tmp_path / "out/bins.yaml")
     assert again.card.characteristics == card.characteristics

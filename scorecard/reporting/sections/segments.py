@@ -59,7 +59,7 @@ def rules(build: Build) -> list[Block]:
     )
     columns = columns_of("segment rule share characteristics", strong="segment", share="Share of development")
     return [
-        Paragraph(text, "First find the applicant’s segment."),
+        Paragraph(text, "Find the applicant’s segment."),
         TableBlock(table_of(build, "segment_rules"), columns),
     ]
 
