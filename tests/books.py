@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 from contextlib import chdir, nullcontext, redirect_stderr, redirect_stdout
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
@@ -123,6 +124,9 @@ def printed_row(table, cell):
     return row
 
 
+_parsed = cache(json.loads)
+
+
 def printed_cell(table, person):
     """The one row of a cross whose `values` hold both of the applicant's."""
 
@@ -136,7 +140,7 @@ def printed_cell(table, person):
         text = person[name].strip().lower()
         if not text:
             return part["kind"] == "missing"
-        if any(lists(one, text) for row in table for one in json.loads(row["values"])[name]):
+        if any(lists(one, text) for row in table for one in _parsed(row["values"])[name]):
             return lists(part, text)
         if part["kind"] != "range":
             return part["kind"] == "other"
@@ -146,7 +150,7 @@ def printed_cell(table, person):
     (row,) = [
         row
         for row in table
-        if all(any(takes(part, name) for part in parts) for name, parts in json.loads(row["values"]).items())
+        if all(any(takes(part, name) for part in parts) for name, parts in _parsed(row["values"]).items())
     ]
     return row
 

@@ -27,6 +27,15 @@ def files_in(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def with_derived(loan):
+    """The loan book's formulas, worked out by hand."""
+    ratio, months = loan["income"] and int(loan["amount"]) / int(loan["income"]), ""
+    if loan["first_credit_on"]:
+        start, end = ([int(part) for part in loan[name].split("-")] for name in ("first_credit_on", "applied_on"))
+        months = 12 * (end[0] - start[0]) + end[1] - start[1] - (end[2] < start[2])
+    return loan | {"loan_to_income": str(ratio), "months_on_file": str(months)}
+
+
 @pytest.mark.parametrize(("example", "data"), [("german", "german.csv"), ("loan_book", "loan_book.csv.gz")])
 def test_adding_up_the_printed_points_gives_the_products_score(example, data, tmp_path):
     built = run("build", EXAMPLES / f"{example}.yaml", "-o", tmp_path)
@@ -35,6 +44,7 @@ def test_adding_up_the_printed_points_gives_the_products_score(example, data, tm
     assert run("score", tmp_path / "scorecard.json", EXAMPLES / data, "-o", tmp_path / "scores.csv").returncode == 0
 
     applicants = pd.read_csv(EXAMPLES / data, dtype=str, keep_default_na=False).to_dict("records")
+    applicants = list(map(with_derived, applicants)) if example == "loan_book" else applicants
     by_hand = score_by_hand(tmp_path / "tables/points.csv", applicants)
     assert pd.read_csv(tmp_path / "scores.csv").score.tolist() == by_hand
     assert scorecard.load(tmp_path).score(pd.read_csv(EXAMPLES / data)).score.tolist() == by_hand
