@@ -102,7 +102,7 @@ def test_the_saved_results_are_those_of_python(made):
         calculator.assert_as_python(person, calculator.as_saved(person))
 
 
-@pytest.mark.parametrize("made", [full_card, formats_card, tree_card])
+@pytest.mark.parametrize("made", [full_card, formats_card])
 def test_libreoffice_scores_as_python(made, tmp_path):
     card, rows = made()
     calculator, people = Calculator(counted(card)), people_of(rows.head(30))

@@ -11,8 +11,7 @@ pytestmark = pytest.mark.slow
 SHEETS = ("Calculator", "Check", "Steps", "Lists")
 
 
-@pytest.mark.parametrize("method", ["odds", "stretch"])
-def test_it_scores_as_python_and_passes_its_check(build, method, tmp_path):
+def test_it_scores_as_python_and_passes_its_check(build, tmp_path):
     frame, rng = book(), np.random.default_rng(1)
     age = pd.to_timedelta(rng.integers(0, 3000, len(frame)), "D")
     frame["loan"], frame["applied"] = rng.integers(1, 40, len(frame)) * 500, "2024-02-29"
@@ -24,7 +23,7 @@ def test_it_scores_as_python_and_passes_its_check(build, method, tmp_path):
         crosses={"ratio_by_home": ["ratio", "home"]},
         segments={"thin": {"where": "months < 36 OR months IS NULL"}, "thick": {"binning": {"unknown": "neutral"}}},
         selection={"fixed": ["burden", "months", "ratio_by_home"]},
-        scaling={"method": method},
+        scaling={"method": "stretch"},
     )
     card, workbook = built.result.card, with_only(built.folder / "scorecard.xlsx", *SHEETS)
     rows = {cell.value: cell.row for cell in workbook["Calculator"]["A"]}

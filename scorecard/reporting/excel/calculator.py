@@ -43,8 +43,9 @@ _NOTES = (
     "An empty cell is a blank, not 0. A level may be picked from its list or typed, in any case; one that is not "
     "listed takes (other). An input is flagged if it takes (other) or a bin with no evidence, lies far outside "
     "the range seen in development, or puts the applicant outside the card's population.",
-    "The points and the cuts are read from the Points sheet. The steps between are on the hidden sheets Steps and "
-    "Lists. A preview shows the example only: to score another applicant, open the file and enable editing.",
+    "The points, and the cuts of all but a cross, are read from the Points sheet. The steps between are on the hidden "
+    "sheets Steps and Lists. A preview shows the example only: to score another applicant, open the file and enable "
+    "editing.",
 )
 
 
