@@ -15,6 +15,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
+from scorecard.card.reasons import ReasonOrder
 from scorecard.export.options import ExportOptions
 from scorecard.export.sql import export
 from tests.outside import need, need_package
@@ -121,7 +122,8 @@ def as_arrow(columns):
 def scored(database, card, frame, types=None):
     """Every column that the export can give, in the order of the first, which is the id."""
     database.load(frame, types)
-    result = database.run(export(card, ExportOptions(database.dialect, **EVERYTHING)))
+    held = {"pd": bool(card.pd_scale), "grade": bool(card.grades), "reasons": bool(ReasonOrder.of(card).texts)}
+    result = database.run(export(card, ExportOptions(database.dialect, points=True, **held)))
     return result.sort_values(result.columns[0], kind="stable", ignore_index=True)
 
 
@@ -134,10 +136,13 @@ def assert_equals_python(database, card, frame, types=None, read_as=None):
     expected = card.score(read_as, points=True, accept_drift=True).drop(columns="flags")
     expected = expected.sort_values(expected.columns[0], kind="stable", ignore_index=True)
     result = scored(database, card, frame, types)
-    assert list(result) == list(expected)
-    for name in reversed(list(expected.drop(columns="pd"))):
+    lacking = ["pd"] * (not card.pd_scale) + ["grade"] * (not card.grades)
+    lacking += [] if ReasonOrder.of(card).texts else [f"reason_{place}" for place in "1234"]
+    assert list(result) == list(expected.drop(columns=lacking))
+    for name in reversed([name for name in result if name != "pd"]):
         np.testing.assert_array_equal(result[name].to_numpy(), expected[name].to_numpy(), err_msg=name)
-    np.testing.assert_allclose(result["pd"], expected["pd"], rtol=1e-12, atol=1e-300)
+    if card.pd_scale:
+        np.testing.assert_allclose(result["pd"], expected["pd"], rtol=1e-12, atol=1e-300)
 
 
 @contextmanager

@@ -1,8 +1,11 @@
 """Cards of one characteristic, on which every row of the table has its own points."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from scorecard.card.bins import Bins
+from scorecard.card.inputs import Input
 from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Grade
 from scorecard.card.source import Source
@@ -32,3 +35,11 @@ def with_names(card, *names):
 
 def column(*values):
     return pd.DataFrame({"id": range(len(values)), "x": pd.Series(values, dtype=object)})
+
+
+def formula_card(expression, bins, **readings):
+    card = card_of(bins)
+    derived = replace(card.characteristics[0], name="derived", expression=expression)
+    return replace(
+        card, inputs=tuple(map(Input, readings, readings.values())), characteristics=(derived,), source=Source()
+    )

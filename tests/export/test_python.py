@@ -1,14 +1,17 @@
 import pickle
 import subprocess
 import sys
+from datetime import date
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pytest
+from tests.export.random_trees import tree_card
 
 from scorecard import export_card, fit
-from tests.export.cards import PUBLIC_SETS, random_book, random_card
+from tests.export.cards import PUBLIC_SETS, full_card, random_book, random_card
+from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
 from tests.export.proof import CODES, NO_NUMBERS, REASONS, assert_scores_as_the_card, cases, edge_card, telling_rows
 
 DRIVER = """
@@ -29,7 +32,7 @@ def check_in_a_bare_interpreter(card, rows, folder):
     found[REASONS] = [(reasons + [""] * 4)[:4] for reasons in found["reasons"]]
     found[CODES] = [(codes + [""] * 4)[:4] for codes in found["reason_codes"]]
     found["flags"] = found["flags"].map(";".join)
-    assert_scores_as_the_card(found, card, rows, also=["flags", *points])
+    assert_scores_as_the_card(found, card, rows, also=["flags", *points, *["segment"] * bool(card.segments)])
 
 
 def loaded(card):
@@ -88,3 +91,18 @@ def test_far_values_and_the_first_rule_that_leaves_an_applicant_out_are_flagged(
         wanted = card.score(given, accept_drift=True)["flags"].tolist()
         assert [";".join(score(row)["flags"]) for row in given.to_dict("records")] == wanted
         assert {"x0", "x1", "x2", *given.columns.intersection(["staff"])} <= set(";".join(wanted).split(";"))
+
+
+@pytest.mark.parametrize("case", [full_card, tree_card, calendar_card, formats_card])
+def test_formulas_crosses_and_segments_score_as_the_card(case, tmp_path):
+    check_in_a_bare_interpreter(*case(), tmp_path)
+
+
+def test_dates_of_any_type_are_read_and_other_text_is_refused():
+    card, _ = calendar_card()
+    score, expected = loaded(card)["score"], card.score_one({"from": "2020-01-31", "to": "2021-03-01"})["score"]
+    for day in (date(2020, 1, 31), pd.Timestamp("2020-01-31 23:59"), np.datetime64("2020-01-31T10:00")):
+        assert score({"from": day, "to": "2021-03-01"})["score"] == expected
+    for text in NO_DATES:
+        with pytest.raises(ValueError, match=r"Column 'from': .* is not a date"):
+            score({"from": text, "to": None})

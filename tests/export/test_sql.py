@@ -7,15 +7,18 @@ import pytest
 import sqlglot
 from sqlglot import exp
 
+from scorecard.card.bins import Bins
 from scorecard.errors import ConfigError
 from scorecard.export.options import ExportOptions
 from scorecard.export.pack import applicants
 from scorecard.export.sql import export
 from scorecard.export.sql.dialects import DIALECTS
+from scorecard.values.columns import Reading
+from scorecard.values.expressions import Name, call
 from tests.card.made import made_of, renamed
-from tests.export.cards import random_card
+from tests.export.cards import full_card, random_card
 from tests.export.databases import EVERYTHING, open_database
-from tests.export.sql_cards import level_card, number_card, with_names
+from tests.export.sql_cards import formula_card, level_card, number_card, with_names
 
 
 def parsed(card, dialect, **options):
@@ -171,3 +174,16 @@ def test_no_cast_to_a_number_is_guarded_by_and_alone(dialect):
             assert not re.search("TO_BINARY", both.sql())
             strict = [cast for cast in both.find_all(exp.Cast) if not isinstance(cast, exp.TryCast)]
             assert not any(cast.is_type(*exp.DataType.REAL_TYPES) for cast in strict)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_formulas_crosses_and_segments_parse_in_every_dialect(dialect):
+    card, _ = full_card()
+    names = [name.lower() for name in parsed(card, dialect, **EVERYTHING).named_selects]
+    assert names[-len(card.by_plain_name) - 1 :] == ["segment", *(f"points_{name}" for name in card.by_plain_name)]
+
+
+def test_a_date_format_that_sql_cannot_read_is_refused():
+    card = formula_card(call("days", Name("x"), Name("x")), Bins("number"), x=Reading("date", date_format="%Y-%j"))
+    with pytest.raises(ConfigError, match="cannot read the %j"):
+        export(card, ExportOptions())

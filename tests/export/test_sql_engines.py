@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache
 from itertools import product
@@ -10,17 +11,24 @@ from math import inf, nan
 import numpy as np
 import pandas as pd
 import pytest
+from tests.export.random_trees import tree_card
 
+from scorecard.card.bins import Bins
 from scorecard.card.scale import Scale
 from scorecard.errors import ConfigError, DataError
 from scorecard.export.options import ExportOptions
 from scorecard.export.pack import applicants
 from scorecard.export.sql import export
+from scorecard.values.columns import Reading
+from scorecard.values.dates import DATE_FORMATS
+from scorecard.values.expressions import Constant, Name, call
+from scorecard.values.parsing import MAX_DEPTH
 from tests.card.made import made_of, renamed
-from tests.export.cards import AWKWARD_LEVELS, PUBLIC_SETS, public_card, random_card
+from tests.export.cards import AWKWARD_LEVELS, PUBLIC_SETS, full_card, public_card, random_card
 from tests.export.databases import EVERYTHING, assert_equals_python, open_database, quoted, scored
+from tests.export.dated_cards import NO_DATES, calendar_card, written
 from tests.export.proof import bare_card, edge_card, telling_rows
-from tests.export.sql_cards import column, level_card, number_card, with_names
+from tests.export.sql_cards import column, formula_card, level_card, number_card, with_names
 
 
 @pytest.fixture(scope="module")
@@ -315,3 +323,101 @@ def test_an_absent_column_is_an_error(database):
 def test_shared_codes_and_the_wordings_of_rows(database):
     card = edge_card()[0]
     assert_equals_python(database, card, applicants(card))
+
+
+def test_segments_crosses_and_every_operator(database):
+    card, rows = full_card()
+    assert_equals_python(
+        database, card, pd.concat([rows, applicants(card)]).reset_index(drop=True).assign(id=lambda own: own.index)
+    )
+
+
+def test_random_formulas(database):
+    assert_equals_python(database, *tree_card())
+
+
+@pytest.mark.parametrize("operator", ["add", "subtract", "multiply", "divide"])
+def test_arithmetic_past_the_range_of_a_double_stops_no_query(database, operator):
+    sizes = [0.0, 5e-324, 1e-200, 0.5, 3.0, 1e200, 1e308, inf]
+    frame = pd.DataFrame(product([*sizes, *(-size for size in sizes), nan], repeat=2), columns=["x", "y"])
+    tree = call(operator, call("amount", Name("x")), call("amount", Name("y")))
+    bins = Bins("number", (-1e305, -1.0, 0.0, 1.0, 1e305), computed=True)
+    assert_equals_python(database, formula_card(tree, bins, x=Reading("number"), y=Reading("number")), frame)
+
+
+def test_whole_numbers_never_divide_as_integers(database):
+    one_or_three = call("case", call("less", Name("x"), 2), 1, 3)
+    for tree in (call("divide", Name("x"), 2), call("divide", one_or_three, 2), call("divide", 3, Name("x"))):
+        card = formula_card(tree, Bins("number", (0.5, 1.5), computed=True), x=Reading("number"))
+        assert_equals_python(database, card, column(0, 1, 2, 3, 4, None), {"x": "BIGINT"})
+
+
+def test_days_and_completed_months_at_month_ends_and_backwards(database):
+    assert_equals_python(database, *calendar_card())
+
+
+def day_card(form=None, missing=()):
+    """Its score tells a day from its neighbours."""
+    days = call("days", Constant(0.0, "date"), Name("x"))
+    rest = call("subtract", days, call("multiply", call("trunc", call("divide", days, 37)), 37))
+    bins = Bins("number", tuple(map(float, range(-36, 37))), computed=True)
+    return formula_card(rest, bins, x=Reading("date", missing, date_format=form))
+
+
+@pytest.mark.parametrize("kind", ["DATE", "TIMESTAMP"])
+def test_stored_dates_are_read_whatever_the_format_of_the_card(database, kind):
+    days = ["2020-02-29", "1999-12-31", "2021-03-04", "1980-01-01"]
+    frame = column(*(day + " 23:59:59" * (kind == "TIMESTAMP") for day in days), None)
+    if database.dialect == "postgresql":
+        database.connection.execute("SET DateStyle = 'SQL, MDY'")
+    for form in (None, "%d/%m/%Y", "%Y%m%d"):
+        assert_equals_python(database, day_card(form, ("1980-01-01",)), frame, {"x": kind})
+
+
+def test_dates_as_text_in_each_format(database):
+    days = [date(1970, 1, 1) + timedelta(int(n)) for n in np.random.default_rng(0).integers(30_000, size=30)]
+    for form in [*DATE_FORMATS[:: 1 if database.dialect == "sqlite" else 16], "excel", "%d.%m.%Y %H:%M"]:
+        texts = [written(day, form) for day in [*days, date(2000, 2, 29)]]
+        texts += [f" {texts[0].upper()} ", "2020-02-29", "2021Q3", "N/A", None]
+        texts += [texts[1] + time for time in (" 9:30 PM", "T23:59:59Z", ", 10:00") if "%H" not in form]
+        assert_equals_python(database, day_card(form), column(*texts))
+    assert_equals_python(database, day_card("%d/%m/%Y"), column("1/2/2020", "01/2/2020", "1/12/2020"))
+
+
+@pytest.mark.parametrize("kind", ["BIGINT", "DOUBLE PRECISION"])
+def test_dates_and_levels_stored_as_numbers(database, kind):
+    number = int if kind == "BIGINT" else float
+    start = formula_card(
+        call("left", Name("x"), 3), Bins("category", groups=(("12",), ("123",))), x=Reading("category")
+    )
+    for card, values in (
+        (day_card("%Y%m%d", ("0",)), [20200229, 19991231, 0]),
+        (day_card("excel"), [25569, 43890, 73050]),
+        (start, [12, 123, 12345678, 120]),
+    ):
+        assert_equals_python(database, card, column(*map(number, values), None), {"x": kind})
+
+
+def test_two_columns_are_compared_as_levels(database):
+    tree = call("case", call("equal", Name("x"), Name("y")), "é", "e")
+    card = formula_card(tree, Bins("category", groups=(("é",), ("e",))), x=Reading("category"), y=Reading("category"))
+    levels = ["École", "école ", "ecole", "МОСКВА", "москва", "7", "7.00", "70", None]
+    assert_equals_python(database, card, pd.DataFrame(product(levels, repeat=2), columns=["x", "y"]))
+
+
+def test_text_that_cannot_be_read_is_no_blank_to_a_formula_or_a_segment(database):
+    card, rows = full_card()
+    wrong = [{"opened": text} for text in (*NO_DATES, "31/04/2020", "29/02/2100", "1/1/20")] + [{"b": "12abc"}]
+    frame = pd.DataFrame([rows.iloc[0].to_dict() | change for change in wrong]).astype({"a": float})
+    for row in frame.to_dict("records"):
+        with pytest.raises(DataError):
+            card.score_one(row)
+    assert scored(database, card, frame).iloc[:, 1:].isna().all(axis=None)
+
+
+def test_a_formula_as_deep_as_may_be_written_runs(database):
+    tree = call("months", Name("x"), Constant(0.0, "date"))
+    for _ in range(MAX_DEPTH + 5):
+        tree = call("add", tree, 1)
+    card = formula_card(tree, Bins("number", (30.0,), computed=True), x=Reading("date", date_format="%Y%m%d"))
+    assert_equals_python(database, card, column("19700101", "19710101", None))

@@ -1,0 +1,81 @@
+"""The test pack: made-up applicants who hit every row of the table and both sides of every cut."""
+
+from math import nan
+
+import numpy as np
+import pandas as pd
+
+from scorecard.arrays import Integers
+from scorecard.card.reasons import by_code
+from scorecard.card.scorecard import Scorecard
+from scorecard.errors import DriftError
+from scorecard.export.grammar import unlike
+from scorecard.export.pack.cells import cells_for
+from scorecard.export.pack.search import Search
+from scorecard.values.expressions import Name, Value
+from scorecard.values.levels import level_key
+
+EXPECTED = "expected_"
+_MOST_DOUBLINGS = 4
+
+
+def applicants(card: Scorecard) -> pd.DataFrame:
+    if not card.segments and all(c.expression == Name(c.name) for c in card.characteristics):
+        return _frame(card, _walk(card))
+    search = Search(card)
+    rows = search.telling()
+    for _ in range(_MOST_DOUBLINGS):
+        try:
+            card.score(_frame(card, rows))
+            break
+        except DriftError:
+            # So many odd applicants look like a broken feed, until ordinary ones outnumber them.
+            rows += search.ordinary(len(rows))
+    return _frame(card, rows)
+
+
+def _frame(card: Scorecard, rows: list[dict[str, Value]]) -> pd.DataFrame:
+    frame = pd.DataFrame([*rows, dict.fromkeys(card.readings)], columns=list(card.readings))
+    text = pd.StringDtype(na_value=nan)  # Before pandas 3, "str" would spell a blank as None.
+    frame = frame.astype({n: text if r.holds_text or r.type == "date" else float for n, r in card.readings.items()})
+    frame.insert(0, id_column(card), np.arange(1, len(frame) + 1))
+    return frame
+
+
+def _walk(card: Scorecard) -> list[dict[str, Value]]:
+    """One value at a time departs from an applicant in the middle of the range, so the cap hides no fault."""
+    inputs = [(card.input_of(c), c.bins) for c in card.characteristics]
+    values = {source.name: list(dict.fromkeys(cells_for(bins, source.reading))) for source, bins in inputs}
+    points = {name: _points(card, name, own) for name, own in values.items()}
+    base, shortfall = {}, (card.score_min + card.score_max) / 2 - sum(p.mean() for p in points.values())
+    for name, earned in points.items():
+        nearest = int(np.abs(earned - earned.mean() - shortfall).argmin())
+        base[name], shortfall = values[name][nearest], shortfall - earned[nearest] + earned.mean()
+    rows = [base | {name: value} for name, own in values.items() for value in own]
+    worst, best = (
+        {name: own[int(end(points[name]))] for name, own in values.items()} for end in (np.argmin, np.argmax)
+    )
+    for members in by_code(card.characteristics).values():
+        if len(members) > 1 or any(row.wording for row in members[0].rows):
+            # With the best of all else, so that no other reason crowds out its sum or its wordings.
+            names = [card.input_of(c).name for c in members]
+            middle = best | {name: base[name] for name in names}
+            rows += [middle | {name: value} for name in names for value in values[name]]
+            rows.append(best | {name: worst[name] for name in names})
+    return [*rows, worst, best]
+
+
+def _points(card: Scorecard, name: str, values: list[Value]) -> Integers:
+    alone = pd.DataFrame(dict.fromkeys(card.readings) | {name: values})
+    return card.score(alone, points=True, accept_drift=True)[f"points_{name}"].to_numpy()
+
+
+def id_column(card: Scorecard) -> str:
+    return card.source.id or unlike({level_key(name) for name in card.readings}, "row")
+
+
+def with_expected(card: Scorecard) -> pd.DataFrame:
+    """The applicants, and what they must get."""
+    frame = applicants(card)
+    expected = card.score(frame, points=True, accept_drift=True).iloc[:, 1:].add_prefix(EXPECTED)
+    return frame.join(expected, rsuffix="_")
