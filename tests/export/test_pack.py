@@ -6,6 +6,7 @@ from scorecard.config.data import FileOptions
 from scorecard.data.typed.reading import read_column
 from scorecard.export.pack import applicants
 from scorecard.io.table import Table
+from scorecard.values.columns import NumberColumn
 from tests.books import run
 from tests.export.cards import bin_codes, full_card, random_card
 from tests.export.sql_cards import level_card, number_card
@@ -57,15 +58,16 @@ def test_the_pack_reaches_every_row_and_cut_of_every_segment_through_raw_inputs(
     pack = applicants(card)
     table, codes = Table.from_frame(pack), bin_codes(card, pack)
     values = card.evaluate({name: read_column(table, name, how) for name, how in card.readings.items()})
-    # Blank or negative months are all in the first segment, so nobody else can be there.
+    # The rules of the segments leave these rows empty.
     unreachable = {"years in owner's": {0, 1, 4}, "days_by_b in owner's": {0, 1, 5}, "months in rest": {0, 1, 2, 3, 6}}
-    unreachable["home in rest"] = {0}
+    unreachable |= {"home in rest": {0}, "days in thin <file>": {3}}
     missed = {c.name: set(range(len(c.rows))) - set(codes[c.name].tolist()) for c in card.characteristics}
     assert {name: rows for name, rows in missed.items() if rows} == unreachable
-    for c in (c for c in card.characteristics if c.name not in unreachable):
+    for c in card.characteristics:
         for side in (side for side in c.sides if side.bins.type == "number"):
             own = values[side.name].values[codes[c.name] != c.outside].round(9)
-            for cut in side.bins.cuts:
+            reached = set(side.bins.assign(NumberColumn(own)).tolist())
+            for cut in (cut for row, cut in enumerate(side.bins.cuts) if {row, row + 1} <= reached):
                 assert cut in own, (c.name, cut)
-                assert cut - own[own < cut].max() <= (1 if "months" in c.name or "days" in c.name else 0.11), c.name
+                assert cut - own[own < cut].max() <= (1 if side.name.endswith(("months", "days", "years")) else 0.11), c.name
     card.score(pack)

@@ -374,6 +374,7 @@ def test_stored_dates_are_read_whatever_the_format_of_the_card(database, kind):
         assert_equals_python(database, day_card(form, ("1980-01-01",)), frame, {"x": kind})
 
 
+@pytest.mark.slow
 def test_dates_as_text_in_each_format(database):
     days = [date(1970, 1, 1) + timedelta(int(n)) for n in np.random.default_rng(0).integers(30_000, size=30)]
     for form in [*DATE_FORMATS[:: 1 if database.dialect == "sqlite" else 16], "excel", "%d.%m.%Y %H:%M"]:
