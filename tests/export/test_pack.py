@@ -69,5 +69,7 @@ def test_the_pack_reaches_every_row_and_cut_of_every_segment_through_raw_inputs(
             reached = set(side.bins.assign(NumberColumn(own)).tolist())
             for cut in (cut for row, cut in enumerate(side.bins.cuts) if {row, row + 1} <= reached):
                 assert cut in own, (c.name, cut)
-                assert cut - own[own < cut].max() <= (1 if side.name.endswith(("months", "days", "years")) else 0.11), c.name
+                assert cut - own[own < cut].max() <= (1 if side.name.endswith(("months", "days", "years")) else 0.11), (
+                    c.name
+                )
     card.score(pack)

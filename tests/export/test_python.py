@@ -7,12 +7,12 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pytest
-from tests.export.random_trees import tree_card
 
 from scorecard import export_card, fit
 from tests.export.cards import PUBLIC_SETS, full_card, random_book, random_card
 from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
 from tests.export.proof import CODES, NO_NUMBERS, REASONS, assert_scores_as_the_card, cases, edge_card, telling_rows
+from tests.export.random_trees import tree_card
 
 DRIVER = """
 import pickle, runpy, sys

@@ -11,7 +11,6 @@ from math import inf, nan
 import numpy as np
 import pandas as pd
 import pytest
-from tests.export.random_trees import tree_card
 
 from scorecard.card.bins import Bins
 from scorecard.card.scale import Scale
@@ -28,6 +27,7 @@ from tests.export.cards import AWKWARD_LEVELS, PUBLIC_SETS, full_card, public_ca
 from tests.export.databases import EVERYTHING, assert_equals_python, open_database, quoted, scored
 from tests.export.dated_cards import NO_DATES, calendar_card, written
 from tests.export.proof import bare_card, edge_card, telling_rows
+from tests.export.random_trees import tree_card
 from tests.export.sql_cards import column, formula_card, level_card, number_card, with_names
 
 

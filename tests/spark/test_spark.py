@@ -14,7 +14,7 @@ from scorecard.counts import tallies
 from scorecard.spark.session import spark_errors
 from scorecard.spark.sources import _runs
 from tests.books import book, outcomes, settings
-from tests.export.cards import PUBLIC_SETS, random_card
+from tests.export.cards import PUBLIC_SETS, full_card, random_card
 from tests.export.databases import Spark, assert_equals_python
 from tests.export.proof import telling_rows
 
@@ -244,3 +244,7 @@ def test_derived_characteristics_are_built_and_scored_as_in_memory(spark):
     assert_alike(scorecard.fit(rows, config), in_memory)
     scores = in_memory.card.score(rows).toArrow()["score"].to_pylist()
     assert scores == in_memory.card.score(frame)["score"].tolist()
+
+
+def test_the_spark_sql_export_equals_python_with_segments_formulas_and_crosses(spark):
+    assert_equals_python(Spark(spark), *full_card())

@@ -1,5 +1,6 @@
 """The test pack: made-up applicants who hit every row of the table and both sides of every cut."""
 
+from functools import cache
 from math import nan
 
 import numpy as np
@@ -20,17 +21,16 @@ _MOST_DOUBLINGS = 4
 
 
 def applicants(card: Scorecard) -> pd.DataFrame:
-    if not card.segments and all(c.expression == Name(c.name) for c in card.characteristics):
-        return _frame(card, _walk(card))
-    search = Search(card)
-    rows = search.telling()
+    plain = not card.segments and all(c.expression == Name(c.name) for c in card.characteristics)
+    search = cache(lambda: Search(card))
+    rows = _walk(card) if plain else search().telling()
     for _ in range(_MOST_DOUBLINGS):
         try:
             card.score(_frame(card, rows))
             break
         except DriftError:
             # So many odd applicants look like a broken feed, until ordinary ones outnumber them.
-            rows += search.ordinary(len(rows))
+            rows += search().ordinary(len(rows))
     return _frame(card, rows)
 
 
@@ -78,4 +78,4 @@ def with_expected(card: Scorecard) -> pd.DataFrame:
     """The applicants, and what they must get."""
     frame = applicants(card)
     expected = card.score(frame, points=True, accept_drift=True).iloc[:, 1:].add_prefix(EXPECTED)
-    return frame.join(expected, rsuffix="_")
+    return frame.join(expected.rename(columns=lambda name: unlike(frame.columns, name)))

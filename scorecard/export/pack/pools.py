@@ -20,13 +20,14 @@ from scorecard.values.expressions import Constant, Expression, Name, Value, node
 _FIRSTS = [(date(2024, month, 1) - EPOCH).days for month in range(1, 13)]
 _DAYS = [*_FIRSTS, *(day - 1 for day in _FIRSTS), *(_FIRSTS[-1] - round(1.3**power) for power in range(41))]
 _NUMBERS = [float(f"{digit}e{power}") for power in range(-2, 7) for digit in (1, 1.5, 2, 3, 5, 7)]
-_RARE = 0.002
+# So that what development never held is drawn too.
+_SPREAD = 0.05
 
 
 class Pool(NamedTuple):
     values: list[Value]
     shares: Floats
-    """Roughly as in development."""
+    """Roughly as in development, and 0 for a number that the feed check would count against the pack."""
 
 
 def pool_of(card: Scorecard, source: Input) -> Pool:
@@ -34,15 +35,17 @@ def pool_of(card: Scorecard, source: Input) -> Pool:
     values = [read_cell(cell, source.reading, source.name) for cell in cells]
     own = [(c.bins, c.shares) for c in card.characteristics if c.expression == Name(source.name) and c.has_counts]
     own = [(source.census.bins, np.array(source.census.shares))] if source.census else own
-    shares = np.ones(len(values))
+    usual = np.ones(len(values), bool)
     if source.reading.type == "number":
         numbers = np.array(values, dtype=float)
-        odd = [mark for bins, _ in own for mark in Zones.of(bins.cuts).marks(numbers)]
-        odd.append(source.extremes.outside(numbers) if source.extremes else numbers <= 0)
-        shares[np.any(odd, axis=0) & ~np.isin(numbers, source.special)] = _RARE
+        odd = [mark for bins, _ in own[:1] for mark in Zones.of(bins.cuts).marks(numbers)[1:]]
+        odd.append(source.extremes.outside(numbers) if source.extremes else numbers < 0)
+        odd.append((numbers == 0) & (not source.extremes or source.extremes.zero < _SPREAD))
+        usual = ~np.any(odd, axis=0) | np.isin(numbers, source.special)
+    shares = even = usual / usual.sum()
     for bins, seen in own[:1]:
         rows = np.array([bins.assign_one(value) for value in values])
-        shares *= (seen[rows] + _RARE) / np.maximum(np.bincount(rows, shares)[rows], 10 * _RARE)
+        shares = _SPREAD * even + usual * seen[rows] / np.maximum(np.bincount(rows, usual)[rows], 1)
     return Pool(values, shares / shares.sum())
 
 

@@ -56,8 +56,7 @@ class Search:
         return {name: written(value, self.readings[name]) for name, value in applicant.items()}
 
     def _drawn(self, count: int) -> list[Applicant]:
-        """Mostly as in development."""
-        places = [self.random.choice(len(v), count, p=0.9 * p + 0.1 / len(v)) for v, p in self.pools.values()]
+        places = [self.random.choice(len(v), count, p=p) for v, p in self.pools.values()]
         columns = [[pool.values[n] for n in own] for pool, own in zip(self.pools.values(), places, strict=True)]
         return [dict(zip(self.pools, values, strict=True)) for values in zip(*columns, strict=True)]
 
