@@ -361,7 +361,7 @@ def day_card(form=None, missing=()):
     days = call("days", Constant(0.0, "date"), Name("x"))
     rest = call("subtract", days, call("multiply", call("trunc", call("divide", days, 37)), 37))
     bins = Bins("number", tuple(map(float, range(-36, 37))), computed=True)
-    return formula_card(rest, bins, x=Reading("date", missing, date_format=form))
+    return formula_card(rest, bins, x=Reading("date", missing, date_format=form, first_year=1934))
 
 
 @pytest.mark.parametrize("kind", ["DATE", "TIMESTAMP"])

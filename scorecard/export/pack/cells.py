@@ -33,7 +33,7 @@ def written(value: Value, reading: Reading) -> Value:
     day, form = day_of(value), reading.date_format or DATE_FORMATS[0]
     text = str(int(value) + 25_569) if form == EXCEL_DAYS else day.strftime(form)
     # A format may be unable to hold the day, as months alone are.
-    return text if read_day(text, form) == day else day.isoformat()
+    return text if read_day(text, form, reading.first_year) == day else day.isoformat()
 
 
 def _spellings(value: float, reading: Reading) -> list[str]:
