@@ -73,11 +73,5 @@ def _candidates(card: Scorecard, source: Input) -> Iterator[Value]:
     if source.census:
         cuts = source.census.bins.cuts
         yield from (*cuts, *(float(f"{cut * by:.2g}") for cut in cuts for by in (0.7, 1.3) if isfinite(cut * by)))
-    yield from (
-        *_NUMBERS,
-        *(-number for number in _NUMBERS[::6]),
-        0.0,
-        *map(float, source.special),
-        *reading.codes,
-        nan,
-    )
+    yield from (*_NUMBERS, *(-number for number in _NUMBERS[::6]), 0.0, *map(float, source.special), nan)
+    yield from reading.codes
