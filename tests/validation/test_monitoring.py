@@ -10,8 +10,9 @@ from tests.books import EXAMPLES, book, fit, run
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("card")
-    scorecard.build(EXAMPLES / "loan_book.yaml", folder)
+    """The loan book's columns as they stand, so that the card needs no date."""
+    folder, bench = tmp_path_factory.mktemp("card"), scorecard.Workbench(EXAMPLES / "loan_book.yaml")
+    bench.build(bench.config.model_copy(update={"derive": {}, "crosses": {}, "segments": {}})).save(folder)
     return folder
 
 
