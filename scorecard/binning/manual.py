@@ -1,12 +1,13 @@
 """The analyst's own bins, and rows that the analyst joins to others."""
 
 from collections.abc import Mapping
-from math import isnan
+from math import isfinite, isnan
 
 import numpy as np
 
 from scorecard.binning.candidates import all_whole
 from scorecard.card.bins import Bins
+from scorecard.card.grid import Grid
 from scorecard.config.characteristics import BLANK_WORDS, CharacteristicConfig
 from scorecard.counts.engine import Partitions
 from scorecard.counts.tallies import count_development
@@ -62,8 +63,45 @@ def joined_rows(name: str, bins: Bins, join: Mapping[str, str]) -> dict[int, int
     return joins
 
 
+def points_by_row(name: str, bins: Bins, joins: Mapping[int, int], points: Mapping[str, int]) -> dict[int, int]:
+    """From {a value in the bin: points} to {row: points}. Rows that are joined share their points."""
+    found: dict[int, tuple[str, int]] = {}
+    for what, own in points.items():
+        if (row := row_named(bins, what)) is None:
+            example = value_in(bins, 0)
+            raise ConfigError(
+                f"characteristics.{name}.points: '{what}' is in no bin. Name a value in one, such as '{example}'."
+            )
+        other, others = found.setdefault(joins.get(row, row), (what, own))
+        if others != own:
+            raise ConfigError(
+                f"characteristics.{name}.points gives one bin both {others} ('{other}') and {own} ('{what}'). "
+                "Remove either, or set the bins by hand so that they are apart."
+            )
+    return {row: found[host][1] for row in range(len(bins)) if (host := joins.get(row, row)) in found}
+
+
+def value_in(bins: Bins, row: int) -> str:
+    """A name for the row in `join` and `points`: the inverse of `row_named`."""
+    if isinstance(bins, Grid):
+        return bins.slots[row].label
+    slot = bins.slots[row]
+    if slot.kind == "range":
+        # The lower end may be a special code, which has a row of its own.
+        low = slot.lower if slot.lower is not None and isfinite(slot.lower) else min(bins.cuts, default=1) - 1
+        high = slot.upper if slot.upper is not None and isfinite(slot.upper) else low + abs(low) + 2
+        tries = [low, low + 1, low - 1, *np.linspace(low, high, 53).tolist(), low - abs(low)]
+    else:
+        tries = [*slot.values, slot.kind, slot.label]
+    names = [one if isinstance(one, str) else repr(float(one)).removesuffix(".0") for one in tries]
+    return next((name for name in names if row_named(bins, name) == row), names[0])
+
+
 def row_named(bins: Bins, text: str) -> int | None:
+    """A cell of a cross is named as it is printed, or by a value of each side, as in "30 & rent"."""
     key = level_key(text)
+    if isinstance(bins, Grid):
+        return _cell_named(bins, text)
     if key in bins.row_of_level:
         return bins.row_of_level[key]
     if key.strip("()") in BLANK_WORDS:
@@ -72,3 +110,14 @@ def row_named(bins: Bins, text: str) -> int | None:
         return bins.other_row if key.strip("()") == "other" else None
     number = parse_number(text).value(".")
     return None if isnan(number) else int(bins.assign(NumberColumn(np.array([number])))[0])
+
+
+def _cell_named(grid: Grid, text: str) -> int | None:
+    printed = [level_key(slot.label) for slot in grid.slots]
+    if level_key(text) in printed:
+        return printed.index(level_key(text))
+    for place in (place for place, mark in enumerate(text) if mark == "&"):
+        down, across = row_named(grid.sides[0].bins, text[:place]), row_named(grid.sides[1].bins, text[place + 1 :])
+        if down is not None and across is not None:
+            return grid.cells[down][across]
+    return None

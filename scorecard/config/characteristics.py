@@ -79,12 +79,16 @@ class CharacteristicConfig(ConfigSection):
     """Replaces binning.min_share."""
     min_bads: Annotated[int, Field(ge=0)] | None = None
     """Replaces binning.min_bads."""
+    min_gap: Annotated[float, Field(ge=0, lt=1)] | None = None
+    """Replaces binning.min_gap."""
+    points: dict[Text, Annotated[int, Field(ge=-100_000, le=100_000)]] = Field(default_factory=dict)
+    """Points by hand, such as {30: 80, missing: 45}. A bin is named by a value in it."""
     label: Text | None = None
     """A name for people, printed beside the column's."""
     keep: bool = False
     """No screen and no elimination drops it."""
     reason: Text | None = None
-    """Why it was overridden; printed in the report."""
+    """Why it was overridden, put on the card or taken off; printed in the report."""
     expect: Annotated[Literal["increasing", "decreasing", "u", "inverted_u"] | None, Keyword] = None
     """The shape of the bad rate that the analyst expects. Another is a finding."""
     age_rule: bool | None = None

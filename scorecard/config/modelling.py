@@ -36,6 +36,8 @@ class BinningConfig(ConfigSection):
     """The least share of development rows in a bin. Without it 2%, or less on overwhelming evidence."""
     min_bads: Annotated[int, Field(ge=0)] | None = None
     """The fewest bads in a bin, and the fewest goods. Without it 5, or fewer on overwhelming evidence."""
+    min_gap: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    """The least gap in bad rate between neighbouring bins; 0.01 is one percentage point."""
     penalty: Annotated[float, Field(ge=0)] = 0.25
     """The log-likelihood that a further bin must gain; 1 is AIC."""
     unknown: Annotated[Literal["worst", "neutral"], Keyword] = "worst"

@@ -31,6 +31,8 @@ class DocumentConfig(ConfigSection):
     """What makes a loan bad, and over what time."""
     notes: Texts = ()
     """Anything else that a reviewer should know, one paragraph each."""
+    held_back_seen: bool = False
+    """Held-back figures were shown while the card was edited, and the report says so."""
 
 
 class GradeConfig(ConfigSection):
