@@ -88,7 +88,7 @@ class Screen:
     def standing_out(self, leads: Sequence[Lead], tried: int, *, may_be_additive: bool = True) -> list[Lead]:
         """Of leads of one kind, those that beat chance among `tried` (Bonferroni), and do so without any one fold.
 
-        In a book that is known not to be additive, a formula need only beat the card, and not its columns at their best.
+        In a book that is known not to be additive, a formula need only beat the card, not its columns at their best.
         """
         formulas = partial(self._formulas, strong=_STRONG if may_be_additive else 0)
         tests: dict[Kind, Callable[[list[Lead]], tuple[list[Lead], Floats]]] = {

@@ -22,7 +22,9 @@ from scorecard.threads import with_one_blas_thread
 _LEAST_GAIN, _LEAST_GAIN_OF_LARGE = 0.0005, 0.002
 # Work is counted, never timed, so that every machine gives the same answer.
 _MOST_COLUMNS, _COLUMNS_SQUARED_BY_ROWS = 80, 260_000_000
-_MOST_TRIALS, _LEAST_TRIALS, _TRIALS_BY_ROWS, _PATIENCE = 24, 12, 900_000, 7
+_MOST_TRIALS, _PATIENCE = 24, 7
+# Over all trials: rows, times the characteristics of every segment.
+_MOST_WORK = 13_000_000
 # Pairs and splits come first, since they tell whether the book is additive.
 _KINDS = ("cross", "segments", "duration", "ratio", "difference")
 _KEPT_OF_A_KIND, _MOST_MISSES_OF_SEGMENTS = 40, 2
@@ -114,17 +116,25 @@ class _Search:
         dated = {} if config.selection.fixed else durations(self.trials, config)
         leads = self._screened([], [*dated, *possible_leads(columns, columns)], columns)
         misses: Counter[str] = Counter()
-        for _ in range(np.clip(_TRIALS_BY_ROWS // rows, _LEAST_TRIALS, _MOST_TRIALS)):
+        missed_with: Counter[Ingredient] = Counter()
+        work = 0
+
+        def promise(lead: Lead) -> float:
+            """Leads that fail tend to be alike, so each miss makes way for other kinds and other columns."""
+            return lead.strength / 1.5 ** (misses[lead.kind] + sum(missed_with[part] for part in lead.parts))
+
+        for _ in range(_MOST_TRIALS):
             leads = [one for one in leads if one.kind != "segments" or misses[one.kind] < _MOST_MISSES_OF_SEGMENTS]
-            if not leads or misses.total() >= _PATIENCE:
+            if not leads or misses.total() >= _PATIENCE or work >= _MOST_WORK:
                 return
-            # Leads that fail tend to be alike, so each miss makes way for the other kinds.
-            lead = max(leads, key=lambda one: one.strength / 1.5 ** misses[one.kind])
-            leads.remove(lead)
-            names = [column.name for column in self.trials.description(self.steps[-1].config).columns]
-            change = dated.get(lead) or change_for(lead, [*names, *self.steps[-1].config.crosses])
+            leads.remove(lead := max(leads, key=promise))
+            now = self.steps[-1]
+            work += rows * len(now.used) * max(len(now.config.segments), 1 + (lead.kind == "segments"))
+            names = [column.name for column in self.trials.description(now.config).columns]
+            change = dated.get(lead) or change_for(lead, [*names, *now.config.crosses])
             if not self.attempt(change, _LEAST_GAIN_OF_LARGE if lead.kind == "segments" else _LEAST_GAIN):
                 misses[lead.kind] += 1
+                missed_with.update(lead.parts)
                 continue
             misses = Counter(segments=misses["segments"])
             added = self.ingredients(change.name) if change.name else []
