@@ -40,7 +40,7 @@ def _cuts(ordered: Floats, ranges: int) -> Floats:
     for _ in range(3):
         ends = np.minimum(rows, ends[-1] / ranges).cumsum()
     wanted = np.linspace(0, ends[-1], ranges + 1)[1:-1]
-    return ordered[starts[np.unique(np.searchsorted(ends[:-1], wanted).clip(max=len(starts) - 1))]]
+    return np.asarray(ordered[starts[np.unique(np.searchsorted(ends[:-1], wanted).clip(max=len(starts) - 1))]])
 
 
 def two_way_splits(size: int) -> Floats:

@@ -41,7 +41,7 @@ def durations(trials: Trials, config: Config) -> dict[Lead, Change]:
         except ScorecardError:
             return None
         found = next((one for one in candidates if one.name == change.name), None)
-        return found and ingredient_of(found, engine.everyone, merged)
+        return ingredient_of(found, engine.everyone, merged) if found else None
 
     spans = {(name, applied): days(name, applied) for name in dates if name != applied}
     spans = {pair: span for pair, span in spans.items() if span and _share_below_zero(span) <= _MOST_LATER}

@@ -62,7 +62,8 @@ def of_splits(column: Classes, effects: Floats, residuals: Residuals, sides: Flo
         information = np.einsum("sc,fctu->sftu", marks, moments) + _DOUBT * np.eye(terms)
         return np.asarray((gradient * np.linalg.solve(information, gradient[..., None])[..., 0]).sum(axis=-1))
 
-    return _surprise(gain(sides) + gain(1 - sides) - gain(np.ones((1, column.size))), terms) - np.log(len(sides))
+    gained = gain(sides) + gain(1 - sides) - gain(np.ones((1, column.size)))
+    return np.asarray(_surprise(gained, terms) - np.log(len(sides)))
 
 
 def _surprise(chi_square: Floats, freedom: Floats | float) -> Floats:

@@ -19,7 +19,8 @@ from scorecard.develop.search.residuals import Residuals, best_additive
 Kind = Literal["ratio", "difference", "duration", "cross", "segments"]
 
 # For each kind, the chance that anything of it stands out where there is nothing to find.
-_CHANCE = 0.02
+# It is lower for the first lead, which has to show that the book is not additive.
+_CHANCE, _CHANCE_OF_THE_FIRST = 0.02, 0.003
 # Without any one fold, this many leads of a kind may be expected to stand out by luck.
 _LUCKY_IN_A_FOLD = 2
 # The variance in log-odds from which a formula is worth a trial even if finer bins could do as much.
@@ -90,6 +91,7 @@ class Screen:
 
         In a book that is known not to be additive, a formula need only beat the card, not its columns at their best.
         """
+        chance = _CHANCE_OF_THE_FIRST if may_be_additive else _CHANCE
         formulas = partial(self._formulas, strong=_STRONG if may_be_additive else 0)
         tests: dict[Kind, Callable[[list[Lead]], tuple[list[Lead], Floats]]] = {
             "cross": self._crosses,
@@ -98,7 +100,7 @@ class Screen:
         found, waiting = [], iter(leads)
         while batch := list(islice(waiting, _BATCH)):
             for lead, strengths in zip(*tests.get(batch[0].kind, formulas)(batch), strict=True):
-                if strengths[-1] >= log(tried / _CHANCE) and strengths.min() >= log(tried / _LUCKY_IN_A_FOLD):
+                if strengths[-1] >= log(tried / chance) and strengths.min() >= log(tried / _LUCKY_IN_A_FOLD):
                     found.append(replace(lead, strength=float(strengths[-1])))
         return found
 
@@ -107,7 +109,14 @@ class Screen:
         classes = (Classes.of(lead.values, _FORMULA_RANGES) for lead in leads)
         tallies = np.array([[residuals.tally(one.codes, one.size) for residuals in both] for one in classes])
         (on_card, size), (beyond, _) = evidence.of_classes(tallies[:, 0]), evidence.of_classes(tallies[:, 1])
+        # A formula gets no credit for bringing in a column that the card lacks.
+        alone = {part: self._alone(part) for part in {part for lead in leads for part in lead.parts}}
+        on_card -= [sum(alone[part] for part in lead.parts) * (lead.kind != "duration") for lead in leads]
         return leads, np.where(size[:, None] >= strong, np.maximum(on_card, beyond), beyond)
+
+    def _alone(self, column: Ingredient) -> Floats:
+        tally = self._of_card.tally(column.coarse.codes, _SIZE)
+        return np.asarray(evidence.of_classes(tally[None])[0][0].clip(0))
 
     def _crosses(self, leads: list[Lead]) -> tuple[list[Lead], Floats]:
         cells = (lead.parts[0].coarse.codes * np.uint8(_SIZE) + lead.parts[1].coarse.codes for lead in leads)

@@ -43,7 +43,7 @@ class Residuals:
         """The surplus and its variance in each class: shape (2, folds + 1, size), as `outside_folds` has it."""
         cells = self.fold * size + codes
         sums = [np.bincount(cells, line, self.folds * size) for line in (self.surplus, self.variance)]
-        return outside_folds(np.array(sums).reshape(2, self.folds, size), axis=1)
+        return outside_folds(np.array(sums, dtype=float).reshape(2, self.folds, size), axis=1)
 
 
 def outside_folds(by_fold: Floats, axis: int) -> Floats:

@@ -51,3 +51,8 @@ def test_classes_follow_the_order_of_the_values_and_blanks_come_last(values, ran
 def test_a_column_of_mostly_zeros_still_has_classes_above_them():
     classes = Classes.of(np.r_[np.zeros(900), np.arange(1, 101)], 7)
     assert classes.cuts[0] == 1 and len(classes.cuts) >= 5
+
+
+def test_a_ratio_is_no_lead_for_carrying_a_column_that_the_card_lacks():
+    x = np.random.default_rng(0).standard_normal((12_000, 6))
+    assert "ratio" not in [one.kind for one in standing_out(x, -2 + 0.35 * x[:, :3].sum(axis=1) + 0.6 * x[:, 5])]
