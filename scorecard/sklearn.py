@@ -43,6 +43,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     max_bins: int | None = None
     min_share: float | None = None
     min_bads: int | None = None
+    min_gap: float | None = None
     penalty: float | None = None
     unknown: str | None = None
     special: ArrayLike | None = None
@@ -76,7 +77,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
                 raise ValueError("Every sample weight is zero.")
         data = {"target": _OUTCOME, "bad": 1, "special": self.special, "missing": self.missing}
         data |= {"weight": None if weight is None else _WEIGHT, "weight_kind": self.weight_kind}
-        keys = ("shape", "max_bins", "min_share", "min_bads", "penalty", "unknown")
+        keys = ("shape", "max_bins", "min_share", "min_bads", "min_gap", "penalty", "unknown")
         settings = {"data": data, "samples": {"test": 0}, "binning": {key: getattr(self, key) for key in keys}}
         return frame, parse_config(settings | {"characteristics": self.characteristics} | sections)
 

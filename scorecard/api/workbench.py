@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from scorecard.api.held_rows import HeldRows, with_rejects_section
 from scorecard.api.result import Result
+from scorecard.binning.columns import Candidate
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import name_in
 from scorecard.config.loading import load_config, parse_config
@@ -18,8 +20,12 @@ from scorecard.develop.bench import Progress, quiet
 from scorecard.develop.draft import Draft
 from scorecard.develop.lineage import Lineage
 from scorecard.develop.pipeline import develop
+from scorecard.errors import ConfigError, nearest
 from scorecard.reporting.by_segment import with_segment_column
-from scorecard.values.wording import counted
+from scorecard.reporting.tables.model_tables import bin_counts, points_table
+from scorecard.validation.findings.finding import Finding
+from scorecard.values.levels import level_key
+from scorecard.values.wording import counted, listed
 
 AnyConfig = str | Path | Mapping[str, Any] | Config
 
@@ -61,6 +67,37 @@ class Refit:
         return with_segment_column(
             pd.DataFrame(map(asdict, self._draft.fit.selection.trail)), self._draft.bare_card.segments
         )
+
+    @property
+    def points(self) -> pd.DataFrame:
+        """The points table, as a build gives it."""
+        return with_segment_column(points_table(self.card, self._draft.fit.selection), self.card.segments)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Those of a build, but for any that need further cards: the folds, and a single card in place of segments."""
+        return self._draft.findings()
+
+    def bins(self, name: str, segment: str | None = None) -> pd.DataFrame:
+        """Of any usable column, on the card or not, with their development counts."""
+        table = self._candidate(name, segment).table
+        return bin_counts(name, table.bins, table.counts).assign(woe=table.woe, iv=table.iv_parts)
+
+    def fine_classes(self, name: str, segment: str | None = None) -> pd.DataFrame:
+        """Those that its automatic bins were merged from."""
+        fine = self._candidate(name, segment).fine
+        return bin_counts(name, fine.bins, fine.counts)
+
+    def _candidate(self, name: str, segment: str | None) -> Candidate:
+        parts = self._draft.parts
+        if segment not in (parts or [None]):
+            raise ConfigError(
+                f"Name one of the segments {listed(list(parts))}." if parts else "The card has no segments."
+            )
+        candidates = (parts[segment] if segment else self._draft).fit.selection.candidates
+        if found := next((one for one in candidates.values() if level_key(one.name) == level_key(name)), None):
+            return found
+        raise ConfigError(f"No usable column is called '{name}'.{nearest(name, list(candidates))}")
 
 
 class Workbench:

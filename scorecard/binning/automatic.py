@@ -9,7 +9,7 @@ import numpy as np
 
 from scorecard.binning.limits import MIN_ROWS, sizes
 from scorecard.binning.many_levels import MANY_LEVELS, Credibility, HeldOut, class_starts
-from scorecard.binning.optimiser import Optimiser, shape_of
+from scorecard.binning.optimiser import Gap, Optimiser, shape_of
 from scorecard.binning.rounding import rounder_starts
 from scorecard.binning.smoothing import smoothed
 from scorecard.binning.woe import EVIDENCE_ROWS
@@ -74,12 +74,13 @@ def optimal_bins(fine: CountedBins, rules: BinningConfig) -> CountedBins:
     goods, bads = (side[ordinary] for side in pooled.counts.effective())
     allowed, surcharge = sizes(pooled.counts[ordinary], pooled.counts, rules)
     ranges = pooled.bins.in_order
-    optimiser = Optimiser(goods, bads, allowed, rules.max_bins, rules.penalty, surcharge=surcharge)
+    gap = _gap(pooled.counts[ordinary], rules)
+    optimiser = Optimiser(goods, bads, allowed, rules.max_bins, rules.penalty, surcharge=surcharge, gap=gap)
     starts = optimiser.best(rules.shape if ranges else "increasing").starts
     if ranges and starts and len(goods) > _FEW_VALUES:
         # The real counts have settled the shape and the number of bins. Smoothed ones are better at placing the cuts.
         shape = shape_of(np.add.reduceat(bads, [0, *starts]) / np.add.reduceat(goods + bads, [0, *starts]))
-        placing = Optimiser(goods, bads, allowed, len(starts) + 1, 0, smoothed(goods, bads), surcharge)
+        placing = Optimiser(goods, bads, allowed, len(starts) + 1, 0, smoothed(goods, bads), surcharge, gap)
         placed = () if shape == "flat" else placing.best(shape).starts
         rounder = partial(rounder_starts, cuts=pooled.bins.cuts, goods=goods, bads=bads)
         least = optimiser.objective(starts) - _CLEAR_LOSS
@@ -87,6 +88,10 @@ def optimal_bins(fine: CountedBins, rules: BinningConfig) -> CountedBins:
         close = next((choice for choice in choices if optimiser.objective(choice) > least), None)
         starts = rounder(starts, fit=optimiser.objective) if close is None else close
     return pooled.merged(_worth_their_penalty(starts, optimiser))
+
+
+def _gap(counts: Counts, rules: BinningConfig) -> Gap | None:
+    return Gap(rules.min_gap, counts.goods, counts.bads) if rules.min_gap else None
 
 
 def _worth_their_penalty(starts: tuple[int, ...], real: Optimiser) -> tuple[int, ...]:
@@ -108,7 +113,15 @@ def _credible_groups(ranked: CountedBins, rules: BinningConfig) -> CountedBins:
     counts = classes.counts[: classes.bins.ordinary]
     goods, bads = (np.add.reduceat(rows * side, [0, *starts]) for side in (1 - rates, rates))
     allowed, surcharge = sizes(counts, classes.counts, rules)
-    optimiser = partial(Optimiser, *counts.effective(), allowed, rules.max_bins, rules.penalty, surcharge=surcharge)
+    optimiser = partial(
+        Optimiser,
+        *counts.effective(),
+        allowed,
+        rules.max_bins,
+        rules.penalty,
+        surcharge=surcharge,
+        gap=_gap(counts, rules),
+    )
     return classes.merged(_worth_their_penalty(optimiser((goods, bads)).best("increasing").starts, optimiser()))
 
 

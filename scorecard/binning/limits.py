@@ -3,8 +3,10 @@
 import numpy as np
 
 from scorecard.arrays import Flags, Floats
+from scorecard.binning.holding import in_line
 from scorecard.binning.optimiser import spans
 from scorecard.binning.woe import BinTable
+from scorecard.card.grid import Grid
 from scorecard.config.modelling import BinningConfig
 from scorecard.counts.table import Counts
 
@@ -49,6 +51,13 @@ def breaches(table: BinTable, rules: BinningConfig) -> tuple[str, ...]:
     if table.shape not in _SHAPES_ALLOWED.get(rules.shape, {table.shape}) | {"groups"}:
         actual = "rises and falls" if table.shape == "free" else f"is {table.shape.replace('_', ' ')}"
         found.append(f"the bad rate {actual}, where the shape is set to {rules.shape}")
+    line = in_line(table)
+    gaps = np.abs(np.diff(table.pooled.bad_rate[line]))
+    if not isinstance(bins, Grid) and (close := np.flatnonzero(gaps < rules.min_gap - 1e-9)).size:
+        one, other = (bins.slots[row].label for row in line[close[0] : close[0] + 2])
+        found.append(
+            f"the bad rates of '{one}' and '{other}' are {gaps[close[0]]:.4f} apart, where min_gap is {rules.min_gap:g}"
+        )
     least_rows = max(MIN_ROWS, int(np.ceil(rules.usual_share * counts.distinct.sum())))
     for row in range(bins.ordinary if table.manual and bins.ordinary > 1 else 0):
         if not large_enough(counts[row : row + 1], counts, rules.usual_share, rules.usual_bads)[0, 1]:

@@ -35,6 +35,15 @@ class Partition:
     objective: float
 
 
+@dataclass(frozen=True)
+class Gap:
+    """The least between the bad rates of neighbouring bins, as the weighted counts print them."""
+
+    least: float
+    goods: Floats
+    bads: Floats
+
+
 def spans(values: Floats) -> Floats:
     """The sum of values[start:end] at [start, end]."""
     running: Floats = np.concatenate([[0.0], np.cumsum(values)])
@@ -51,6 +60,7 @@ class Optimiser:
         penalty: float,
         smooth: tuple[Floats, Floats] | None = None,
         surcharge: float | Floats = 0.0,
+        gap: Gap | None = None,
     ) -> None:
         """`allowed[start, end]` says whether those fine bins together are large enough to be a bin.
 
@@ -60,7 +70,10 @@ class Optimiser:
         good, bad = spans(goods), spans(bads)
         allowed = np.triu(allowed, k=1) & (good + bad > 0)
         good, bad = np.where(allowed, good, 1.0), np.where(allowed, bad, 1.0)
-        self._rate = np.round(bad / (good + bad), 12)
+        self._rate, self._gap = np.round(bad / (good + bad), 12), 0.0
+        if gap:
+            printed = spans(gap.bads) / np.where(allowed, spans(gap.goods + gap.bads), np.inf)
+            self._rate, self._gap = np.round(printed, 12), max(gap.least - 1e-9, 1e-10)
         if smooth:
             good, bad = (np.where(allowed, spans(side), 1.0) for side in smooth)
         likelihood = _x_log_x(good) + _x_log_x(bad) - _x_log_x(good + bad)
@@ -75,7 +88,10 @@ class Optimiser:
         return self._trace_back(self._phases(shape)) if self._max_bins else Partition((), -np.inf)
 
     def objective(self, starts: tuple[int, ...]) -> float:
-        return float(self._gain[[0, *starts], [*starts, -1]].sum())
+        bins = [0, *starts], [*starts, -1]
+        if self._gap and (np.abs(np.diff(self._rate[bins])) <= self._gap).any():
+            return -np.inf
+        return float(self._gain[bins].sum())
 
     def _phases(self, shape: Shape) -> tuple[int, ...]:
         """Those of the shape, or of the best of the shapes that it stands for."""
@@ -116,10 +132,12 @@ class Optimiser:
 
     def _best_before(self, table: Floats, direction: int) -> Floats:
         """At [start, end]: the best state that ends at `start` and may precede that bin."""
+        if direction == _ANY and self._gap:
+            return np.maximum(self._best_before(table, _RISE), self._best_before(table, _FALL))
         if direction == _ANY:
             return np.asarray(table.max(axis=0))[:, None]
         if direction not in self._orders:
-            self._orders[direction] = _order(direction * self._rate)
+            self._orders[direction] = _order(direction * self._rate, self._gap)
         in_order, picks = self._orders[direction]
         running = table.take(in_order)
         return np.fmax.accumulate(running, axis=1, out=running).take(picks)
@@ -135,14 +153,14 @@ class Optimiser:
             if len(phases) > 1 and self._solve(phases[:-1])[k][start, end] == self._solve(phases)[k][start, end]:
                 phases = phases[:-1]
             starts.append(start)
-            step = phases[-1] * (self._rate[start, end] - self._rate[:, start])
-            may_precede = (step > 0) | (phases[-1] == _ANY)
+            step = self._rate[start, end] - self._rate[:, start]
+            may_precede = np.abs(step) >= self._gap if phases[-1] == _ANY else phases[-1] * step > self._gap
             k -= 1
             start, end = _first_best(np.where(may_precede, self._solve(phases)[k][:, start], -np.inf)), start
         return Partition(tuple(reversed(starts)), objective)
 
 
-def _order(rate: Floats) -> tuple[Integers, Integers]:
+def _order(rate: Floats, gap: float) -> tuple[Integers, Integers]:
     """Flat positions: of the bins that end at each edge, by rate, and of the last of those that each bin may follow.
 
     Each edge's list opens with position 0, an empty bin, for the bins that may follow none.
@@ -152,7 +170,7 @@ def _order(rate: Floats) -> tuple[Integers, Integers]:
     in_order[:, 1:] = np.argsort(rate.T) * len(rate) + edges
     # Rates lie within ±1, so this spacing lets one search serve every edge.
     ending = rate.take(in_order[:, 1:]) + 4 * edges
-    return in_order, np.searchsorted(ending.ravel(), rate + 4 * edges) + edges
+    return in_order, np.searchsorted(ending.ravel(), rate - gap + 4 * edges) + edges
 
 
 def _first_best(objectives: Floats) -> int:

@@ -96,6 +96,18 @@ class Characteristic:
     def points(self) -> Integers:
         return np.array([row.points for row in self.rows])
 
+    @cached_property
+    def by_hand(self) -> dict[int, int]:
+        """The points of the rows that the analyst set."""
+        rows = enumerate(self.rows)
+        return {n: row.points for n, row in rows if row.observed and row.observed.fitted_points is not None}
+
+    @property
+    def fitted_points(self) -> Integers:
+        """Before any were set by hand."""
+        rows = enumerate(self.rows)
+        return np.array([self.observed[n].fitted_points if n in self.by_hand else row.points for n, row in rows])
+
     @property
     def has_counts(self) -> bool:
         return self.rows[0].observed is not None

@@ -34,6 +34,8 @@ class Observed:
     baseline: float | None = None
     """Its weight in the population that the card was validated on, where that is not `count`."""
     baseline_bads: float | None = None
+    fitted_points: int | None = None
+    """What the fit gave it, where its points were set by hand."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.bads <= self.count or self.rows < 0:

@@ -90,7 +90,8 @@ def _input_and_characteristic(old: Json) -> tuple[Json, Json]:
     reading |= {"date_format": None, "first_year": 1969}
     source = {"name": old["name"], "reading": reading, "extremes": new.pop("extremes"), "special": bins["special"]}
     source |= {"census": None}
-    seen = [_filled(r, "joined_to log_odds baseline baseline_bads", evidence=True, neutral=False) for r in old["rows"]]
+    nulls = "joined_to log_odds baseline baseline_bads fitted_points"
+    seen = [_filled(row, nulls, evidence=True, neutral=False) for row in old["rows"]]
     rows = [{"points": observed.pop("points"), "wording": None, "observed": observed} for observed in seen]
     return source, new | {"expression": {"name": old["name"], "kind": "name"}, "bins": bins, "rows": rows}
 

@@ -14,7 +14,7 @@ from scorecard.values.levels import level_key
 BLANK_WORDS = ("missing", "blank", "blanks")
 MOST_SIDE_BINS = 20
 KEYS_OF_A_GRID = {"sides", "cells"}
-KEYS_OF_A_COLUMN = {"type", "shape", "cuts", "groups", "order", "special", "join", "blanks", "expect"}
+KEYS_OF_A_COLUMN = {"type", "shape", "cuts", "groups", "order", "special", "join", "blanks", "expect", "min_gap"}
 
 
 def _ascending(cuts: tuple[float, ...]) -> tuple[float, ...]:

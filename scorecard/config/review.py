@@ -66,6 +66,8 @@ class CutoffConfig(ConfigSection):
     """The loss on a bad loan, as a positive amount."""
     score: int | None = None
     """The lowest score that is approved, if it has been chosen."""
+    reason: Text | None = None
+    """Why that score was chosen; printed in the report."""
     reasons: Annotated[Literal["average", "cutoff"], Keyword] = "average"
     """Measure reasons for refusal against all applicants, or those at or just above the cut-off."""
 

@@ -19,6 +19,8 @@ class SegmentConfig(ConfigSection):
 
     where: ExpressionText | None = None
     """A condition, such as months_on_file < 24. The last segment has none."""
+    reason: Text | None = None
+    """Why it has a table of its own; printed in the report."""
     characteristics: Characteristics = Field(default_factory=dict)
     binning: BinningConfig = BinningConfig()
     selection: SelectionConfig = SelectionConfig()

@@ -5,7 +5,7 @@ Other rows, such as a fold, a segment or the accepts with their rejects, get a b
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from scorecard.binning.columns import Candidate, ColumnBinner, with_known_outcomes
 from scorecard.binning.crosses import CrossBinner
@@ -20,10 +20,12 @@ from scorecard.counts.tallies import Binned
 from scorecard.develop.assembly import assemble
 from scorecard.develop.codes import Codes
 from scorecard.develop.draft import Draft, Fit
+from scorecard.develop.hand_points import HandPoints, with_hand_points
 from scorecard.develop.rejects.augmented import Inference, augment
 from scorecard.develop.rejects.loading import Rejects
 from scorecard.develop.segment_rules import rules_of
 from scorecard.develop.segments import joined_draft, naming, split
+from scorecard.errors import FitError
 from scorecard.model.card_model import CardModel, refit
 from scorecard.model.woe_model import WoeProblem, clauses
 from scorecard.selection.decision import Decision
@@ -64,12 +66,15 @@ class Bench:
     engine: Engine
     rejects: Rejects | None = None
     workings: Workings = field(default_factory=Workings)
+    hand_points: HandPoints = "all"
 
     @with_one_blas_thread()
     def draft(self, config: Config, progress: Progress = quiet) -> Draft:
         """The choices for single columns are those of the engine's description."""
         if self.rejects:
-            before = Bench(self.rejects.accepts_alone, None, self.workings).draft(self.rejects.before(config), progress)
+            before = Bench(self.rejects.accepts_alone, None, self.workings, "none").draft(
+                self.rejects.before(config), progress
+            )
             progress("Inferring the outcomes of rejects")
             return self._with_rejects(before, self.rejects, config)
 
@@ -80,13 +85,13 @@ class Bench:
     ) -> Draft:
         """Fit each segment, or else all the rows as one, and put the fits on the scale."""
         if not config.segments:
-            return self._scaled(fitted(0, self, config), config, inference)
+            return self._scaled(fitted(0, self, config), config, self.hand_points, inference)
         rules, fits = rules_of(self.engine, config, self.workings.binner), []
         parts = list(split(self.engine, config, rules.segments))
         for number, (part, workings) in enumerate(zip(parts, self._workings_of(rules.segments), strict=True)):
             with naming(part.segment.name):
                 fits.append(fitted(number, Bench(part.engine, None, workings), part.config))
-        return joined_draft(self.engine, config, rules, parts, fits, inference)
+        return joined_draft(self.engine, config, rules, parts, fits, inference, self.hand_points)
 
     def _workings_of(self, segments: Sequence[Segment]) -> list[Workings]:
         origins, held = self.engine.description.origins, self.workings.of_segments
@@ -109,8 +114,23 @@ class Bench:
 
     @with_one_blas_thread()
     def draft_of(self, selection: Selection, config: Config) -> Draft:
-        """With the bins and characteristics of a given selection, on known outcomes."""
-        return self._scaled(_fit(config, selection, *self._in_bins(selection, config)), config)
+        """With the bins and characteristics of a given selection, on known outcomes, and with no points by hand."""
+        return self._scaled(_fit(config, selection, *self._in_bins(selection, config)), config, "none")
+
+    @with_one_blas_thread()
+    def chosen_freely(self, selection: Selection, config: Config) -> set[str]:
+        """The characteristics that would be on the card without `selection.fixed`, with the same bins."""
+        free = config.model_copy(update={"selection": config.selection.model_copy(update={"fixed": ()})})
+        try:
+            screened = screen_columns(
+                self.engine.description,
+                list(selection.candidates.values()),
+                free.selection,
+                lambda candidate, _: self.workings.screen(candidate, config.selection),
+            )
+            return set(self._selected(replace(screened, with_rejects=selection.with_rejects), free).selection.remaining)
+        except FitError:
+            return set()
 
     def _selected(self, selection: Selection, config: Config) -> Fit:
         rows, problem = self._in_bins(selection, config)
@@ -154,9 +174,9 @@ class Bench:
         sampled = config.data.has_sampling_weights
         return rows, WoeProblem.of(development, tables, sampled, recount=selection.with_rejects)
 
-    def _scaled(self, fit: Fit, config: Config, inference: Inference | None = None) -> Draft:
+    def _scaled(self, fit: Fit, config: Config, hand_points: HandPoints, inference: Inference | None = None) -> Draft:
         card = assemble(config, self.engine.description, fit.selection.tables, fit.model)
-        return Draft(self.engine, config, fit, card, inference)
+        return Draft(self.engine, config, fit, with_hand_points(card, fit.selection, hand_points), inference)
 
 
 def _fit(

@@ -5,18 +5,26 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from scorecard.card.scorecard import Scorecard
+from scorecard.card.segments import name_in
 from scorecard.config.root import Config
 from scorecard.counts.engine import Engine, Partitions
 from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import SAMPLES
+from scorecard.develop.hand_points import with_points
 from scorecard.develop.rejects.augmented import Inference
 from scorecard.model.card_model import CardModel
 from scorecard.model.wald import WaldRow
 from scorecard.model.woe_model import WoeProblem
 from scorecard.selection.trail import Selection
 from scorecard.validation.baseline import with_baseline, with_reasons_near_the_cutoff
+from scorecard.validation.cross_validation import CrossValidation
+from scorecard.validation.drift import sample_drift
 from scorecard.validation.extremes import with_extremes
-from scorecard.validation.findings.finding import Finding
+from scorecard.validation.findings import find
+from scorecard.validation.findings.finding import Finding, ranked
+from scorecard.validation.findings.hand_points import moved_calibration
+from scorecard.validation.findings.performance import weak_segments
+from scorecard.validation.groups import Group, count_periods, count_segments
 from scorecard.validation.samples import Sample, count_groups, count_samples, everyone
 
 
@@ -67,6 +75,29 @@ class Draft:
     @cached_property
     def samples(self) -> dict[str, Sample]:
         return count_samples(self.fit.rows, self.bare_card)
+
+    @cached_property
+    def periods(self) -> list[Group]:
+        return count_periods(self.fit.rows, self.bare_card, with_bins=True) if self.config.data.date else []
+
+    @cached_property
+    def segments(self) -> list[Group]:
+        """Those of `data.segment`."""
+        return count_segments(self.fit.rows, self.bare_card) if self.config.data.segment else []
+
+    def findings(self, folds: CrossValidation | None = None) -> list[Finding]:
+        """Those of a build, but for the comparison of segments with a single card."""
+        card, samples, selection = self.card, self.samples, self.fit.selection
+        fits = list(zip(self.parts or [None], self.fits, strict=True))
+        fixed = [name_in(segment, name) for segment, fit in fits for name in fit.problem.design.fixed]
+        raised = [name_in(segment, name) for segment, fit in fits for name in fit.model.floors]
+        data, drift = self.engine.description, sample_drift(card, samples)
+        found = find(card, data, selection, fixed, samples, drift, self.periods, self.segments, folds, raised)
+        if any(c.by_hand for c in card.characteristics):
+            as_fitted = count_samples(self.fit.rows, with_points(self.bare_card, {}))
+            found += moved_calibration(card, samples["development"], as_fitted["development"])
+        own = [Group(name, {SAMPLES.index(n): s for n, s in part.samples.items()}) for name, part in self.parts.items()]
+        return ranked([*found, *self.of_rules, *weak_segments(own)])
 
     @cached_property
     def card(self) -> Scorecard:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from scorecard.card.segments import name_in
 from scorecard.config.root import Config
-from scorecard.data.applicants import SAMPLES
 from scorecard.develop.bench import Bench, Progress, quiet
 from scorecard.develop.draft import Draft
 from scorecard.develop.lineage import Lineage
@@ -17,17 +16,14 @@ from scorecard.threads import with_one_blas_thread
 from scorecard.validation.blanks import if_blank
 from scorecard.validation.cross_validation import CrossValidation, cross_validate
 from scorecard.validation.drift import sample_drift
-from scorecard.validation.findings import find
 from scorecard.validation.findings.finding import ranked
-from scorecard.validation.findings.performance import weak_segments
-from scorecard.validation.groups import Group, count_periods, count_segments
 from scorecard.validation.segmenting import Gain, gains, without_gain
 
 
 @with_one_blas_thread()
 def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress = quiet) -> Build:
     draft = bench.draft(config, progress)
-    data, trail, rows = bench.engine.description, draft.fit.selection, draft.fit.rows
+    data, trail = bench.engine.description, draft.fit.selection
 
     progress("Fitting, and checking against statsmodels")
     drafts: dict[str | None, Draft] = dict(zip(draft.parts or [None], draft.parts.values() or [draft], strict=True))
@@ -37,14 +33,7 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
 
     progress("Validating")
     card, samples = draft.card, draft.samples
-    stability = sample_drift(card, samples)
-    periods = count_periods(rows, card) if config.data.date else []
-    segments = count_segments(rows, card) if config.data.segment else []
-    fixed = [name_in(segment, name) for segment, (model, _) in checked.items() for name in model.fixed]
-    raised = [name_in(segment, name) for segment, part in drafts.items() for name in part.fits[0].model.floors]
-    findings = find(card, data, trail, fixed, samples, stability, periods, segments, folds, raised)
-    own = [Group(name, {SAMPLES.index(n): s for n, s in part.samples.items()}) for name, part in draft.parts.items()]
-    findings = ranked([*findings, *draft.of_rules, *weak_segments(own), *without_gain(segment_gains)])
+    findings = ranked([*draft.findings(folds), *without_gain(segment_gains)])
     whole = Build(
         card=card,
         config=config,
@@ -52,9 +41,9 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
         trail=trail,
         models=None if draft.parts else (checked[None][0], draft.fits[0].model),
         samples=samples,
-        psi=stability,
-        periods=periods,
-        segments=segments,
+        psi=sample_drift(card, samples),
+        periods=draft.periods,
+        segments=draft.segments,
         if_blank=if_blank(
             bench.engine.applicants, card, samples, config.cutoff.score, draft.fits[0].model.goods_weight
         ),
@@ -94,7 +83,7 @@ def _against_a_single_card(bench: Bench, draft: Draft, progress: Progress) -> li
         return []
     progress("Comparing with a single card")
     try:
-        single = bench.draft(draft.config.model_copy(update={"segments": {}})).bare_card
+        single = replace(bench, hand_points="none").draft(draft.config.model_copy(update={"segments": {}})).bare_card
     except FitError:
         return []
     return gains(bench.engine.applicants, single, draft.bare_card, draft.fits[0].model.goods_weight)
@@ -104,4 +93,8 @@ def _cross_validation(bench: Bench, config: Config, progress: Progress) -> Cross
     if not config.samples.cross_validate:
         return None
     progress("Cross-validating")
-    return cross_validate(bench.engine, config.samples.cross_validate, lambda fold: Bench(fold).draft(config).bare_card)
+    return cross_validate(
+        bench.engine,
+        config.samples.cross_validate,
+        lambda fold: Bench(fold, hand_points="where_they_fit").draft(config).bare_card,
+    )

@@ -21,6 +21,7 @@ from scorecard.data.population.steps import MIN_DEVELOPMENT_BADS
 from scorecard.data.typed.ages import ELDERLY
 from scorecard.develop.assembly import assemble
 from scorecard.develop.draft import Chosen, Draft, Fit
+from scorecard.develop.hand_points import HandPoints, with_hand_points
 from scorecard.develop.inputs import inputs_named
 from scorecard.develop.rejects.augmented import Inference
 from scorecard.develop.segment_rules import Rules
@@ -135,8 +136,17 @@ def joined_draft(
     parts: Sequence[Part],
     fits: Sequence[Fit],
     inference: Inference | None,
+    hand_points: HandPoints,
 ) -> Draft:
     fits, cards, raised = _on_one_scale(parts, fits, rules.age_moves)
+    for number, (part, fit) in enumerate(zip(parts, fits, strict=True)):
+        with naming(part.segment.name):
+            cards[number] = with_hand_points(cards[number], fit.selection, hand_points)
+    tables = [card.characteristics for card in cards]
+    for move in rules.age_moves if hand_points == "all" else ():
+        if move.enforced and move.shortfall(tables) > 0:
+            account = move.account(rules.segments, tables)
+            raise ConfigError(f"{account}, which age_rule: true forbids. Change the points that are set by hand.")
     drafts = {
         part.segment.name: Draft(part.engine, part.config, fit, card, inference)
         for part, fit, card in zip(parts, fits, cards, strict=True)

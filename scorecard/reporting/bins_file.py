@@ -33,7 +33,7 @@ def bins_text(on_card: Sequence[Candidate], started_from: Path | None) -> str:
     for candidate in on_card:
         bins, own = candidate.table.bins, entries.pop(candidate.name, {})
         own = {key: value for key, value in own.items() if key not in KEYS_OF_NUMBERS | KEYS_OF_LEVELS | KEYS_OF_A_GRID}
-        own |= candidate.settings.model_dump(include={"join", "blanks"}, exclude_defaults=True)
+        own |= candidate.settings.model_dump(include={"join", "blanks", "points"}, exclude_defaults=True)
         # The codes of data.special are left to the config, so that a change there takes effect.
         special = candidate.settings.model_dump(include={"special"}, exclude_none=True) | _arrangement(candidate)
         entries[candidate.name] = _as_settings(bins) | special | own

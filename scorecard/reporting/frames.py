@@ -13,6 +13,8 @@ from scorecard.validation.grades import by_grade, concentration
 from scorecard.validation.samples import Sample
 from scorecard.validation.stability import Stability
 
+BIN_FIGURES = ("rows", "count", "bads", "share", "bad_rate")
+
 
 def frame_of(rows: Iterable[Sequence[object]], columns: str, floats: str = "") -> pd.DataFrame:
     """`floats` are the columns that stay numbers even if every cell is None."""
@@ -65,7 +67,7 @@ def band_frame(card: Scorecard, sample: Sample, starts: Sequence[int]) -> pd.Dat
             "sample": sample.name,
             "score_from": [card.score_min, *starts],
             "score_to": [*(start - 1 for start in starts), card.score_max],
-            **{name: getattr(bands.counts, name) for name in ("rows", "count", "bads", "share", "bad_rate")},
+            **{name: getattr(bands.counts, name) for name in BIN_FIGURES},
             "mean_pd": bands.pd,
             "bad_rate_low": low,
             "bad_rate_high": high,

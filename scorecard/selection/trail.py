@@ -89,9 +89,13 @@ class Selection:
             self, candidates={**self.candidates, **anew}, decisions={**self.decisions, **decisions}, with_rejects=True
         )
 
-    def without_override(self, name: str, limits: SelectionConfig) -> Self:
-        """With one characteristic as the automatic build has it, on the card or off. Itself, if the card is alike."""
-        candidate, passes = self.candidates[name], self._passes_automatically(name, limits)
+    def without_override(self, name: str, limits: SelectionConfig, chosen_freely: set[str] | None = None) -> Self:
+        """With one characteristic as the automatic build has it, on the card or off. Itself, if the card is alike.
+
+        `chosen_freely` are those that would be on the card without `selection.fixed`.
+        """
+        candidate = self.candidates[name]
+        passes = self._passes_automatically(name, limits) if chosen_freely is None else name in chosen_freely
         on_card = self.decisions[name].status == "selected"
         if passes == on_card and (not passes or candidate.table.same_as(candidate.automatic)):
             return self
@@ -105,8 +109,6 @@ class Selection:
 
     def _passes_automatically(self, name: str, limits: SelectionConfig) -> bool:
         """Whether it would be on the card with automatic bins, as far as the screens and this selection tell."""
-        if self.fixed:
-            return name in self.fixed
         candidate = self.candidates[name]
         lost_to_others = self.decisions[name].status in ("correlation", "vif", "sign", "significance", "limit")
         passes = screen(replace(candidate, table=candidate.automatic), limits).status == "selected"

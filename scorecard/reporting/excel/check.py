@@ -28,7 +28,7 @@ _NOTES = (
 
 def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: Document) -> None:
     characteristics = build.card.characteristics
-    writer.widths = [room_for([c.name for c in characteristics], 24, 36), 44, *[13.0] * 16]
+    writer.widths = [room_for([c.name for c in characteristics], 24, 36), 44, *[13.0] * (16 + _has_hand_points(build))]
     writer.start("Check of the points table", document)
     writer.sheet.freeze_panes = f"A{writer.row + 1}"
     # The verdict and the notes come first; each table is followed by a gap.
@@ -53,6 +53,7 @@ def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: 
         if build.config.scaling.method == "stretch"
         else "Stored points are rounded to the nearest whole number."
     )
+    rounding += " Points set by hand are printed in their place." * _has_hand_points(build)
     shared = " Each segment has its own intercept and number of characteristics." * bool(build.parts)
     for note in (*_NOTES[:-1], f"{_NOTES[-1]}{shared} {rounding}"):
         writer.block(Note(note))
@@ -64,6 +65,10 @@ def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: 
         alarm(writer, cells, f'{grid.cell("agrees", 0).replace("$", "")}="NO"')
         writer.skip(2 * GAP)
     writer.finish(document, bins.header_row)
+
+
+def _has_hand_points(build: Build) -> bool:
+    return any(c.by_hand for c in build.card.characteristics)
 
 
 def _constant_columns() -> list[TableColumn]:
@@ -111,4 +116,5 @@ def _bin_columns(build: Build) -> list[TableColumn]:
         TableColumn("log_odds", "Log-odds", FOUR_PLACES),
         TableColumn("points", "Points, unrounded", TWO_PLACES, strong=True),
         TableColumn("stored_points", "Stored points", SCORE),
+        *[TableColumn("by_hand", "Points set by hand", SCORE, strong=True)] * _has_hand_points(build),
     ]

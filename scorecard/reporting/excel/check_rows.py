@@ -155,12 +155,13 @@ class CheckRows:
             "iv": Live(f"({{goods}}/{all_goods}-{{bads}}/{all_bads})*{{woe}}"),
             "log_odds": Live(f"{coefficient}*{{woe}}") if stored.log_odds is None else stored.log_odds,
             "points": Live(f"{factor}*{{log_odds}}+({offset}+{factor}*{intercept})/{len(card.characteristics)}"),
-            "stored_points": c.rows[row].points,
+            "stored_points": int(c.fitted_points[row]),
+            **({"by_hand": c.by_hand[row]} if row in c.by_hand else {}),
             "agrees": _agrees(
                 _close("{woe}", "{stored_woe}"),
                 _close(woe, "{stored_woe}"),
                 f"ABS({{points}}-{{stored_points}})<={leeway}",
-                f"{points}={{stored_points}}",
+                f"{points}={{by_hand}}" if row in c.by_hand else f"{points}={{stored_points}}",
             ),
         }
 

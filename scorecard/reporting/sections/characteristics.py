@@ -12,6 +12,7 @@ from scorecard.reporting.charts import BinChart
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import FOUR_PLACES, PERCENT, SCORE, THREE_PLACES, WHOLE
+from scorecard.reporting.sections import periods
 from scorecard.reporting.sections.common import count_columns, labelled, printed_points
 from scorecard.reporting.sections.crosses import grid_blocks
 from scorecard.reporting.tables import table_of
@@ -43,7 +44,7 @@ def section(build: Build) -> Section:
         basis = "count accepted applicants only" if build.inference else "weigh the goods up to the population"
         text += f" The bad rates named after a sample {basis}; the first is the one behind the WoE."
         others = list(build.samples)
-    opening = Paragraph(text)
+    opening: list[Block] = [Paragraph(text), *[Note(periods.LEGEND)] * (len(build.periods) > 1)]
     points, by_sample = printed_points(build), table_of(build, "bins_by_sample")
     for sample in others:
         bins = by_sample[by_sample["sample"] == sample]
@@ -51,8 +52,8 @@ def section(build: Build) -> Section:
     columns = _columns(build, others, rebased)
     choices = dict(table_of(build, "overrides")[["characteristic", "override"]].to_numpy().tolist())
     by_name = points.groupby("characteristic", sort=False)
-    topics = [_topic(build.trail.candidates[str(name)], rows, columns, choices) for name, rows in by_name]
-    return Section("Characteristics", [Topic("", SHEET, [opening]), *topics, *_overrides(build)])
+    topics = [_topic(build, str(name), rows, columns, choices) for name, rows in by_name]
+    return Section("Characteristics", [Topic("", SHEET, opening), *topics, *_overrides(build)])
 
 
 def _columns(build: Build, others: list[str], rebased: bool) -> list[TableColumn]:
@@ -68,7 +69,10 @@ def _columns(build: Build, others: list[str], rebased: bool) -> list[TableColumn
     )
 
 
-def _topic(candidate: Candidate, rows: pd.DataFrame, columns: list[TableColumn], choices: Mapping[str, str]) -> Topic:
+def _topic(
+    build: Build, name: str, rows: pd.DataFrame, columns: list[TableColumn], choices: Mapping[str, str]
+) -> Topic:
+    candidate = build.trail.candidates[name]
     table, expected = candidate.table, candidate.settings.expect
     rows = rows.assign(number=range(1, len(rows) + 1))
     shape = _SHAPES[table.shape] + (" The analyst expected that." if expected == table.shape else "")
@@ -85,6 +89,7 @@ def _topic(candidate: Candidate, rows: pd.DataFrame, columns: list[TableColumn],
         ),
         TableBlock(rows, columns, style="bins crossed" if isinstance(candidate, Cross) else "bins"),
         *map(Note, _on_levels(candidate)),
+        *periods.by_period(name, table, build.periods),
     ]
     return Topic(labelled(candidate.name, candidate.settings.label), SHEET, blocks)
 
@@ -142,7 +147,7 @@ def _overrides(build: Build) -> list[Topic]:
     if frame.empty:
         return []
     frame["reason"] = frame["reason"].fillna("None was recorded.")
-    frame["override"] += frame["on_card"].map({True: "", False: "; not on the card"})
+    frame.loc[~frame["on_card"] & ~frame["override"].str.contains("off the card"), "override"] += "; not on the card"
     columns = columns_of(
         "characteristic override reason iv_cost own_gini_cost",
         *(
@@ -154,7 +159,7 @@ def _overrides(build: Build) -> list[Topic]:
     note = Note(
         "A cost is the automatic figure less the chosen one, so a negative cost is a gain. For the Gini, the card "
         "was fitted again on known outcomes with that one characteristic as the automatic build has it, or "
-        "without it where only keep: true holds it on the card."
+        "without it where only the analyst’s choice holds it on the card."
         + " Each Gini is that of the characteristic’s own segment."
         * bool(build.parts)
     )

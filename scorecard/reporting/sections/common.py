@@ -9,12 +9,13 @@ from scorecard.binning.woe import BinTable
 from scorecard.card.bins import Slot
 from scorecard.develop.record import Build
 from scorecard.reporting.document import TableColumn
-from scorecard.reporting.formats import FOUR_PLACES, TWO_PLACES, WHOLE, Format
+from scorecard.reporting.formats import FOUR_PLACES, SCORE, TWO_PLACES, WHOLE, Format
 from scorecard.reporting.tables import table_of
 from scorecard.validation.samples import Sample
 from scorecard.values.wording import in_words
 
 NO_EVIDENCE, FEW_ROWS, HALF_ADDED = "no evidence", "small", "0.5 added"
+BY_HAND = "set by hand"
 
 
 def sternest_sample(build: Build) -> Sample:
@@ -45,17 +46,20 @@ def printed_points(build: Build) -> pd.DataFrame:
     frame = table_of(build, "points")
     labels = [_label(slot) for c in build.card.characteristics for slot in c.bins.slots]
     tables = [build.trail.candidates[c.name].table for c in build.card.characteristics]
-    return frame.assign(bin=labels, mark=[_mark(table, row) for table in tables for row in range(len(table.bins))])
+    rows = [(table, row) for table in tables for row in range(len(table.bins))]
+    marks = [_mark(table, row, fitted) for (table, row), fitted in zip(rows, frame["fitted_points"], strict=True)]
+    return frame.assign(bin=labels, mark=marks)
 
 
 def labelled(name: str, label: str | None) -> str:
     return f"{label} ({name})" if label else name
 
 
-def _mark(table: BinTable, row: int) -> str:
+def _mark(table: BinTable, row: int, fitted_points: float) -> str:
     host = int(table.hosts[row])
     neutral = table.neutral_blanks and host == table.bins.missing_row
     marks = {
+        f"{BY_HAND}; fitted {SCORE(fitted_points)}": not isnan(fitted_points),
         f"joined to {table.bins.slots[host].label}": host != row,
         "pooled with the rows joined to it": host == row and (table.hosts == row).sum() > 1 and not neutral,
         "set to neutral": neutral,

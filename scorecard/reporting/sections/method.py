@@ -66,10 +66,13 @@ def _bins(build: Build) -> str:
     rules = build.config.bin_rules
     unset = [what for what, own in (("share", rules.min_share), ("goods or bads", rules.min_bads)) if own is None]
     excused = f" Only overwhelming evidence excuses a bin for its {' or its '.join(unset)}." if unset else ""
+    gap = f" Neighbouring bins differ in it by at least {100 * rules.min_gap:g} percentage points." * bool(
+        rules.min_gap
+    )
     return (
         f"Each column was cut into at most {rules.max_bins} ranges or groups of levels, each with at least "
         f"{100 * rules.usual_share:g}% of the rows, {MIN_ROWS} rows, and {counted(rules.usual_bads, 'bad')} and as "
-        f"many goods.{excused} The bad rate {_SHAPES[rules.shape]}. "
+        f"many goods.{excused} The bad rate {_SHAPES[rules.shape]}.{gap} "
         "Among the candidate cuts, those with the highest likelihood "
         f"were taken, where a further bin must gain {EXACT(rules.penalty)} in log-likelihood; the cuts of a number "
         "were then placed again on smoothed bad rates, so that they do not follow noise. Blanks and each special "
@@ -118,6 +121,8 @@ def _points(build: Build) -> list[Block]:
             "Model and points.",
         ),
         Formula(formula.replace("-", "−")),
+        *[Paragraph("The analyst then set the points of some rows by hand. The points table marks them.")]
+        * any(c.by_hand for c in card.characteristics),
         Figures(
             [
                 Figure("Factor", scale.factor, FOUR_PLACES, "the points that double the odds, over ln 2"),

@@ -15,6 +15,7 @@ from scorecard.reporting.document import Block, Formula, Note, Paragraph, Sectio
 from scorecard.reporting.formats import EXACT, PD, SCORE, TWO_PLACES
 from scorecard.reporting.sections import segments
 from scorecard.reporting.sections.common import (
+    BY_HAND,
     FEW_ROWS,
     HALF_ADDED,
     NO_EVIDENCE,
@@ -85,6 +86,11 @@ def _adjustments(build: Build, fallback: str) -> list[Note]:
     )
     half = f"A row marked “{HALF_ADDED}” has no goods or no bads, so half of each is added before its WoE is taken."
     shown = {small: any(t.lowered.any() for t in tables), half: any(t.one_outcome.any() for t in tables)}
+    by_hand = (
+        f"A row marked “{BY_HAND}” has the analyst’s points in place of the fitted ones, so they do not follow from "
+        "its WoE. Every score, and every figure of performance, uses the points as printed."
+    )
+    shown[by_hand] = any(c.by_hand for c in build.card.characteristics)
     return [Note(text) for text, applies in shown.items() if applies]
 
 
@@ -121,7 +127,8 @@ def _scale(build: Build) -> list[Block]:
         )
     else:
         scale = (
-            f"The points are stretched so that the totals run from exactly {card.score_min} to {card.score_max}. "
+            f"The {'fitted ' * any(c.by_hand for c in card.characteristics)}points are stretched"
+            f" so that the totals run from exactly {card.score_min} to {card.score_max}. "
             f"As a result, every {TWO_PLACES(card.known_scale.pdo)} points double the odds."
         )
     offset, factor = card.known_scale.offset, card.known_scale.factor

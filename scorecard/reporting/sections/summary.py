@@ -85,6 +85,15 @@ def _own_words(build: Build) -> list[Block]:
     asked = {"purpose": own.purpose, "target_definition": own.target_definition}
     blocks: list[Block] = [Paragraph(text.strip(), f"{in_words(key)}.") for key, text in asked.items() if text]
     blocks += [Paragraph(note.strip(), "Analyst’s note.") for note in own.notes]
+    if own.held_back_seen:
+        seen = (
+            "They were shown while the card was edited, so they may have guided its choices. The figures of the "
+            "held-back samples may therefore flatter it."
+        )
+        blocks.append(Paragraph(seen, "Held-back figures were seen."))
+    choices = {"the cut-off": build.config.cutoff.reason}
+    choices |= {f"the segment {name}": segment.reason for name, segment in build.config.segments.items()}
+    blocks += [Paragraph(text.strip(), f"Reason for {what}.") for what, text in choices.items() if text]
     if absent := [key for key, text in asked.items() if not text]:
         names, keys = " or ".join(map(in_words, absent)).lower(), ", ".join(f"document.{key}" for key in absent)
         blocks.append(Paragraph(f"The analyst has stated no {names} ({keys})."))

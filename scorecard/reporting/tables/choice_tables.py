@@ -1,6 +1,7 @@
 """The analyst's overrides, the penalties, the folds and reject inference, as tables."""
 
 from collections.abc import Iterator
+from math import nan
 
 import pandas as pd
 
@@ -15,13 +16,17 @@ from scorecard.values.wording import counted, listed
 
 def overrides(build: Build) -> pd.DataFrame:
     """A cost is the automatic figure less the chosen one, so a negative cost is a gain."""
-    rows = []
+    rows, on_card = [], {c.name: c for c in build.card.characteristics}
     for override in build.overrides:
-        candidate = build.trail.candidates[override.characteristic]
-        chosen, automatic = candidate.table, candidate.automatic
-        name, choices = candidate.name, listed(list(_choices(candidate)))
-        what = (name, choices, candidate.settings.reason, name in build.card.bins)
-        own = (chosen.iv, automatic.iv, automatic.iv - chosen.iv, _own_gini(automatic) - _own_gini(chosen))
+        name, choices, own = override.characteristic, list[str](), (nan,) * 4
+        if candidate := build.trail.candidates.get(name):
+            chosen, automatic, choices = candidate.table, candidate.automatic, list(_choices(candidate))
+            own = (chosen.iv, automatic.iv, automatic.iv - chosen.iv, _own_gini(automatic) - _own_gini(chosen))
+        if (c := on_card.get(name)) and c.by_hand:
+            choices.append(f"the points of {counted(len(c.by_hand), 'row')} set by hand")
+        if override.moved:
+            choices.insert(0, "put on the card" if c else "taken off the card")
+        what = (name, listed(choices) or "left off the card", override.reason, name in on_card)
         rows.append((*what, *own, *(override.gini_cost.get(sample) for sample in SAMPLES)))
     costs = " ".join(f"gini_cost_{sample}" for sample in SAMPLES)
     columns = f"characteristic override reason on_card iv automatic_iv iv_cost own_gini_cost {costs}"
@@ -37,7 +42,7 @@ def _choices(candidate: Candidate) -> Iterator[str]:
     if table.bins != candidate.automatic.bins:
         if table.manual:
             yield f"{counted(table.bins.ordinary, 'bin')} set by hand (automatic: {candidate.automatic.bins.ordinary})"
-        limits = own.model_dump(include={"shape", "max_bins", "min_share", "min_bads"}, exclude_none=True)
+        limits = own.model_dump(include={"shape", "max_bins", "min_share", "min_bads", "min_gap"}, exclude_none=True)
         yield from (f"{key} {value}" for key, value in limits.items() if not table.manual)
         yield from ["the US age rule"] * bool(own.age_rule and not table.manual)
     slots = table.bins.slots

@@ -6,18 +6,24 @@ from dataclasses import asdict, astuple
 import numpy as np
 import pandas as pd
 
-from scorecard.card.bins import Slot
+from scorecard.card.bins import Bins, Slot
 from scorecard.card.evidence import Observed, needed
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.counts.design import INTERCEPT
+from scorecard.counts.table import Counts
 from scorecard.develop.record import Build
-from scorecard.reporting.frames import frame_of
+from scorecard.reporting.frames import BIN_FIGURES, frame_of
+from scorecard.selection.trail import Selection
 
 
 def points(build: Build) -> pd.DataFrame:
-    card, rows = build.card, []
+    return points_table(build.card, build.trail)
+
+
+def points_table(card: Scorecard, selection: Selection) -> pd.DataFrame:
+    rows = []
     for characteristic in card.characteristics:
-        table = build.trail.candidates[characteristic.name].table
+        table = selection.candidates[characteristic.name].table
         shares = zip(table.counts.share, table.counts.bad_rate, table.iv_parts, strict=True)
         lowered_from = np.where(table.lowered, table.plain_woe, np.nan)
         printed = zip(characteristic.bins.slots, characteristic.points.tolist(), characteristic.observed, strict=True)
@@ -35,13 +41,14 @@ def points(build: Build) -> pd.DataFrame:
                     *_origin(characteristic, row),
                     plain,
                     _formula(card, characteristic),
+                    row.fitted_points,
                 )
             )
     columns = (
         "characteristic bin kind lower upper values rows count bads woe points score_min score_max "
-        "share bad_rate iv evidence card_hash par_points label joined_to log_odds lowered_from formula"
+        "share bad_rate iv evidence card_hash par_points label joined_to log_odds lowered_from formula fitted_points"
     )
-    return frame_of(rows, columns, floats="lower upper")
+    return frame_of(rows, columns, floats="lower upper fitted_points")
 
 
 def _formula(card: Scorecard, characteristic: Characteristic) -> str | None:
@@ -59,6 +66,13 @@ def candidate_bins(build: Build) -> pd.DataFrame:
         figures = zip(table.counts.rows, table.counts.count, table.counts.bads, table.woe + 0.0, strict=True)
         rows += [(*_which(name, slot), *own) for slot, own in zip(table.bins.slots, figures, strict=True)]
     return frame_of(rows, "characteristic bin kind lower upper values rows count bads woe", floats="lower upper")
+
+
+def bin_counts(name: str, bins: Bins, counts: Counts) -> pd.DataFrame:
+    frame = frame_of(
+        (_which(name, slot) for slot in bins.slots), "characteristic bin kind lower upper values", "lower upper"
+    )
+    return frame.assign(**{figure: getattr(counts, figure) for figure in BIN_FIGURES})
 
 
 def _which(name: str, slot: Slot) -> tuple[object, ...]:

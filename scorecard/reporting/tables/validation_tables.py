@@ -1,15 +1,19 @@
 """How the card performs, as tables."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from scorecard.card.characteristic import Characteristic
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES
 from scorecard.develop.record import Build
 from scorecard.reporting import frames
 from scorecard.validation import discrimination
 from scorecard.validation.drift import drift, points_shifts
+from scorecard.validation.groups import large_enough
+from scorecard.validation.samples import Sample
 
 _OF_A_GROUP = ["rows", "bads", "bad_rate", "mean_pd", "mean_score", "gini", "gini_low", "gini_high"]
 
@@ -58,20 +62,28 @@ def concentration(build: Build) -> pd.DataFrame:
 
 
 def bins_by_sample(build: Build) -> pd.DataFrame:
+    return frames.stacked(_in_bins(c, build.samples.values()) for c in build.card.characteristics)
+
+
+def bins_by_period(build: Build) -> pd.DataFrame:
+    """A sample's tiny part of a period is left out, so that none points to a person."""
+    parts = [(p.name, replace(s, name=SAMPLES[n])) for p in build.periods for n, s in large_enough(p.parts).items()]
     return frames.stacked(
-        pd.DataFrame(
-            {
-                "characteristic": characteristic.name,
-                "sample": name,
-                "bin": [slot.label for slot in characteristic.bins.slots],
-                **{
-                    figure: getattr(sample.by_bin[characteristic.name], figure)
-                    for figure in ("rows", "count", "bads", "share", "bad_rate")
-                },
-            }
-        )
-        for characteristic in build.card.characteristics
-        for name, sample in build.samples.items()
+        _in_bins(c, [part for _, part in parts]).assign(period=np.repeat([name for name, _ in parts], len(c.rows)))
+        for c in build.card.characteristics
+        if parts
+    )
+
+
+def _in_bins(c: Characteristic, samples: Collection[Sample]) -> pd.DataFrame:
+    counts = [sample.by_bin[c.name] for sample in samples]
+    return pd.DataFrame(
+        {
+            "characteristic": c.name,
+            "sample": [sample.name for sample in samples for _ in c.rows],
+            "bin": [slot.label for slot in c.bins.slots] * len(samples),
+            **{figure: np.concatenate([getattr(own, figure) for own in counts]) for figure in frames.BIN_FIGURES},
+        }
     )
 
 
@@ -95,5 +107,5 @@ def segments(build: Build) -> pd.DataFrame:
 
 TABLES = (
     findings, performance, stability, score_bands, gains, calibration, grades, concentration, bins_by_sample, periods,
-    segments,
+    bins_by_period, segments,
 )  # fmt: skip

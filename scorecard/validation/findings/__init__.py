@@ -6,7 +6,7 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.data.description import DataDescription
 from scorecard.selection.trail import Selection
 from scorecard.validation.cross_validation import CrossValidation
-from scorecard.validation.findings import characteristics, inputs, levels, performance
+from scorecard.validation.findings import characteristics, hand_points, inputs, levels, performance
 from scorecard.validation.findings.finding import Finding, ranked
 from scorecard.validation.groups import Group
 from scorecard.validation.samples import Sample
@@ -35,6 +35,7 @@ def find(
             *inputs.unmatched_values(card, data, selection),
             *inputs.numbers_in_disguise(data),
             *characteristics.age_rule(card, selection, raised_for_age),
+            *hand_points.out_of_order(card, selection),
             *performance.gini_drops(samples),
             *performance.poor_calibration(card, samples),
             *performance.drift(card, stability),
