@@ -31,7 +31,8 @@ def false_finds(seeds):
             if label == "noise":
                 frame["bad"] = np.random.default_rng(seed).permutation(frame.bad)
             wrong += any(
-                one.kind != "method" for one in scorecard.suggest(CONFIG, frame=frame, boosting=False).proposals
+                one.kind not in ("method", "bins")
+                for one in scorecard.suggest(CONFIG, frame=frame, boosting=False).proposals
             )
         print(f"{label}, {rows:,} rows: a ratio, cross or segment in {wrong} of {seeds} seeds", flush=True)
 

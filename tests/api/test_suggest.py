@@ -109,3 +109,8 @@ def test_no_input_is_replaced(tmp_path, output):
     before = (tmp_path / output).read_bytes()
     done = run("suggest", path, "-o", tmp_path / output)
     assert done.returncode == 2 and "own input" in done.stderr and (tmp_path / output).read_bytes() == before
+
+
+def test_noise_gets_no_change_of_any_kind():
+    frames = (book(1500, seed).assign(bad=outcomes(np.full(1500, -1.5), seed + 20)) for seed in range(10))
+    assert sum(bool(scorecard.suggest(settings(), frame=one, boosting=False).proposals) for one in frames) <= 1

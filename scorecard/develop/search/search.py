@@ -152,6 +152,8 @@ class _Search:
         gains = trial.ginis - now.ginis
         if gains.mean() <= least_gain or (change.name and change.name not in trial.used):
             return False
+        if trial.ginis.mean() < self.trials.gini_by_luck:
+            return False
         # No screen stands behind freer bins, so their gain has to pass its own standard error.
         if change.kind == "bins" and gains.mean() < gains.std(ddof=1) / len(gains) ** 0.5:
             return False

@@ -53,6 +53,12 @@ class Trials:
                 f"too few to judge a change on {folds} folds."
             )
 
+    @property
+    def gini_by_luck(self) -> float:
+        """Two standard errors of the Gini of a card that knows nothing."""
+        outcomes = self.rows.outcomes
+        return float(2 * np.sqrt((1 / np.bincount(outcomes.bad, outcomes.rows)).sum() / 3))
+
     def engine(self, config: Config) -> tuple[MemoryEngine, Config]:
         bench, merged = self._bench_for(config)
         known = bench.rejects.accepts_alone if bench.rejects else bench.engine
