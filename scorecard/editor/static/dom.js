@@ -99,7 +99,8 @@ const formats = new Map();
 export function fixed(value, digits = 3) {
   if (value === null || value === undefined) return "–";
   const format =
-    formats.get(digits) ?? new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+    formats.get(digits) ??
+    new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
   formats.set(digits, format);
   const size = format.format(Math.abs(value));
   return value < 0 && /[1-9]/.test(size) ? `−${size}` : size;

@@ -69,11 +69,18 @@ function refused(refusal, where) {
 function accept(state) {
   Object.assign(store, { state, segment: state.segment, link: "open", notice: state.notice ?? store.notice });
   const route = Object.entries({ token, tab: store.tab, name: store.name, segment: store.segment });
-  history.replaceState(null, "", `#${new URLSearchParams(route.map(([key, value]) => [key, value ?? ""]).filter((pair) => pair[1]))}`);
+  history.replaceState(
+    null,
+    "",
+    `#${new URLSearchParams(route.map(([key, value]) => [key, value ?? ""]).filter((pair) => pair[1]))}`,
+  );
 }
 
 async function load() {
-  const get = () => call(`state?${new URLSearchParams({ ...(store.name && { name: store.name }), ...(store.segment && { segment: store.segment }) })}`);
+  const get = () =>
+    call(
+      `state?${new URLSearchParams({ ...(store.name && { name: store.name }), ...(store.segment && { segment: store.segment }) })}`,
+    );
   accept(await get());
   const first = store.state?.card[0]?.name;
   if (first && !store.state?.candidates.some(({ name }) => name === store.name)) {
@@ -95,7 +102,9 @@ export function act(action, where = "") {
     } catch (error) {
       if (!(error instanceof Refusal && error.conflict === "stale")) throw error;
       await load();
-      throw new Refusal(409, { error: "Another tab changed the card first, so this was not done. The page is now up to date." });
+      throw new Refusal(409, {
+        error: "Another tab changed the card first, so this was not done. The page is now up to date.",
+      });
     }
     if (!store.state?.candidates.some((candidate) => candidate.name === store.name)) await load();
   }, where);
