@@ -49,9 +49,9 @@ export async function edit(action, where) {
   const part = focused.closest("#bins section");
   const place = controlsOf(part).indexOf(focused);
   const done = await act(action, where);
-  if (part && document.activeElement === document.body) {
+  if (part && !focused.isConnected) {
     const left = controlsOf(part.isConnected ? part : document.getElementById("bins"));
-    (focused.isConnected ? focused : left[Math.min(place, left.length - 1)])?.focus();
+    left[Math.min(place, left.length - 1)]?.focus();
   }
   return done;
 }

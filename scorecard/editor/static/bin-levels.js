@@ -79,7 +79,7 @@ function press(event, shown, one) {
   else if (next) focusLevel(keyOf(next));
   else if (row >= 0 && row < shown.ordinary) move(shown, inHand(shown, one), row);
   else if (event.key.toLowerCase() === "n") move(shown, inHand(shown, one), null);
-  else return;
+  else if (row < 0 && !event.key.startsWith("Arrow")) return;
   event.preventDefault();
   event.stopPropagation();
 }
