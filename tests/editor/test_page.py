@@ -59,8 +59,9 @@ def test_edits_survive_undo_and_a_reload_and_a_build_gives_the_card_on_the_scree
     built = run("build", editor.config.name, "--output", "built", cwd=editor.config.parent)
     assert built.returncode == 0, built.stderr
     card = json.loads((editor.config.parent / "built/scorecard.json").read_text(encoding="utf-8"))
-    assert card["hash"] == editor.call("state")["hash"] != first_hash
     assert page.input_value("#points-0") == "77"
+    editor.open(tab="card")
+    assert card["hash"][:12] == page.inner_text("#hash") != first_hash[:12]
 
 
 def test_a_bad_cut_gets_a_message_beside_it_and_changes_nothing(editor):
