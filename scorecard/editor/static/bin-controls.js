@@ -1,7 +1,7 @@
 // What the analyst has in hand on the screen of one characteristic, and the controls that its parts share.
 
 import { h } from "./dom.js";
-import { act, errorAt, redraw, store } from "./store.js";
+import { act, redraw, store } from "./store.js";
 
 /** @import { Action, Characteristic } from "./types" */
 /** @import { Attributes } from "./dom.js" */
@@ -56,34 +56,6 @@ export async function edit(action, where) {
   return done;
 }
 
-/** A box whose edit is made on Enter or on leaving it. @param {string} where @param {string | number | null} value @param {(text: string) => Action} action @param {Attributes} attributes */
-export function entry(where, value, action, attributes = {}) {
-  /** @param {Event} event */
-  const box = (event) => /** @type {HTMLInputElement} */ (event.target);
-  return h("input", {
-    id: where,
-    value: value ?? "",
-    autocomplete: "off",
-    "aria-invalid": store.error?.where === where,
-    onchange: async (event) => {
-      const input = box(event);
-      const text = input.value;
-      const done = await edit(action(text.trim()), where);
-      if (input.value === text && (done || input !== document.activeElement)) input.value = input.defaultValue;
-    },
-    onblur: (event) => {
-      if (store.error?.where === where && !store.busy) box(event).value = box(event).defaultValue;
-    },
-    onkeydown: (event) => {
-      if (event.key !== "Escape") return;
-      box(event).value = box(event).defaultValue;
-      store.error = null;
-      redraw();
-    },
-    ...attributes,
-  });
-}
-
 /** A button that keeps the focus while it has nothing to do. @param {string} text @param {boolean} able @param {() => unknown} press @param {Attributes} attributes */
 export const button = (text, able, press, attributes = {}) =>
   h("button", { type: "button", "aria-disabled": !able, onclick: () => able && press(), ...attributes }, text);
@@ -95,10 +67,6 @@ export const menu = (chosen, choices, attributes) =>
     attributes,
     choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
   );
-
-/** A control under its name, over its message. @param {string} name @param {Element} control */
-export const field = (name, control) =>
-  h("label", { class: "field" }, h("span", null, name), control, errorAt(control.id));
 
 /** A line of help, in which `keys` are set as such. @param {string} text */
 export const help = (text) =>

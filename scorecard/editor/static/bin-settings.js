@@ -1,7 +1,9 @@
 // The rules by which a characteristic is binned, and the words that go with it.
 
-import { edit, entry, field, menu, rowName } from "./bin-controls.js";
+import { edit, menu, rowName } from "./bin-controls.js";
+import { field, textBox } from "./controls.js";
 import { h, typed } from "./dom.js";
+import { errorAt } from "./store.js";
 
 /** @import { Characteristic, Shape } from "./types" */
 
@@ -32,21 +34,21 @@ export function binRules({ name, type, ordered, settings }) {
   return h(
     "section",
     { id: "bin-rules", "aria-label": "Rules for automatic bins" },
-    ordered && field("Shape of bad rate", shapes),
+    ordered && field("Shape of bad rate", shapes, errorAt("shape")),
     field(
       "Least gap, % points",
-      entry("min-gap", gap, (text) => ({ type: "set_min_gap", name, gap: gapOf(text) }), { placeholder: "default" }),
+      textBox("min-gap", gap, (text) => ({ type: "set_min_gap", name, gap: gapOf(text) }), { placeholder: "default" }),
     ),
     field(
       "Most bins",
-      entry("max-bins", settings.max_bins, (text) => ({ type: "set_max_bins", name, bins: text || null }), {
+      textBox("max-bins", settings.max_bins, (text) => ({ type: "set_max_bins", name, bins: text || null }), {
         placeholder: "default",
       }),
     ),
     type === "number" &&
       field(
         "Special codes",
-        entry(
+        textBox(
           "codes",
           settings.special.join(", "),
           (text) => ({
@@ -65,7 +67,7 @@ export function binRules({ name, type, ordered, settings }) {
 
 /** @param {Characteristic} shown @param {"label" | "reason" | "wording" | "code"} key @param {string} placeholder */
 const wordBox = ({ name, settings }, key, placeholder) =>
-  entry(`word-${key}`, settings[key], (text) => ({ type: "describe", name, [key]: text }), { placeholder });
+  textBox(`word-${key}`, settings[key], (text) => ({ type: "describe", name, [key]: text }), { placeholder });
 
 /** @param {Characteristic} shown */
 export const overrideReason = (shown) =>
@@ -99,7 +101,7 @@ export function binWords(shown) {
         rows.map((one, row) =>
           field(
             row < shown.ordinary ? `${row + 1}: ${one.label}` : rowName(shown, row),
-            entry(
+            textBox(
               `wording-${row}`,
               one.wording,
               (wording) => ({ type: "word_row", name, row, wording: wording || null }),

@@ -1,6 +1,7 @@
 // The rows of the points table, each with its own edits.
 
-import { button, edit, entry, hand, menu, rowName, toggle } from "./bin-controls.js";
+import { button, edit, hand, menu, rowName, toggle } from "./bin-controls.js";
+import { entry } from "./controls.js";
 import { count, fixed, h, percent, signed, typed } from "./dom.js";
 import { errorAt } from "./store.js";
 

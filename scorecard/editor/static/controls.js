@@ -1,7 +1,7 @@
 // Small pieces that several screens use.
 
 import { fixed, h, patch, signed, svg, typed } from "./dom.js";
-import { act, errorAt, go, store } from "./store.js";
+import { act, errorAt, go, redraw, store } from "./store.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Action, SampleName } from "./types" */
@@ -57,21 +57,39 @@ export const figure = (...content) => h("td", { class: "num" }, ...content);
 export const field = (label, ...controls) => h("label", { class: "field" }, h("span", null, label), ...controls);
 
 /**
- * A box whose text becomes an edit on Enter, or on leaving it.
- * @param {string} id @param {string | number | null} value @param {(text: string) => Action} edit
+ * A box whose text becomes an edit on Enter, or on leaving it. Escape gives the text up.
+ * @param {string} where @param {string | number | null} value @param {(text: string) => Action} action
  * @param {Record<string, unknown>} attributes
  */
-export const textBox = (id, value, edit, attributes = {}) => [
-  h("input", {
-    id,
+export function entry(where, value, action, attributes = {}) {
+  /** @param {Event} event */
+  const box = (event) => /** @type {HTMLInputElement} */ (event.target);
+  return h("input", {
+    id: where,
     value: value ?? "",
     autocomplete: "off",
-    "aria-invalid": store.error?.where === id,
-    onchange: (event) => act(edit(typed(event).trim()), id),
+    "aria-invalid": store.error?.where === where,
+    onchange: async (event) => {
+      const input = box(event);
+      const text = input.value;
+      const done = await act(action(text.trim()), where);
+      if (input.value === text && (done || input !== document.activeElement)) input.value = input.defaultValue;
+    },
+    onblur: (event) => {
+      if (store.error?.where === where && !store.busy) box(event).value = box(event).defaultValue;
+    },
+    onkeydown: (event) => {
+      if (event.key !== "Escape") return;
+      box(event).value = box(event).defaultValue;
+      store.error = null;
+      redraw();
+    },
     ...attributes,
-  }),
-  errorAt(id),
-];
+  });
+}
+
+/** An `entry` with its message. @param {Parameters<typeof entry>} given */
+export const textBox = (...given) => [entry(...given), errorAt(given[0])];
 
 /** @param {(number | null)[]} rates */
 export function sparkline(rates) {
