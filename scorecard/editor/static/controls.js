@@ -1,6 +1,6 @@
 // Small pieces that several screens use.
 
-import { fixed, h, patch, signed, svg, typed } from "./dom.js";
+import { fixed, h, patch, signed, svg } from "./dom.js";
 import { act, errorAt, go, redraw, store } from "./store.js";
 
 /** @import { Child } from "./dom.js" */
