@@ -44,8 +44,8 @@ def reversed_pairs(table: BinTable, counts: Counts) -> list[Reversal]:
     rate, (goods, bads) = table.pooled.bad_rate[line], _lined_up(table, counts)
     rises = np.sign(np.diff(rate).round(12))
     z = rises * _z(goods[:-1], bads[:-1], goods[1:], bads[1:])
-    pairs = list(pairwise(line.tolist()))
-    return [Reversal(*pairs[n][:: int(rises[n])], z=float(z[n])) for n in np.flatnonzero(z > 1e-9)]
+    safer, riskier = np.where(rises > 0, [line[:-1], line[1:]], [line[1:], line[:-1]]).tolist()
+    return [Reversal(safer[n], riskier[n], float(z[n])) for n in np.flatnonzero(z > 1e-9)]
 
 
 def merged_to_hold(table: BinTable, periods: Sequence[Counts], *, strict: bool = False) -> Bins:

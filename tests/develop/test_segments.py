@@ -128,7 +128,8 @@ def test_a_segments_settings_lie_over_the_common_ones():
     assert (thin.bins.cuts, thin.label) == ((0.4,), "Debt")
     assert max(c.bins.ordinary for c in thick) == 3
     assert [bool(part.fitted.bin_values) for part in result.parts.values()] == [False, True]
-    assert result.table("overrides")[["characteristic", "segment"]].to_numpy().tolist() == [["ratio", "thin"]]
+    overrides = result.table("overrides")[["characteristic", "segment", "on_card"]]
+    assert overrides.to_numpy().tolist() == [["ratio", "thin", True], ["home", "thin", False]]
 
 
 def test_the_gain_is_that_of_comparing_with_a_single_card_on_held_back_rows():

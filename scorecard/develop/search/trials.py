@@ -80,7 +80,9 @@ class Trials:
         merged = merged.model_copy(update={"model": merged.model.model_copy(update={"population_bad_rate": None})})
         for split, workings in self._splits:
             try:
-                draft = Bench(MemoryEngine(split(engine.everyone), engine.description), None, workings).draft(merged)
+                # Points by hand were set for one table, and would distort every other that is tried.
+                rows = MemoryEngine(split(engine.everyone), engine.description)
+                draft = Bench(rows, None, workings, hand_points="none").draft(merged)
             except NoCardError:
                 if config.segments != self._segments:
                     raise

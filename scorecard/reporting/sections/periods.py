@@ -30,8 +30,8 @@ def by_period(name: str, table: BinTable, periods: Sequence[Group]) -> list[Bloc
         period=[period.name for period in periods],
         reversed=[", ".join(map(_marked, reversed_pairs(table, own))) for own in counts],
     )
-    bins = (TableColumn(key, key, PERCENT, on_page=rates.shape[1] <= _MOST_ON_PAGE) for key in rates)
-    return [TableBlock(frame, columns_of("period", *bins, "reversed"), style="by-period")]
+    bins = (TableColumn(key, key, PERCENT, on_page=rates.shape[1] <= _MOST_ON_PAGE) for key in rates.columns)
+    return [TableBlock(frame, columns_of("period", *bins, "reversed", period="Bad rate in"), style="by-period")]
 
 
 def _marked(pair: Reversal) -> str:
