@@ -1,0 +1,157 @@
+"""The card, and what the edits have done to it, as the plain data of `static/types.d.ts`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from scorecard.card.segments import name_in, split_name
+from scorecard.data.applicants import DEVELOPMENT
+from scorecard.develop.draft import Draft
+from scorecard.editor.bin_views import View, choices, figure, figures
+from scorecard.editor.fitted import Fitted, Scope
+from scorecard.validation.cutoffs import Cutoffs
+from scorecard.validation.drift import sample_drift
+from scorecard.validation.findings import find
+from scorecard.validation.findings.finding import Finding, ranked
+from scorecard.validation.groups import Group, count_periods, count_segments
+from scorecard.validation.samples import Sample
+
+_WORDS = {"cuts": "cuts by hand", "groups": "groups by hand", "sides": "cells by hand", "cells": "cells by hand"}
+_WORDS |= {"order": "an order of levels", "join": "joined rows", "blanks": "neutral blanks", "points": "points by hand"}
+
+
+def shown_samples(draft: Draft, held_back: bool) -> dict[str, Sample]:
+    return {name: sample for name, sample in draft.samples.items() if held_back or name == "development"}
+
+
+def findings_of(draft: Draft, held_back: bool) -> list[Finding]:
+    """Those of a build that need no further fit. Hidden rows are never looked at, so nothing can speak of them."""
+    card, samples, data = draft.card, shown_samples(draft, held_back), draft.config.data
+
+    def shown(groups: Iterable[Group]) -> list[Group]:
+        if held_back:
+            return list(groups)
+        return [Group(one.name, {DEVELOPMENT: one.parts[DEVELOPMENT]}) for one in groups if DEVELOPMENT in one.parts]
+
+    fits = list(zip(draft.parts or [None], draft.fits, strict=True))
+    found = find(
+        card,
+        draft.engine.description,
+        draft.fit.selection,
+        [name_in(segment, term) for segment, fit in fits for term, row in fit.wald.items() if row.std_error is None],
+        samples,
+        sample_drift(card, samples) if held_back else [],
+        shown(count_periods(draft.fit.rows, card)) if data.date else [],
+        shown(count_segments(draft.fit.rows, card)) if data.segment else [],
+        None,
+        [name_in(segment, name) for segment, fit in fits for name in fit.model.floors],
+    )
+    untrue = {
+        "no_test_sample": len(draft.samples) > 1 or bool(draft.config.samples.cross_validate),
+        "no_out_of_time": "out_of_time" in draft.samples,
+    }
+    # The nearest spelling may be a level too rare to name.
+    found = [replace(f, message=f.message.partition(" Did you")[0]) if f.topic == "absent_level" else f for f in found]
+    return ranked(finding for finding in (*found, *draft.of_rules) if not untrue.get(finding.topic))
+
+
+def findings_view(scope: Scope, now: list[Finding], at_start: list[Finding]) -> View:
+    def key(finding: Finding) -> object:
+        return finding.topic, finding.characteristic
+
+    def view(finding: Finding, new: bool) -> View:
+        segment, name = split_name(finding.characteristic or "", scope.whole.given.segments)
+        own = {part: getattr(finding, part) for part in ("severity", "topic", "message", "action")}
+        return own | {"characteristic": name if name and segment in (None, scope.segment) else None, "new": new}
+
+    before, after = set(map(key, at_start)), set(map(key, now))
+    return {
+        "findings": [view(finding, key(finding) not in before) for finding in now],
+        "resolved": [view(finding, False) for finding in at_start if key(finding) not in after],
+    }
+
+
+def effect_view(scope: Scope, start: Fitted, previous: Mapping[str, float], held_back: bool) -> View:
+    before, draft, problem = scope_at(start, scope), scope.whole.draft, scope.fit.problem
+    vif = dict(zip(problem.names, np.diag(problem.correlations.only(problem.names).inverse()), strict=True))
+    tables, was = scope.selection.tables, before.selection.tables
+    return {
+        "gini": {
+            name: {
+                "now": figure(draft.gini[name]),
+                "previous": figure(previous.get(name)),
+                "start": figure(start.draft.gini.get(name)),
+            }
+            for name in shown_samples(draft, held_back)
+        },
+        "wald": [
+            {
+                "term": term,
+                "estimate": row.estimate,
+                "std_error": figure(row.std_error),
+                "chi2": figure(row.z and row.z**2),
+                "p": figure(row.p_value),
+                "vif": figure(vif.get(term)),
+                "start": before.fit.wald[term].estimate if term in before.fit.wald else None,
+            }
+            for term, row in scope.fit.wald.items()
+        ],
+        "added": [name for name in tables if name not in was],
+        "removed": [name for name in was if name not in tables],
+        "rebinned": [name for name, table in tables.items() if name in was and not table.same_as(was[name])],
+    }
+
+
+def scope_at(start: Fitted, scope: Scope) -> Scope:
+    """A new segment was taken from the last one."""
+    return start.scopes.get(scope.segment) or list(start.scopes.values())[-1]
+
+
+def points_view(scope: Scope) -> list[View]:
+    def rows(name: str) -> list[View]:
+        printed, counts = scope.on_card[name], scope.selection.candidates[name].table.counts
+        lines = zip(printed.bins.slots, figures(counts.share), figures(counts.bad_rate), printed.rows, strict=True)
+        return [{"label": s.label, "share": share, "bad_rate": rate, "points": r.points} for s, share, rate, r in lines]
+
+    return [{"name": name, "label": printed.label, "rows": rows(name)} for name, printed in scope.on_card.items()]
+
+
+def cutoff_view(draft: Draft, held_back: bool) -> View:
+    stakes, development = draft.config.cutoff, draft.samples["development"]
+    tables = {name: Cutoffs.of(sample) for name, sample in shown_samples(draft, held_back).items()}
+    scores, reached = development.scores, development.scores[development.by_score.count > 0]
+    # Rounded outwards, so that the ends are nobody's score.
+    ends = [reached[0] // 10 * 10, reached[-1] // 10 * 10 + 10, *([] if stakes.score is None else [stakes.score])]
+    shown = (scores >= min(ends)) & (scores <= max(ends))
+    return stakes.model_dump(include={"score", "gain", "loss"}) | {
+        "most_profitable": tables["development"].most_profitable(stakes),
+        "scores": scores[shown].tolist(),
+        "curves": {
+            name: {
+                "approval_rate": figures(table.approval_rate[shown]),
+                "bad_rate": figures(table.bad_rate[shown]),
+                "profit": figures(table.profit(stakes)[shown]),
+            }
+            for name, table in tables.items()
+        },
+    }
+
+
+def overrides_view(scope: Scope, start: Fitted) -> list[View]:
+    before, found = scope_at(start, scope).on_card, []
+    for name, one in scope.selection.candidates.items():
+        what = [_WORDS.get(key) or _rule(key, value) for key, value in choices(one).items()]
+        if (name in scope.on_card) != (name in before):
+            what.insert(0, "taken off the card" if name in before else "put on the card")
+        elif one.settings.keep:
+            what.insert(0, "kept on the card")
+        if what or one.settings.reason:
+            text = ", ".join(dict.fromkeys(what)) or "a reason alone"
+            found.append({"name": name, "what": text[0].upper() + text[1:], "reason": one.settings.reason})
+    return found
+
+
+def _rule(key: str, value: Any) -> str:
+    return f"{key.replace('_', ' ').replace('min ', 'least ').replace('max ', 'most ')} {value}"

@@ -1,0 +1,64 @@
+"""The texts that the config has had, and the file in which they outlive a crash."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from scorecard.io.output import write_files
+
+
+class Step(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    title: str
+    text: str
+    name: str | None = None
+    gini: float | None = None
+
+
+class History(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    saved: str
+    """The text on disk that the edits go on from."""
+    steps: tuple[Step, ...]
+    """The first is where the analyst began."""
+    position: int = 0
+
+    @model_validator(mode="after")
+    def _at_a_step(self) -> Self:
+        if not 0 <= self.position < len(self.steps):
+            raise ValueError("is at no step")
+        return self
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        return cls(saved=text, steps=(Step(title="", text=text),))
+
+    @property
+    def text(self) -> str:
+        return self.steps[self.position].text
+
+    @property
+    def unsaved(self) -> bool:
+        return self.text != self.saved
+
+    def then(self, step: Step) -> Self:
+        steps = (*self.steps[: self.position + 1], step)
+        return self.model_copy(update={"steps": steps, "position": len(steps) - 1})
+
+    def at(self, position: int) -> Self:
+        return self.model_copy(update={"position": position})
+
+    def amended(self, **changes: object) -> Self:
+        """With the present step changed."""
+        steps = tuple(s.model_copy(update=changes) if n == self.position else s for n, s in enumerate(self.steps))
+        return self.model_copy(update={"steps": steps})
+
+    def keep(self, config: Path) -> None:
+        write_files({draft_of(config): self.model_dump_json().encode() if self.unsaved else None})
+
+
+def draft_of(config: Path) -> Path:
+    return config.with_name(f".{config.name}.draft")
