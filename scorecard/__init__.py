@@ -18,9 +18,11 @@ if TYPE_CHECKING:
     from scorecard.api.workbench import Workbench as Workbench
     from scorecard.card.scorecard import Scorecard as Scorecard
     from scorecard.card.storage import load as load
+    from scorecard.editor.session import Editor as Editor
 
 # Imported on first use, so that `--help` and a scoring service do not pay for the fitting code.
 _HOMES = {
+    "Editor": "scorecard.editor.session",
     "Result": "scorecard.api.result",
     "Scorecard": "scorecard.card.scorecard",
     "Workbench": "scorecard.api.workbench",

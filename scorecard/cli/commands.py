@@ -3,6 +3,7 @@
 import atexit
 import gc
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -113,6 +114,24 @@ def suggest(
 
         found = suggest(config, output, progress=step)
     summarise_suggestions(found, output)
+
+
+@app.command()
+def edit(
+    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config to edit.")],
+    port: Annotated[int, typer.Option(min=0, max=65535, show_default=False, help="By default, any free one.")] = 0,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Edit the card in a browser, and see the effect at once."""
+    with ExitStack() as stack:
+        with terminal.progress("Starting") as step:
+            from scorecard.editor.server import serving
+
+            server = stack.enter_context(serving(config, port, step))
+        print(f"The editor is at {server.address}\nPress Ctrl-C to end it.", flush=True)
+        server.run(browser=not no_browser)
+    if server.editor.unsaved:
+        terminal.say(f"\nSome edits are not saved in {config.name}. They come back when you edit it again.")
 
 
 @app.command()

@@ -3,6 +3,8 @@
 import re
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
+from difflib import SequenceMatcher
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,8 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import SingleQuotedScalarString
+from yaml import CBaseLoader, load
+from yaml import YAMLError as Unreadable
 
 from scorecard.config.data import is_url
 from scorecard.config.loading import read_text
@@ -20,6 +24,7 @@ from scorecard.config.patches import Patch, as_spelt
 from scorecard.errors import ConfigError
 
 _PATHS = (("data", "path"), ("rejects", "path"), ("bins",), ("output",))
+_COMMENT = re.compile(r"""(?:[^#'"]|'[^']*'|"[^"]*"|(?<=\S)#)*+(#.*)""")
 
 
 class ConfigText:
@@ -47,7 +52,34 @@ class ConfigText:
                 if isinstance(holder, Mapping) and (given := holder.get(key)) and _is_relative(str(given)):
                     _edit(holder, {key: as_seen_from(folder, self._folder / str(given))})
         yaml.dump(document, text := StringIO())
-        return text.getvalue().replace("\n", self._line_end)
+        return _with_comments(self._text, text.getvalue()).replace("\n", self._line_end)
+
+
+def _with_comments(before: str, after: str) -> str:
+    """ruamel hangs a comment on the value above it. So it would go with that value, or be parted from the key below."""
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    lines: list[str] = []
+    for change, start, end, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        place = len(lines)
+        while change == "insert" and place and _is_outside(lines[place - 1], new[first]):
+            place -= 1
+        lines[place:place] = new[first:last]
+        for line in old[start:end] if change != "equal" else ():
+            if (found := _COMMENT.match(line)) and after.count(found[1]) < before.count(found[1]):
+                lines.append(f"{' ' * _indent(line)}{found[1]}\n")
+    # A line of a long text may look like a comment, or be blank.
+    with suppress(Unreadable):
+        if load("".join(lines), CBaseLoader) == load(after, CBaseLoader):
+            return "".join(lines)
+    return after
+
+
+def _is_outside(line: str, of: str) -> bool:
+    return _indent(of) > 0 and (not line.strip() or (line.lstrip().startswith("#") and _indent(line) < _indent(of)))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
 
 
 def _is_relative(path: str) -> bool:
@@ -73,8 +105,12 @@ def _round_trip(text: str) -> YAML:
 
 
 def _edit(holder: Any, patch: Patch) -> None:
+    """A new key goes last, or before a key that the patch names with no change: the order of segments matters."""
+    mark = next((key for key, change in patch.items() if change == {} and key in holder), None)
     for key, change in patch.items():
         key = as_spelt(key, holder)
+        if mark is not None and key not in holder:
+            holder.insert(list(holder).index(mark), key, None)
         if change is None:
             holder.pop(key, None)
         elif isinstance(change, Mapping):
@@ -97,5 +133,7 @@ def _node(value: Any) -> Any:
     if isinstance(value, Mapping):
         return CommentedMap({key: _node(item) for key, item in value.items()})
     if isinstance(value, str):
-        return SingleQuotedScalarString(value) if value.lower() in ("", "~", "null") else value
+        # The config's reader is stricter than ruamel about ? and : in a list.
+        quoted = value.lower() in ("", "~", "null") or (value.isprintable() and re.search("[?:]", value))
+        return SingleQuotedScalarString(value) if quoted else value
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -31,9 +31,9 @@ class _Loader(yaml.composer.Composer, yaml.CBaseLoader):
         yaml.composer.Composer.__init__(self)
 
 
-def load_config(path: Path) -> Config:
-    """Read a config file, with its paths made relative to the file's folder."""
-    config = read_yaml(path, Config)
+def load_config(path: Path, text: str | None = None) -> Config:
+    """Read a config file, with its paths made relative to the file's folder. `text` stands in for its content."""
+    config = read_yaml(path, Config, text)
     if config.data.path is None:
         raise ConfigError(f"{path.name}: data.path is required. Name the file of past applicants.")
     data = config.data.model_copy(update={"path": _beside(path, config.data.path)})
@@ -55,9 +55,9 @@ def parse_config(settings: Mapping[str, Any] | Config) -> Config:
     return validated(Config, settings, "config")
 
 
-def read_yaml(path: Path, section: type[SectionT]) -> SectionT:
+def read_yaml(path: Path, section: type[SectionT], text: str | None = None) -> SectionT:
     document = _Document(path.name)
-    text = read_text(path)
+    text = read_text(path) if text is None else _decoded(path, text.encode(errors="surrogatepass"))
     try:
         # A base loader leaves every value as text, so `bad: yes` and `bad: 01` stay what was typed.
         root = yaml.compose(text, Loader=_Loader)
@@ -94,6 +94,10 @@ def read_text(path: Path) -> str:
             content = file.read(MAX_CONFIG_BYTES + 1)
     except (OSError, ValueError) as error:
         raise ConfigError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    return _decoded(path, content)
+
+
+def _decoded(path: Path, content: bytes) -> str:
     if len(content) > MAX_CONFIG_BYTES:
         raise ConfigError(f"{path.name} is over the limit of 1 MB for a config.")
     try:

@@ -9,7 +9,7 @@ from scorecard.card.segments import name_in
 from scorecard.config.root import Config
 from scorecard.counts.engine import Engine, Partitions
 from scorecard.counts.tallies import Binned
-from scorecard.data.applicants import SAMPLES
+from scorecard.data.applicants import DEVELOPMENT, SAMPLES
 from scorecard.develop.hand_points import with_points
 from scorecard.develop.rejects.augmented import Inference
 from scorecard.model.card_model import CardModel
@@ -85,19 +85,32 @@ class Draft:
         """Those of `data.segment`."""
         return count_segments(self.fit.rows, self.bare_card) if self.config.data.segment else []
 
-    def findings(self, folds: CrossValidation | None = None) -> list[Finding]:
-        """Those of a build, but for the comparison of segments with a single card."""
-        card, samples, selection = self.card, self.samples, self.fit.selection
+    def findings(self, folds: CrossValidation | None = None, *, held_back: bool = True) -> list[Finding]:
+        """Those of a build, but for the comparison of segments with a single card.
+
+        Without `held_back`, they are found as if there were development rows alone.
+        """
+
+        def shown(groups: list[Group]) -> list[Group]:
+            alone = (
+                Group(one.name, {DEVELOPMENT: one.parts[DEVELOPMENT]}) for one in groups if DEVELOPMENT in one.parts
+            )
+            return groups if held_back else list(alone)
+
+        card, selection = self.card, self.fit.selection
+        samples = self.samples if held_back else {"development": self.samples["development"]}
         fits = list(zip(self.parts or [None], self.fits, strict=True))
         fixed = [name_in(segment, name) for segment, fit in fits for name in fit.problem.design.fixed]
         raised = [name_in(segment, name) for segment, fit in fits for name in fit.model.floors]
         data, drift = self.engine.description, sample_drift(card, samples)
-        found = find(card, data, selection, fixed, samples, drift, self.periods, self.segments, folds, raised)
+        found = find(
+            card, data, selection, fixed, samples, drift, shown(self.periods), shown(self.segments), folds, raised
+        )
         if any(c.by_hand for c in card.characteristics):
             as_fitted = count_samples(self.fit.rows, with_points(self.bare_card, {}))
             found += moved_calibration(card, samples["development"], as_fitted["development"])
         own = [Group(name, {SAMPLES.index(n): s for n, s in part.samples.items()}) for name, part in self.parts.items()]
-        return ranked([*found, *self.of_rules, *weak_segments(own)])
+        return ranked([*found, *self.of_rules, *weak_segments(shown(own))])
 
     @cached_property
     def card(self) -> Scorecard:

@@ -80,5 +80,7 @@ class Additions:
             variance = alone - ((shared @ inverse) * shared).sum(axis=1)
             chi2 = np.where(variance > 1e-9 * alone, score**2 / np.maximum(variance, 1e-300), 0.0)
             gains = 2 * ndtr(np.sqrt((separation + chi2 / curvature.sum()) / 2)) - 1 - abs(gini)
-            found |= dict(zip(names, map(Addition, chi2.tolist(), chdtrc(1, chi2).tolist(), gains.tolist()), strict=True))
+            found |= dict(
+                zip(names, map(Addition, chi2.tolist(), chdtrc(1, chi2).tolist(), gains.tolist()), strict=True)
+            )
         return found

@@ -76,7 +76,8 @@ def merge(scope: Scope, /, name: str, rows: list[int]) -> Edit:
     bins = one.table.bins
     if len(rows) < 2:
         raise ConfigError("Choose two or more bins to merge.")
-    title = f"Merge {quoted_list([_label(one, row, ordinary=not isinstance(bins, Grid)) for row in rows])} of {one.name}"
+    labels = [_label(one, row, ordinary=not isinstance(bins, Grid)) for row in rows]
+    title = f"Merge {quoted_list(labels)} of {one.name}"
     if isinstance(bins, Grid):
         merged = np.isin(bins.table, rows)
         if not merged[np.ix_(merged.any(axis=1), merged.any(axis=0))].all():
@@ -294,7 +295,9 @@ def _grouped(scope: Scope, one: Candidate, groups: Sequence[Sequence[str]], titl
 
 def _fits(one: Candidate, counts: Counts) -> list[tuple[bool, float]]:
     """For each place between classes, whether both sides are of the usual size, and the log-likelihood."""
-    goods, bads = (np.array([np.cumsum(side), side.sum() - np.cumsum(side)])[:, :-1] for side in (counts.goods, counts.bads))
+    goods, bads = (
+        np.array([np.cumsum(side), side.sum() - np.cumsum(side)])[:, :-1] for side in (counts.goods, counts.bads)
+    )
     goods, bads = goods.clip(0), bads.clip(0)
     sizes = goods + bads
     fit = (xlogy(goods, goods) + xlogy(bads, bads) - xlogy(sizes, sizes)).sum(axis=0)
@@ -318,7 +321,9 @@ def _split_cell(scope: Scope, one: Candidate, grid: Grid, row: int) -> Grid:
     ways = []
     for axis, lines in enumerate(rectangle):
         along = pairs[inside.ravel()].merged(np.searchsorted(lines, places[axis][inside]), len(lines))
-        ways += [(fit, axis, first) for fit, first in zip(_fits(one, along), lines[1:], strict=True) if fit[1] > -np.inf]
+        ways += [
+            (fit, axis, first) for fit, first in zip(_fits(one, along), lines[1:], strict=True) if fit[1] > -np.inf
+        ]
     if not ways:
         raise ConfigError("This cell has no finer classes to split between.")
     _, axis, first = max(ways)

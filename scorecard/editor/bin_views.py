@@ -99,7 +99,9 @@ def characteristic_view(scope: Scope, one: Candidate, *, held_back: bool) -> Vie
 
 def _tallies(counts: Counts) -> list[View]:
     overall = counts.bads.sum() / max(counts.count.sum(), 1e-300)
-    low, high = (np.where(counts.count > 0, end, np.nan) for end in Bands(counts, counts.count * overall).bad_rate_interval())
+    low, high = (
+        np.where(counts.count > 0, end, np.nan) for end in Bands(counts, counts.count * overall).bad_rate_interval()
+    )
     # Jeffreys' interval stops short of a rate of exactly 0 or 1.
     low, high = np.minimum(low, counts.bad_rate), np.maximum(high, counts.bad_rate)
     columns = {"count": counts.count, "bads": counts.bads, "share": counts.share, "bad_rate": counts.bad_rate}

@@ -39,7 +39,11 @@ def take_off(scope: Scope, /, name: str) -> Edit:
 
 def select_automatically(scope: Scope, /) -> Edit:
     patches: list[Patch] = [{"selection": {"fixed": None}}]
-    patches += [on_the_card(one, listed(one)) for one in scope.whole.scopes.values() if one is not scope and one.config.selection.fixed]
+    patches += [
+        on_the_card(one, listed(one))
+        for one in scope.whole.scopes.values()
+        if one is not scope and one.config.selection.fixed
+    ]
     return Edit("Select the characteristics automatically", [*patches, on_the_card(scope, None)], of_the_model=False)
 
 

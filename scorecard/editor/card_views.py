@@ -1,21 +1,17 @@
 """The card, and what the edits have done to it, as the plain data of `static/types.d.ts`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from scorecard.card.segments import name_in, split_name
-from scorecard.data.applicants import DEVELOPMENT
+from scorecard.card.segments import split_name
 from scorecard.develop.draft import Draft
 from scorecard.editor.bin_views import View, choices, figure, figures
 from scorecard.editor.fitted import Fitted, Scope
 from scorecard.validation.cutoffs import Cutoffs
-from scorecard.validation.drift import sample_drift
-from scorecard.validation.findings import find
-from scorecard.validation.findings.finding import Finding, ranked
-from scorecard.validation.groups import Group, count_periods, count_segments
+from scorecard.validation.findings.finding import Finding
 from scorecard.validation.samples import Sample
 
 _WORDS = {"cuts": "cuts by hand", "groups": "groups by hand", "sides": "cells by hand", "cells": "cells by hand"}
@@ -27,34 +23,14 @@ def shown_samples(draft: Draft, held_back: bool) -> dict[str, Sample]:
 
 
 def findings_of(draft: Draft, held_back: bool) -> list[Finding]:
-    """Those of a build that need no further fit. Hidden rows are never looked at, so nothing can speak of them."""
-    card, samples, data = draft.card, shown_samples(draft, held_back), draft.config.data
-
-    def shown(groups: Iterable[Group]) -> list[Group]:
-        if held_back:
-            return list(groups)
-        return [Group(one.name, {DEVELOPMENT: one.parts[DEVELOPMENT]}) for one in groups if DEVELOPMENT in one.parts]
-
-    fits = list(zip(draft.parts or [None], draft.fits, strict=True))
-    found = find(
-        card,
-        draft.engine.description,
-        draft.fit.selection,
-        [name_in(segment, term) for segment, fit in fits for term, row in fit.wald.items() if row.std_error is None],
-        samples,
-        sample_drift(card, samples) if held_back else [],
-        shown(count_periods(draft.fit.rows, card)) if data.date else [],
-        shown(count_segments(draft.fit.rows, card)) if data.segment else [],
-        None,
-        [name_in(segment, name) for segment, fit in fits for name in fit.model.floors],
-    )
+    found = draft.findings(held_back=held_back)
     untrue = {
         "no_test_sample": len(draft.samples) > 1 or bool(draft.config.samples.cross_validate),
         "no_out_of_time": "out_of_time" in draft.samples,
     }
     # The nearest spelling may be a level too rare to name.
     found = [replace(f, message=f.message.partition(" Did you")[0]) if f.topic == "absent_level" else f for f in found]
-    return ranked(finding for finding in (*found, *draft.of_rules) if not untrue.get(finding.topic))
+    return [finding for finding in found if not untrue.get(finding.topic)]
 
 
 def findings_view(scope: Scope, now: list[Finding], at_start: list[Finding]) -> View:

@@ -33,7 +33,9 @@ def fine_classes(scope: Scope, candidate: Candidate) -> FineClasses:
     else:
         fine = replace(bins, groups=tuple((level,) for level in _levels_to_name(candidate)))
         rows = [bins.row_of_level.get(level_key(level), bins.other_row) for (level,) in fine.groups]
-    return FineClasses(fine, scope.development(candidate.name, fine), np.array([*rows, *range(bins.ordinary, len(bins))]))
+    return FineClasses(
+        fine, scope.development(candidate.name, fine), np.array([*rows, *range(bins.ordinary, len(bins))])
+    )
 
 
 def _fine_cuts(scope: Scope, candidate: Candidate) -> tuple[float, ...]:

@@ -79,7 +79,9 @@ def application(editor: Editor, token: str, port: int) -> Starlette:
 
     async def act(request: Request) -> Response:
         asked = _Act.model_validate_json(await request.body())
-        return JSONResponse(await run_in_threadpool(editor.answer, asked.revision, asked.action, asked.segment, asked.name))
+        return JSONResponse(
+            await run_in_threadpool(editor.answer, asked.revision, asked.action, asked.segment, asked.name)
+        )
 
     async def preview(request: Request) -> Response:
         asked = _Asked.model_validate_json(await request.body())
@@ -164,6 +166,8 @@ def serving(config: Path, port: int = 0, progress: Progress = quiet) -> Iterator
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         try:
             stack.enter_context(locked(config.with_name(f"{config.name}.editor"), 0, called=config))
-        except OutputError as error:
-            raise OutputError(f"{error} If another `scorecard edit` has it open, use that one or end it.") from None
+        except OutputError:
+            if not exists(config.with_name(f".{config.name}.editor.scorecard-lock")):
+                raise
+            raise ConfigError(f"Another `scorecard edit` has {config.name} open. Use that one, or end it.") from None
         yield Server(stack.enter_context(Editor(config, progress=progress)), listener)

@@ -1,7 +1,9 @@
-"""`scorecard.Editor`. The config's text is the only state: an action rewrites it, and all else is worked out from it."""
+"""`scorecard.Editor`. The config's text is the only state: an action rewrites it, and all else follows."""
 
+import re
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import unified_diff
 from functools import cache, lru_cache
 from pathlib import Path
@@ -26,7 +28,17 @@ from scorecard.errors import ConfigError, ScorecardError, nearest
 from scorecard.io.output import exists, write_files
 
 _EDITS = {action.__name__: action for action in (*bin_edits.ACTIONS, *card_edits.ACTIONS)}
-_COMMANDS = ("undo", "redo", "save", "reload", "show_held_back", "suggest", "take_suggestion", "leave_suggestion", "build")
+_COMMANDS = (
+    "undo",
+    "redo",
+    "save",
+    "reload",
+    "show_held_back",
+    "suggest",
+    "take_suggestion",
+    "leave_suggestion",
+    "build",
+)
 
 
 class ConflictError(ScorecardError):
@@ -81,7 +93,9 @@ class Editor:
         """Act for a page that shows `revision`, and give its next state."""
         with self._lock:
             if revision != self.revision:
-                raise ConflictError("stale", "The card was changed in another tab. Look at it as it is now, and try again.")
+                raise ConflictError(
+                    "stale", "The card was changed in another tab. Look at it as it is now, and try again."
+                )
             arguments = {key: value for key, value in action.items() if key not in ("type", "segment")}
             self.act(str(action.get("type")), segment=segment, **arguments)
             return self.state(name, segment)
@@ -125,12 +139,14 @@ class Editor:
         """The candidate that "derive" or "cross" would make, before it is on the card."""
         if action not in ("derive", "cross"):
             raise ConfigError("Only derive and cross have a preview.")
-        with self._lock:
+        with self._lock, self._without_lines():
             edit = _called(action, _EDITS[action], self._now.scope(segment), arguments)
             scope = self._fitted(rewritten(self.text, [*held_still(self._now), edit.patches[0]])).scope(segment)
             one = scope.candidate(edit.name)
             return {
-                "candidate": candidate_view(scope, scope.selection.decisions[one.name], None, self._additions.of(scope)),
+                "candidate": candidate_view(
+                    scope, scope.selection.decisions[one.name], None, self._additions.of(scope)
+                ),
                 "characteristic": characteristic_view(scope, one, held_back=False),
             }
 
@@ -146,7 +162,7 @@ class Editor:
         }
 
     def report(self, key: str) -> Path | None:
-        """The page of the last build. It shows held-back figures, so the next edit of the model records them as seen."""
+        """The page of the last build. It has held-back figures, so the next edit of the model records them as seen."""
         folder = self._jobs["build"].report.get("folder")
         if not folder or not secrets.compare_digest(key.encode(), self._report_key.encode()):
             return None
@@ -250,6 +266,14 @@ class Editor:
     def _fitted(self, text: str) -> Fitted:
         return Fitted.of(text, self.path, self._rows)
 
+    @contextmanager
+    def _without_lines(self) -> Iterator[None]:
+        """An error's line is of a text that nobody has seen."""
+        try:
+            yield
+        except ConfigError as error:
+            raise ConfigError(re.sub(rf"^{re.escape(self.path.name)}(, line \d+)?: ", "", str(error))) from None
+
     def _apply(self, edit: Edit) -> None:
         text = rewritten(self.text, edit.patches)
         if text == self.text:
@@ -259,7 +283,8 @@ class Editor:
             text = rewritten(self.text, [*still, *edit.patches])
         had_bins_file = self._now.given.bins
         step = Step(title=edit.title, text=text, name=edit.name)
-        self._go(self._history.then(step), seen=edit.of_the_model and self._report_opened)
+        with self._without_lines():
+            self._go(self._history.then(step), seen=edit.of_the_model and self._report_opened)
         self._notice = edit.notice
         if had_bins_file and not self._now.given.bins:
             self._notice = f"The entries of {had_bins_file.name} have moved into the config, which no longer names it."

@@ -36,15 +36,15 @@ def bins_text(on_card: Sequence[Candidate], started_from: Path | None) -> str:
         own |= candidate.settings.model_dump(include={"join", "blanks", "points"}, exclude_defaults=True)
         # The codes of data.special are left to the config, so that a change there takes effect.
         special = candidate.settings.model_dump(include={"special"}, exclude_none=True) | _arrangement(candidate)
-        entries[candidate.name] = _as_settings(bins) | special | own
+        entries[candidate.name] = as_settings(bins) | special | own
     text = _INTRODUCTION + "".join(line + "\n" for name, own in entries.items() for line in _entry(name, own))
     return f"{_FINGERPRINT}{_digest(text)}\n{text}"
 
 
-def _as_settings(bins: Bins) -> dict[str, Any]:
+def as_settings(bins: Bins) -> dict[str, Any]:
     if isinstance(bins, Grid):
         return {
-            "sides": {side.name: _as_settings(side.bins) for side in bins.sides},
+            "sides": {side.name: as_settings(side.bins) for side in bins.sides},
             "cells": (bins.table + 1).tolist(),
         }
     return {"groups": bins.groups} if bins.type == "category" else {"cuts": bins.cuts}

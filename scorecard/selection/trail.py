@@ -18,6 +18,7 @@ from scorecard.selection.elimination import Trial, eliminate
 from scorecard.selection.screens import screen
 from scorecard.values.levels import level_key
 
+NOT_FIXED = "It is not in selection.fixed."
 # Beyond this a cross only repeats what is on the card.
 _VIF_WITH_CROSSES = 100
 
@@ -162,7 +163,7 @@ def screen_columns(
             if candidate.settings.keep:
                 raise ConfigError(f"'{name}' has keep: true, but is not in selection.fixed. Change either.")
             if decision.status == "selected":
-                decision = replace(decision, status="excluded", reason="It is not in selection.fixed.")
+                decision = replace(decision, status="excluded", reason=NOT_FIXED)
         elif (fixed or candidate.settings.keep) and decision.status != "selected":
             overruled[name] = decision
             decision = replace(decision, status="selected")

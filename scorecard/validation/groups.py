@@ -1,5 +1,6 @@
 """Counts by period and by segment."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,18 +35,23 @@ class Group:
 
 
 def count_periods(rows: Partitions[Binned], card: Scorecard, *, with_bins: bool = False) -> list[Group]:
-    """Months, quarters or years: the shortest that leaves few enough periods, of enough rows.
-
-    A tiny period is left out, so that none points to a person.
-    """
-    groups = count_groups(rows, card, _months, with_bins=with_bins)
-    groups = {(month, sample): group for (month, sample), group in groups.items() if month != _NO_MONTH}
-    total = sum(group.by_score.rows.sum() for group in groups.values())
-    for name_of in _PERIOD_NAMES:
-        if len({name_of(month) for month, _ in groups}) <= min(MOST_PERIODS, max(total / _ROWS_A_PERIOD, 1)):
-            break
-    periods = (Group(name, parts) for name, parts in gathered(groups, name_of).items())
+    """A tiny period is left out, so that none points to a person."""
+    groups = count_groups(rows, card, months_of, with_bins=with_bins)
+    sizes: Counter[int] = Counter()
+    for (month, _), group in groups.items():
+        sizes[month] += group.by_score.rows.sum()
+    names = period_names(sizes)
+    groups = {(month, sample): group for (month, sample), group in groups.items() if month in names}
+    periods = (Group(name, parts) for name, parts in gathered(groups, names.__getitem__).items())
     return [period for period in periods if period.whole.by_score.rows.sum() >= EVIDENCE_ROWS]
+
+
+def period_names(rows: Mapping[int, float]) -> dict[int, str]:
+    """For each month with rows: its month, quarter or year, the shortest that leaves few periods, of enough rows."""
+    months = [month for month in rows if month != _NO_MONTH]
+    most = min(MOST_PERIODS, max(sum(rows[month] for month in months) / _ROWS_A_PERIOD, 1))
+    name_of = next((one for one in _PERIOD_NAMES if len(set(map(one, months))) <= most), _PERIOD_NAMES[-1])
+    return {month: name_of(month) for month in months}
 
 
 def count_segments(rows: Partitions[Binned], card: Scorecard) -> list[Group]:
@@ -73,7 +79,7 @@ _PERIOD_NAMES: tuple[Callable[[int], str], ...] = (
 )
 
 
-def _months(outcomes: Outcomes) -> tuple[Integers, Sequence[int]]:
+def months_of(outcomes: Outcomes) -> tuple[Integers, Sequence[int]]:
     """Counted from January 1970."""
     assert outcomes.day is not None
     months, positions = np.unique(outcomes.day.astype("datetime64[M]").view(np.int64), return_inverse=True)

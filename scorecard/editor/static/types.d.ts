@@ -58,8 +58,8 @@ export type Action =
   | { type: "set_min_gap"; name: string; gap: number | string | null }
   | { type: "set_max_bins"; name: string; bins: number | string | null }
   | { type: "set_points"; name: string; row: number; points: number | string | null }
-  /** Merges bins until their order holds in each development period. */
-  | { type: "merge_until_stable"; name: string }
+  /** Merges bins until their order holds in each development period; with `strict`, against slight reversals too. */
+  | { type: "merge_until_stable"; name: string; strict?: boolean }
   /** Takes away every choice of bins and points. Words stay. */
   | { type: "automatic"; name: string }
   /** Only the keys that are sent change; "" or null takes one away. `reason` is why it was overridden. */
@@ -227,8 +227,9 @@ export interface Slice {
   label: string;
   sample: SampleName;
   count: number;
-  /** `reversed`: its bad rate and that of the bin before it are in the opposite order to development's. */
-  rows: (Tally & { woe: number | null; reversed: boolean })[];
+  /** `reversed`: its bad rate and that of the bin before it are in the opposite order to development's, by
+   * more than chance explains. `slightly_reversed`: by less. */
+  rows: (Tally & { woe: number | null; reversed: boolean; slightly_reversed?: boolean })[];
 }
 
 export interface Characteristic {
