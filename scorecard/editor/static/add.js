@@ -96,7 +96,7 @@ function ratio(state) {
       h(
         "p",
         { class: "hint" },
-        "As in SQL: + − * /, CASE, coalesce, least, greatest, abs, months_between. Dividing by zero gives a blank.",
+        "As in SQL: + - * /, CASE, coalesce, least, greatest, abs, months_between. Dividing by zero gives a blank.",
       ),
       box("Name", "name", free),
     ),

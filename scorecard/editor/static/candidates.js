@@ -1,6 +1,6 @@
 // Every column, on the card or not: as the list at the left, and as a table with each one's reason.
 
-import { figure, heading, linkTo, plural, pValue, sparkline } from "./controls.js";
+import { figure, heading, linkTo, pValue, sparkline } from "./controls.js";
 import { count, fixed, h, signed, typed } from "./dom.js";
 import { act, errorAt, go, redraw, store } from "./store.js";
 
@@ -48,12 +48,15 @@ const GROUPS = ["On the card", "Off the card", "Ruled out"];
 /** @param {Candidate} candidate */
 const barred = (candidate) => ["leak", "prohibited"].includes(candidate.status);
 
+/** @param {Candidate} candidate */
+const statusOf = ({ status, type }) => (status === "excluded" && type ? "Left off" : STATUS[status]);
+
 /** @param {State} state */
 function matching(state) {
   const words = view.search.toLowerCase().split(/\s+/);
   return state.candidates
-    .filter(({ name, label, status }) => {
-      const text = `${name} ${label ?? ""} ${STATUS[status]}`.toLowerCase();
+    .filter((candidate) => {
+      const text = `${candidate.name} ${candidate.label ?? ""} ${statusOf(candidate)}`.toLowerCase();
       return words.every((word) => text.includes(word));
     })
     .sort((a, b) => group(a) - group(b) || ORDERS[view.order].compare(a, b));
@@ -113,19 +116,30 @@ const tick = (candidate, tabindex) =>
     },
   });
 
-/** @param {State} state @param {(event: KeyboardEvent) => void} [onkeydown] */
-const finder = (state, onkeydown) => [
+/** @param {State} state @param {KeyboardEvent} event */
+async function openFirst(state, event) {
+  if (event.key !== "Enter" && event.key !== "ArrowDown") return;
+  event.preventDefault();
+  const shown = matching(state);
+  const first = shown.find(({ name }) => name === view.search.trim()) ?? shown[0];
+  if (!first) return;
+  await go({ tab: "characteristic", name: first.name });
+  document.getElementById("columns")?.focus();
+}
+
+/** The search and the order, which the list and the table share. @param {State} state */
+export const finder = (state) => [
   h("input", {
     id: "search",
     type: "search",
     class: "grow",
     autocomplete: "off",
     value: view.search,
-    placeholder: `Search ${plural(state.candidates.length, "column")}`,
+    placeholder: `Search ${count(state.candidates.length)}`,
     "aria-label": "Search columns",
     title: "By name, label or status ( / )",
     oninput: (event) => choose({ search: typed(event) }),
-    onkeydown,
+    onkeydown: (event) => openFirst(state, event),
   }),
   h(
     "select",
@@ -150,7 +164,7 @@ const grouped = (shown, title, row) =>
 
 /** @param {Candidate} candidate */
 function listRow(candidate) {
-  const { name, label, iv, adds, status } = candidate;
+  const { name, label, iv, adds } = candidate;
   const open = name === store.name;
   const measure = view.order !== "adds" ? fixed(iv) : adds ? signed(adds.gini, 4) : count(candidate.points_range);
   return h(
@@ -169,7 +183,7 @@ function listRow(candidate) {
       h("span", { class: "grow clip" }, name),
       candidate.overridden && h("span", { class: "edited", title: "Overridden" }, "✎"),
       group(candidate) === 2
-        ? h("span", { class: barred(candidate) ? "tag bad" : "hint" }, STATUS[status])
+        ? h("span", { class: barred(candidate) ? "tag bad" : "hint" }, statusOf(candidate))
         : [sparkline(candidate.bad_rates), h("span", { class: "hint num" }, measure)],
     ),
     errorAt(`flip ${name}`),
@@ -190,19 +204,11 @@ export function candidateList(state) {
     else return;
     event.preventDefault();
   };
-  /** @param {KeyboardEvent} event */
-  const inSearch = (event) => {
-    if (event.key !== "Enter" && event.key !== "ArrowDown") return;
-    event.preventDefault();
-    const exact = shown.findIndex(({ name }) => name === view.search.trim());
-    if (shown.length) go({ tab: "characteristic", name: shown[Math.max(exact, 0)].name });
-    document.getElementById("columns")?.focus();
-  };
   const measures = view.order === "adds" ? ["Points range", "Adds to Gini"] : ["IV", "IV"];
   return h(
     "nav",
     { id: "list", "aria-label": "Columns" },
-    h("div", { class: "row finder" }, finder(state, inSearch)),
+    
     h(
       "div",
       {
@@ -228,7 +234,7 @@ export function candidateList(state) {
 
 /** @param {Candidate} candidate */
 function tableRow(candidate) {
-  const { name, label, adds, status, on_card } = candidate;
+  const { name, label, adds, on_card } = candidate;
   return h(
     "tr",
     { "data-key": name },
@@ -248,13 +254,13 @@ function tableRow(candidate) {
         "span",
         { class: "row" },
         sparkline(candidate.bad_rates),
-        h("span", { class: "hint" }, candidate.shape?.replace("_", " ")),
+        h("span", { class: "hint" }, candidate.shape?.replace(/\bu$/, "U shape")),
       ),
     ),
     figure(on_card && count(candidate.points_range)),
     figure(adds && h("span", { title: `Score test: p ${pValue(adds.p)}` }, signed(adds.gini, 4))),
-    h("td", null, h("span", { class: `tag ${on_card ? "accent" : barred(candidate) ? "bad" : ""}` }, STATUS[status])),
-    h("td", { class: "hint" }, candidate.reason, errorAt(`flip ${name}`)),
+    h("td", null, h("span", { class: `tag ${on_card ? "accent" : barred(candidate) ? "bad" : ""}` }, statusOf(candidate))),
+    h("td", { class: "hint" }, candidate.reason.replace(/^On the card: /, ""), errorAt(`flip ${name}`)),
   );
 }
 
@@ -280,7 +286,7 @@ export function candidatesScreen(state) {
         : "Chosen automatically. From your first edit, nothing comes or goes unless you tick it.",
       state.fixed &&
         h("button", { onclick: () => act({ type: "select_automatically" }) }, "Choose automatically again"),
-      h("div", { class: "row finder" }, finder(state)),
+      
     ),
     h(
       "div",

@@ -24,7 +24,7 @@ function gini({ effect, held_back }) {
       h("h3", { class: "grow" }, "Gini ", h("span", { class: "hint" }, "in development")),
       h("output", { id: "gini" }, fixed(now, 4)),
     ),
-    since("Last edit", previous),
+    since("Last edit", previous ?? now),
     since(`Since you began, at ${fixed(start, 4)}`, start),
     heldBack.length > 0 &&
       h(

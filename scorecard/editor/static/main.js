@@ -1,7 +1,7 @@
 // The frame: the list, the tabs and the effect, drawn again after each change.
 
 import { addScreen } from "./add.js";
-import { candidateList, candidatesScreen } from "./candidates.js";
+import { candidateList, candidatesScreen, finder } from "./candidates.js";
 import { characteristicScreen } from "./characteristic.js";
 import { cutoffScreen } from "./cutoff.js";
 import { h, patch } from "./dom.js";
@@ -71,7 +71,7 @@ function page(state) {
   );
   return [
     topBar(state),
-    h("div", { id: "panes" }, list, h("div", { id: "middle" }, tabBar(state, current), work), effectPanel(state)),
+    h("div", { id: "panes" }, h("div", { id: "finder", class: "row", role: "search" }, finder(state)), list, tabBar(state, current), work, effectPanel(state)),
     h("div", { id: "banners" }, banners(state, errorShown)),
   ];
 }

@@ -98,7 +98,7 @@ export function topBar(state) {
     command("save", "Save", unsaved, `Write the edits into ${state.file} (Ctrl+S)`),
     command(
       "build",
-      unsaved ? "Save and build" : "Build",
+      "Save and build",
       jobs.build.status !== "running",
       "Write the card, the report and the workbook",
     ),
@@ -154,7 +154,7 @@ function buildBanner({ jobs, hash }) {
     ],
     h(
       "a",
-      { class: "button", href: report, target: "_blank", rel: "noopener", title: "It shows held-back figures." },
+      { class: "button", href: report, target: "_blank", rel: "noopener", title: "It shows held-back figures, so an edit of the model after this records them as seen." },
       "Open the report",
     ),
     close,
