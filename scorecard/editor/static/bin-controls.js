@@ -76,8 +76,11 @@ export const help = (text) =>
     text.split("`").map((part, i) => (i % 2 ? h("kbd", null, part) : part)),
   );
 
+/** How many rows can be split and merged. In a cross, all can. @param {Characteristic} shown */
+export const binCount = (shown) => (shown.grid ? shown.rows.length : shown.ordinary);
+
 /** A bin goes by its number, and any other row by its label. @param {Characteristic} shown @param {number} row */
-export const rowName = (shown, row) => (row < shown.ordinary ? `bin ${row + 1}` : shown.rows[row].label);
+export const rowName = (shown, row) => (row < binCount(shown) ? `bin ${row + 1}` : shown.rows[row].label);
 
 /** The width in which charts are drawn, so that their text keeps its size. */
 export const chartWidth = () => Math.max(document.getElementById("bins")?.clientWidth ?? 0, 560);

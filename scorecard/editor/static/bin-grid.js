@@ -22,7 +22,7 @@ export function crossGrid(shown, { sides: [down, across], cells }) {
           type: "button",
           "aria-pressed": hand.rows.has(row),
           title: `${down.name} ${down.labels[i]}, ${across.name} ${across.labels[j]}\nBin ${row + 1}: ${count(one.count)} applicants`,
-          onclick: () => row < shown.ordinary && toggle(hand.rows, row),
+          onclick: () => toggle(hand.rows, row),
         },
         h("b", null, hand.rows.has(row) && "✓ ", row + 1),
         h("span", null, percent(one.bad_rate), one.points !== null && ` · ${count(one.points)} pts`),

@@ -1,7 +1,7 @@
 // Whether the bins hold: their bad rates in each sample and period, with reversals marked.
 
 import { rateAxis } from "./bin-chart.js";
-import { button, chartWidth, edit, fitted, hand, rateScale, rowName } from "./bin-controls.js";
+import { binCount, button, chartWidth, edit, fitted, hand, rateScale, rowName } from "./bin-controls.js";
 import { count, h, percent, svg } from "./dom.js";
 import { errorAt } from "./store.js";
 
@@ -105,7 +105,7 @@ function rateTable(shown, total) {
     h(
       "th",
       { class: "num", title: shown.rows[row].label },
-      row < shown.ordinary ? `Bin ${row + 1}` : rowName(shown, row),
+      row < binCount(shown) ? `Bin ${row + 1}` : rowName(shown, row),
     );
   return h(
     "div",
@@ -157,7 +157,7 @@ export function whetherItHolds(shown, state) {
       h("h3", null, "Whether it holds"),
       verdict(shown),
       h("span", { class: "grow" }),
-      periods.length > 0 &&
+      periods.length > 0 && !shown.grid &&
         button("Merge until the order holds", mendable, () => edit({ type: "merge_until_stable", name }, "bin-holds"), {
           title: "Merges bins until their order is the same in every development period",
         }),

@@ -1,6 +1,6 @@
 // The rows of the points table, each with its own edits.
 
-import { button, edit, hand, menu, rowName, toggle } from "./bin-controls.js";
+import { binCount, button, edit, hand, menu, rowName, toggle } from "./bin-controls.js";
 import { entry } from "./controls.js";
 import { count, fixed, h, percent, signed, typed } from "./dom.js";
 import { errorAt } from "./store.js";
@@ -30,7 +30,7 @@ function joinMenu(shown, row) {
 }
 
 /** @param {Characteristic} shown @param {number} row */
-function splitAndMerge({ name, ordinary }, row) {
+function splitAndMerge({ name, ordinary, grid }, row) {
   const where = `row-${row}`;
   return [
     button("Split", true, () => edit({ type: "split", name, row }, where), {
@@ -38,7 +38,7 @@ function splitAndMerge({ name, ordinary }, row) {
       title: "Split where the bad rates differ most",
       "aria-label": `Split bin ${row + 1}`,
     }),
-    button("Merge ↓", row < ordinary - 1, () => edit({ type: "merge", name, rows: [row, row + 1] }, where), {
+    !grid && button("Merge ↓", row < ordinary - 1, () => edit({ type: "merge", name, rows: [row, row + 1] }, where), {
       class: "quiet small",
       title: "Merge with the next bin",
       "aria-label": `Merge bin ${row + 1} with the next`,
@@ -78,7 +78,7 @@ function pointsBox(shown, row) {
 
 /** @param {Characteristic} shown @param {Row} one @param {number} row */
 function tableRow(shown, one, row) {
-  const ordinary = row < shown.ordinary;
+  const ordinary = row < binCount(shown);
   const picked = hand.rows.has(row);
   const tick = h("input", {
     type: "checkbox",
