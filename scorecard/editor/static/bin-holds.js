@@ -9,8 +9,9 @@ import { errorAt } from "./store.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [44, 52, 10, 170];
 
-/** @param {Slice[]} slices */
-const reversals = (slices) => slices.flatMap((slice) => slice.rows.filter((row) => row.reversed)).length;
+/** @param {Slice[]} slices @param {boolean} slightToo */
+const reversals = (slices, slightToo = false) =>
+  slices.flatMap((slice) => slice.rows.filter((row) => row.reversed || (slightToo && row.slightly_reversed))).length;
 
 /** @param {Tally} one */
 const detail = (one) =>
@@ -82,7 +83,7 @@ function periodChart({ periods, ordinary, name }) {
 /** @param {Characteristic} shown @param {number} total */
 function rateTable(shown, total) {
   const rows = shown.rows.flatMap((one, row) => (row < shown.ordinary || one.count ? [row] : []));
-  /** @param {string} label @param {number} size @param {(Tally & { reversed?: boolean })[]} tallies @param {string} kind */
+  /** @param {string} label @param {number} size @param {(Tally & { reversed?: boolean, slightly_reversed?: boolean })[]} tallies @param {string} kind */
   const line = (label, size, tallies, kind) =>
     h(
       "tr",
@@ -91,13 +92,8 @@ function rateTable(shown, total) {
       h("td", { class: "num muted" }, count(size)),
       rows.map((row) => {
         const one = tallies[row];
-        const title = `${detail(one)}${one.reversed ? "\nIts order with the bin before is the opposite of development's" : ""}`;
-        return h(
-          "td",
-          { class: one.reversed ? "num reversed" : "num", title },
-          one.reversed && "◆ ",
-          percent(one.bad_rate),
-        );
+        const [kind, mark] = one.reversed ? ["reversed", "◆ "] : one.slightly_reversed ? ["slight", "◇ "] : ["", ""];
+        return h("td", { class: `num ${kind}`, title: detail(one) }, mark, percent(one.bad_rate));
       }),
     );
   /** @param {number} row */
@@ -137,17 +133,22 @@ function rateTable(shown, total) {
 }
 
 /** @param {Characteristic} shown */
-export function verdict({ periods, samples }) {
+export function verdict({ periods, samples, grid }) {
   const found = reversals([...periods, ...samples]);
   if (found) return h("span", { class: "tag warn" }, `◆ ${found} ${found > 1 ? "reversals" : "reversal"}`);
-  return periods.length + samples.length > 0 && h("span", { class: "tag good" }, "✓ order holds");
+  return !grid && periods.length + samples.length > 0 && h("span", { class: "tag good" }, "✓ no clear reversal");
 }
 
 /** @param {Characteristic} shown @param {State} state */
 export function whetherItHolds(shown, state) {
   const { periods, samples, name } = shown;
   const { held_back } = state;
-  const mendable = reversals(periods.filter((period) => period.sample === "development")) > 0;
+  const developed = periods.filter((period) => period.sample === "development");
+  /** @param {string} text @param {boolean} strict */
+  const mend = (text, strict) =>
+    button(text, reversals(developed, strict) > 0, () => edit({ type: "merge_until_stable", name, strict }, "bin-holds"), {
+      title: `Merges the fewest bins that leave no ◆${strict ? " or ◇" : ""} in any development period`,
+    });
   return h(
     "section",
     { id: "bin-holds" },
@@ -157,10 +158,7 @@ export function whetherItHolds(shown, state) {
       h("h3", null, "Whether it holds"),
       verdict(shown),
       h("span", { class: "grow" }),
-      periods.length > 0 && !shown.grid &&
-        button("Merge until the order holds", mendable, () => edit({ type: "merge_until_stable", name }, "bin-holds"), {
-          title: "Merges bins until their order is the same in every development period",
-        }),
+      periods.length > 0 && !shown.grid && [mend("Merge until the order holds", false), mend("Strictly", true)],
     ),
     errorAt("bin-holds"),
     periods.length > 1 && periodChart(shown),
@@ -168,7 +166,7 @@ export function whetherItHolds(shown, state) {
     h(
       "p",
       { class: "hint" },
-      reversals([...periods, ...samples]) > 0 && "◆ marks a bin that has changed places with the one before it. ",
+      reversals([...periods, ...samples], true) > 0 && "A bin has changed places with the one before it: ◆ by more than chance explains, ◇ by less. ",
       !periods.length && "There are no periods to compare: the config names no data.date. ",
       !held_back.shown &&
         held_back.samples.length > 0 &&
