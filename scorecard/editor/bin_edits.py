@@ -109,6 +109,21 @@ def set_groups(scope: Scope, /, name: str, groups: list[list[str]]) -> Edit:
     return _grouped(scope, one, groups, f"Regroup the levels of {one.name}")
 
 
+def set_side(
+    scope: Scope, /, name: str, side: int, cuts: list[Number] | None = None, groups: list[list[str]] | None = None
+) -> Edit:
+    one = _of_type(scope, name, "cross")
+    grid = one.table.bins
+    if not isinstance(grid, Grid) or side not in (0, 1):
+        raise ConfigError("The sides of a cross are 0 and 1.")
+    sides, chosen = as_settings(grid)["sides"], grid.sides[side].name
+    if groups:
+        _check_levels(scope.candidate(chosen), list(chain(*groups)))
+    sides[chosen] = {"cuts": sorted(cuts or ())} if groups is None else {"groups": groups}
+    title = f"Bin the side {chosen} of {one.name}"
+    return _rebinned(scope, one, title, {"sides": sides, "cells": None}, range(len(grid)))
+
+
 def set_order(scope: Scope, /, name: str, order: list[str] | None) -> Edit:
     one = _of_type(scope, name, "category")
     if order is not None:
@@ -211,7 +226,7 @@ def automatic(scope: Scope, /, name: str) -> Edit:
 
 ACTIONS: Sequence[Action] = (
     set_cuts, move_cut, split, merge, move_levels, set_groups, set_order, set_shape, set_min_gap, set_max_bins, join,
-    set_special, set_points, word_row, merge_until_stable, automatic,
+    set_special, set_points, word_row, merge_until_stable, automatic, set_side,
 )  # fmt: skip
 
 

@@ -18,6 +18,7 @@ from scorecard.editor.additions import Addition
 from scorecard.editor.bin_edits import CHOICES, type_of
 from scorecard.editor.classes import by_period, fine_classes
 from scorecard.editor.fitted import Scope
+from scorecard.reporting.bins_file import as_settings
 from scorecard.selection.decision import Decision
 from scorecard.selection.trail import NOT_FIXED
 from scorecard.validation.calibration import Bands
@@ -145,11 +146,16 @@ def _rows(scope: Scope, one: Candidate) -> list[View]:
 def _fine(scope: Scope, one: Candidate) -> list[View]:
     fine = fine_classes(scope, one)
     classes = zip(fine.bins.slots, _with_woe(fine.counts), fine.rows.tolist(), strict=True)
-    return sorted((_slot(slot) | tally | {"row": row} for slot, tally, row in classes), key=lambda own: own["row"])
+    views = [_slot(slot) | tally | {"row": row} for slot, tally, row in classes]
+    by_risk = not one.table.bins.in_order
+    return sorted(views, key=lambda own: (own["row"], by_risk and (own["bad_rate"] or 0)))
 
 
 def _grid(grid: Grid) -> View:
-    sides = [{"name": side.name, "labels": [slot.label for slot in side.bins.slots]} for side in grid.sides]
+    sides = [
+        {"name": side.name, "labels": [slot.label for slot in side.bins.slots]} | as_settings(side.bins)
+        for side in grid.sides
+    ]
     return {"sides": sides, "cells": grid.table.tolist()}
 
 

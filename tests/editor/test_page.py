@@ -117,3 +117,20 @@ def test_reversals_are_marked_until_bins_are_merged_and_held_back_rows_stay_hidd
     assert editor.page.locator("#bin-holds .sample th").all_inner_texts() == ["Development"]
     editor.click("Merge until the order holds")
     assert editor.page.locator("#bin-holds .reversed").count() == 0
+
+
+def test_a_cross_takes_typed_sides_and_merges_the_cells_that_are_picked(editor):
+    page = editor.page
+    action = {"type": "cross", "name": "both", "sides": ["ratio", "home"]}
+    editor.call("act", {"revision": editor.call("pulse")["revision"], "action": action})
+    editor.open(name="both")
+    editor.type_in("#side-0", "0.5")
+    editor.type_in("#side-1", f"own | rent; {editor.markup}")
+    lines = page.locator("#bin-grid tbody tr")
+    assert lines.locator("th").all_inner_texts() == ["under 0.5", "0.5 and over", "(missing)"]
+    cells = lines.first.locator("button b")
+    assert cells.all_inner_texts()[:2] == ["1", "2"]
+    cells.nth(0).click()
+    cells.nth(1).click()
+    editor.click("Merge 2 bins")
+    assert cells.all_inner_texts()[:2] == ["1", "1"]

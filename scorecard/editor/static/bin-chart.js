@@ -10,7 +10,9 @@ import { errorAt } from "./store.js";
 /** @typedef {ReturnType<typeof rateScale>} Scale */
 
 const [LEFT, GAP] = [44, 12];
-const [HEAD, RATES_TOP, RATES_BOTTOM, COUNTS_TOP, FOOT, HEIGHT] = [2, 30, 176, 186, 220, 246];
+const [HEAD, RATES_TOP, RATES_BOTTOM, COUNTS_TOP, FOOT, HEIGHT] = [2, 32, 202, 214, 250, 276];
+
+const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
 
 /** Fine classes stand side by side at one width. Codes and blanks stand apart, and wider. @param {Characteristic} shown */
 function layOut(shown) {
@@ -87,6 +89,7 @@ function fineClass(one, from, width, scale, most) {
     tip(one.label, one),
     svg("rect", { class: "reach", x: from, width, y: HEAD + 20, height: FOOT - HEAD - 20 }),
     svg("rect", { class: "count", x: x - thick / 2, width: thick, y: FOOT - bar, height: bar }),
+    one.count > most && svg("text", { x, y: COUNTS_TOP - 2, "text-anchor": "middle" }, `↑ ${compact(one.count)}`),
     one.bad_rate !== null && [
       svg("line", { x1: x, x2: x, y1: scale.y(one.low), y2: scale.y(one.high) }),
       one.bad_rate > scale.limit
@@ -96,12 +99,33 @@ function fineClass(one, from, width, scale, most) {
   );
 }
 
-/** Names under levels, where they fit. @param {Characteristic} shown @param {Layout} layout */
-const levelNames = (shown, { fine, step, x }) =>
-  shown.type === "category" &&
-  fine.map((one, i) =>
-    svg("text", { x: x(i + 0.5), y: FOOT + 17, "text-anchor": "middle" }, fitted(one.label, step - 4)),
+/** Names under levels, on two lines where one is too short for them. @param {Layout} layout */
+function levelNames({ fine, step, x }) {
+  const lines = fine.every(({ label }) => fitted(label, step - 4) === label) ? 1 : 2;
+  return fine.map((one, i) =>
+    svg(
+      "text",
+      { x: x(i + 0.5), y: FOOT + 13 + (i % lines) * 12, "text-anchor": "middle" },
+      fitted(one.label, step * lines - 6),
+    ),
   );
+}
+
+/** Values at the edges that have room between the cuts. @param {Layout} layout */
+function valueTicks({ fine, x, starts }) {
+  const room = 22 + 7 * Math.max(...fine.map((one) => String(one.lower ?? "").length));
+  const taken = starts.slice(1, -1).map(x);
+  return fine.map(({ lower }, edge) => {
+    if (lower === null || hand.moving || taken.some((other) => Math.abs(other - x(edge)) < room)) return null;
+    taken.push(x(edge));
+    return svg(
+      "g",
+      null,
+      svg("line", { class: "tick", x1: x(edge), x2: x(edge), y1: FOOT, y2: FOOT + 4 }),
+      svg("text", { x: x(edge), y: FOOT + 17, "text-anchor": "middle" }, lower),
+    );
+  });
+}
 
 const legend = () =>
   h(
@@ -125,7 +149,7 @@ export function binChart(shown) {
   ];
   const scale = rateScale(Math.max(shown.bad_rate, ...rates), RATES_TOP, RATES_BOTTOM);
   const apart = bands.slice(shown.ordinary);
-  const most = Math.max(1, ...fine.map((one) => one.count), ...apart.map(({ row }) => shown.rows[row].count));
+  const most = Math.max(1, ...fine.map((one) => one.count));
   const overall = scale.y(shown.bad_rate);
   return h(
     "section",
@@ -145,11 +169,7 @@ export function binChart(shown) {
       ),
       rateAxis(scale, LEFT, width - 2),
       svg("line", { class: "overall inert", x1: LEFT, x2: width - 2, y1: overall, y2: overall }),
-      svg(
-        "text",
-        { x: LEFT - 6, y: COUNTS_TOP + 12, "text-anchor": "end" },
-        new Intl.NumberFormat("en", { notation: "compact" }).format(most),
-      ),
+      svg("text", { x: LEFT - 6, y: COUNTS_TOP + 8, "text-anchor": "end" }, compact(most)),
       svg(
         "g",
         null,
@@ -160,7 +180,7 @@ export function binChart(shown) {
         null,
         apart.map(({ row, from, to }) => fineClass(shown.rows[row], from, to - from, scale, most)),
       ),
-      svg("g", null, levelNames(shown, layout)),
+      svg("g", null, shown.type === "number" ? valueTicks(layout) : levelNames(layout)),
       splitters(shown, layout),
       cutHandles(shown, layout),
     ),

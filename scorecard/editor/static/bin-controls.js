@@ -76,6 +76,13 @@ export const help = (text) =>
     text.split("`").map((part, i) => (i % 2 ? h("kbd", null, part) : part)),
   );
 
+/** The parts of a typed list. @param {string} text @param {RegExp | string} mark */
+export const listed = (text, mark) =>
+  text
+    .split(mark)
+    .map((part) => part.trim())
+    .filter(Boolean);
+
 /** How many rows can be split and merged. In a cross, all can. @param {Characteristic} shown */
 export const binCount = (shown) => (shown.grid ? shown.rows.length : shown.ordinary);
 

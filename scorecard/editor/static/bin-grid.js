@@ -1,9 +1,21 @@
 // A cross as the grid of its two sides.
 
-import { hand, help, toggle } from "./bin-controls.js";
+import { hand, help, listed, toggle } from "./bin-controls.js";
+import { field, textBox } from "./controls.js";
 import { count, h, percent } from "./dom.js";
 
 /** @import { Characteristic } from "./types" */
+
+/** @param {string} name @param {NonNullable<Characteristic["grid"]>["sides"][number]} own @param {number} side */
+function sideBox(name, { name: column, cuts, groups }, side) {
+  const text = groups?.map((group) => group.join("; ")).join(" | ") ?? cuts?.join(", ") ?? "";
+  const box = textBox(`side-${side}`, text, (typed) =>
+    groups
+      ? { type: "set_side", name, side, groups: listed(typed, "|").map((group) => listed(group, ";")) }
+      : { type: "set_side", name, side, cuts: listed(typed, /[,;]/) },
+  );
+  return field(groups ? `Groups of ${column}, as a; b | c` : `Cuts of ${column}`, box);
+}
 
 /** @param {Characteristic} shown @param {NonNullable<Characteristic["grid"]>} grid */
 export function crossGrid(shown, { sides: [down, across], cells }) {
@@ -39,7 +51,7 @@ export function crossGrid(shown, { sides: [down, across], cells }) {
       { class: "sideways" },
       h(
         "table",
-        null,
+        { style: `min-width: ${130 + 100 * across.labels.length}px` },
         h(
           "thead",
           null,
@@ -66,5 +78,10 @@ export function crossGrid(shown, { sides: [down, across], cells }) {
       ),
     ),
     help("Each cell shows its bin, with the bin's bad rate; darker is worse. Pick cells to merge their bins."),
+    h(
+      "div",
+      { class: "halves" },
+      [down, across].map((own, side) => sideBox(shown.name, own, side)),
+    ),
   );
 }

@@ -7,7 +7,8 @@ import { errorAt } from "./store.js";
 
 /** @import { Characteristic, Slice, State, Tally } from "./types" */
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [44, 52, 10, 170];
+const [LEFT, RIGHT, TOP, BOTTOM] = [44, 52, 10, 190];
+const FEWEST = 30;
 
 /** @param {Slice[]} slices @param {boolean} slightToo */
 const reversals = (slices, slightToo = false) =>
@@ -17,6 +18,9 @@ const reversals = (slices, slightToo = false) =>
 const detail = (one) =>
   `${count(one.bads)} bad of ${count(one.count)}: ${percent(one.bad_rate)} (${percent(one.low)} to ${percent(one.high)})`;
 
+/** The rate of a handful is left off the chart, and faint in the table. @param {Tally & { reversed?: boolean }} one */
+const telling = (one) => one.count >= FEWEST || one.reversed;
+
 /** A line for each bin, which should cross no other. @param {Characteristic} shown */
 function periodChart({ periods, ordinary, name }) {
   const width = chartWidth();
@@ -24,12 +28,12 @@ function periodChart({ periods, ordinary, name }) {
   /** @param {number} period */
   const x = (period) => LEFT + (period + 0.5) * step;
   const rates = periods.flatMap((period) =>
-    period.rows.slice(0, ordinary).map((one) => (one.count >= 30 && one.bad_rate) || 0),
+    period.rows.slice(0, ordinary).map((one) => (telling(one) && one.bad_rate) || 0),
   );
   const scale = rateScale(Math.max(...rates, 0.01), TOP, BOTTOM);
   const lines = Array.from({ length: ordinary }, (_, row) => {
     const points = periods.flatMap(({ rows, label }, i) =>
-      rows[row].count ? [{ one: rows[row], label, x: x(i), y: scale.y(rows[row].bad_rate) }] : [],
+      telling(rows[row]) ? [{ one: rows[row], label, x: x(i), y: scale.y(rows[row].bad_rate) }] : [],
     );
     return { row, points, end: points.at(-1)?.y ?? BOTTOM };
   });
@@ -93,7 +97,12 @@ function rateTable(shown, total) {
       rows.map((row) => {
         const one = tallies[row];
         const [kind, mark] = one.reversed ? ["reversed", "◆ "] : one.slightly_reversed ? ["slight", "◇ "] : ["", ""];
-        return h("td", { class: `num ${kind}`, title: detail(one) }, mark, percent(one.bad_rate));
+        return h(
+          "td",
+          { class: `num ${kind} ${telling(one) ? "" : "few"}`, title: detail(one) },
+          mark,
+          percent(one.bad_rate),
+        );
       }),
     );
   /** @param {number} row */
@@ -146,9 +155,14 @@ export function whetherItHolds(shown, state) {
   const developed = periods.filter((period) => period.sample === "development");
   /** @param {string} text @param {boolean} strict */
   const mend = (text, strict) =>
-    button(text, reversals(developed, strict) > 0, () => edit({ type: "merge_until_stable", name, strict }, "bin-holds"), {
-      title: `Merges the fewest bins that leave no ◆${strict ? " or ◇" : ""} in any development period`,
-    });
+    button(
+      text,
+      reversals(developed, strict) > 0,
+      () => edit({ type: "merge_until_stable", name, strict }, "bin-holds"),
+      {
+        title: `Merges the fewest bins that leave no ◆${strict ? " or ◇" : ""} in any development period`,
+      },
+    );
   return h(
     "section",
     { id: "bin-holds" },
@@ -158,7 +172,8 @@ export function whetherItHolds(shown, state) {
       h("h3", null, "Whether it holds"),
       verdict(shown),
       h("span", { class: "grow" }),
-      periods.length > 0 && !shown.grid && [mend("Merge until the order holds", false), mend("Strictly", true)],
+      periods.length > 0 &&
+        !shown.grid && [mend("Merge until the order holds", false), mend("Slight reversals too", true)],
     ),
     errorAt("bin-holds"),
     periods.length > 1 && periodChart(shown),
@@ -166,7 +181,9 @@ export function whetherItHolds(shown, state) {
     h(
       "p",
       { class: "hint" },
-      reversals([...periods, ...samples], true) > 0 && "A bin has changed places with the one before it: ◆ by more than chance explains, ◇ by less. ",
+      reversals([...periods, ...samples], true) > 0 &&
+        "A bin has changed places with the one before it: ◆ by more than chance explains, ◇ by less. ",
+      periods.length > 0 && `A rate in italics rests on fewer than ${FEWEST} applicants. `,
       !periods.length && "There are no periods to compare: the config names no data.date. ",
       !held_back.shown &&
         held_back.samples.length > 0 &&

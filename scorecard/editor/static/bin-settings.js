@@ -1,6 +1,6 @@
 // The rules by which a characteristic is binned, and the words that go with it.
 
-import { edit, menu, rowName } from "./bin-controls.js";
+import { edit, listed, menu, rowName } from "./bin-controls.js";
 import { field, textBox } from "./controls.js";
 import { h, typed } from "./dom.js";
 import { errorAt } from "./store.js";
@@ -54,10 +54,7 @@ export function binRules({ name, type, ordered, settings }) {
           (text) => ({
             type: "set_special",
             name,
-            codes: text
-              .split(/[,;]/)
-              .map((code) => code.trim())
-              .filter(Boolean),
+            codes: listed(text, /[,;]/),
           }),
           { placeholder: "none" },
         ),
@@ -85,12 +82,11 @@ export function binWords(shown) {
   return h(
     "section",
     { id: "bin-words" },
-    h("h3", null, "Words"),
     h(
       "div",
       { class: "words" },
       field("Label", wordBox(shown, "label", "A name for people")),
-      field("As a reason for refusal", wordBox(shown, "wording", "What a refused applicant is told")),
+      field("Wording as a reason for refusal", wordBox(shown, "wording", "What a refused applicant is told")),
       field("Reason code", wordBox(shown, "code", "")),
     ),
     shown.type !== "cross" &&

@@ -38,11 +38,12 @@ function splitAndMerge({ name, ordinary, grid }, row) {
       title: "Split where the bad rates differ most",
       "aria-label": `Split bin ${row + 1}`,
     }),
-    !grid && button("Merge ↓", row < ordinary - 1, () => edit({ type: "merge", name, rows: [row, row + 1] }, where), {
-      class: "quiet small",
-      title: "Merge with the next bin",
-      "aria-label": `Merge bin ${row + 1} with the next`,
-    }),
+    !grid &&
+      button("Merge ↓", row < ordinary - 1, () => edit({ type: "merge", name, rows: [row, row + 1] }, where), {
+        class: "quiet small",
+        title: "Merge with the next bin",
+        "aria-label": `Merge bin ${row + 1} with the next`,
+      }),
   ];
 }
 
@@ -86,7 +87,7 @@ function tableRow(shown, one, row) {
     "aria-label": `Select bin ${row + 1}`,
     onchange: () => toggle(hand.rows, row),
   });
-  const borrowed = !one.evidence && one.count > 0 && one.joined_to === null;
+  const borrowed = !one.evidence && one.joined_to === null && !one.neutral;
   const message = errorAt(`row-${row}`) ?? errorAt(`cut-${row}`) ?? errorAt(`points-${row}`);
   return [
     h(
@@ -99,8 +100,13 @@ function tableRow(shown, one, row) {
         h(
           "div",
           { class: "row" },
-          h("span", { class: "clip" }, one.label),
-          borrowed && h("span", { class: "tag warn", title: "Too few applicants for a WoE of its own" }, "few"),
+          h("span", { class: shown.grid ? null : "clip" }, one.label),
+          borrowed &&
+            h(
+              "span",
+              { class: "tag", title: "Too few applicants for a WoE of its own" },
+              one.count ? "too few" : "none seen",
+            ),
         ),
       ),
       shown.type === "number" && h("td", { class: "num" }, cutBox(shown, row)),

@@ -12,6 +12,14 @@ import { errorAt, redraw, store } from "./store.js";
 
 /** @import { Candidate, Characteristic, State } from "./types" */
 
+/** @type {Record<string, string>} */
+const SHAPE_WORDS = {
+  increasing: "bad rate rises",
+  decreasing: "bad rate falls",
+  u: "U-shaped",
+  inverted_u: "inverted U",
+};
+
 // Charts are drawn to the width that the screen turns out to have.
 const resized = new ResizeObserver(() => requestAnimationFrame(redraw));
 let observed = document.getElementById("bins");
@@ -30,7 +38,7 @@ function heading(shown, candidate) {
   const facts = [
     settings.label,
     shown.ordered && shown.type === "category" ? "ordered category" : shown.type,
-    shown.shape,
+    shown.ordered && (SHAPE_WORDS[shown.shape] ?? shown.shape),
     `IV ${fixed(shown.iv)}${fixed(shown.iv) === fixed(shown.automatic_iv) ? "" : ` (automatic ${fixed(shown.automatic_iv)})`}`,
   ];
   const held = verdict(shown);
@@ -42,7 +50,16 @@ function heading(shown, candidate) {
       { class: "row wrap" },
       h("h2", null, name),
       h("span", { class: on_card ? "tag accent" : "tag" }, on_card ? "on the card" : "off the card"),
-      overridden && h("span", { class: "tag" }, "✎ overridden"),
+      overridden &&
+        h(
+          "button",
+          { type: "button", class: "link", onclick: () => document.getElementById("word-reason")?.focus() },
+          h(
+            "span",
+            { class: settings.reason ? "tag" : "tag warn" },
+            settings.reason ? "✎ overridden" : "✎ give a reason",
+          ),
+        ),
       held &&
         h(
           "button",
@@ -101,8 +118,8 @@ export function characteristicScreen(state) {
       binTable(shown),
       overrideReason(shown),
       shown.type === "category" && levelBoard(shown),
-      whetherItHolds(shown, state),
       binWords(shown),
+      whetherItHolds(shown, state),
     ),
   );
 }

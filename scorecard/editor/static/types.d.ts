@@ -48,6 +48,8 @@ export type Action =
   /** To the group in `row`; null makes a new group. Levels are those of `FineClass.levels`. */
   | { type: "move_levels"; name: string; levels: string[]; row: number | null }
   | { type: "set_groups"; name: string; groups: string[][] }
+  /** The bins of one side of a cross, whose cells are then found again. */
+  | { type: "set_side"; name: string; side: number; cuts?: (number | string)[]; groups?: string[][] }
   /** Bins become automatic runs of this order. null takes the order away. */
   | { type: "set_order"; name: string; order: string[] | null }
   /** For a blank, special or (other) row. null gives it its own WoE again; "neutral" is for blanks. */
@@ -63,7 +65,14 @@ export type Action =
   /** Takes away every choice of bins and points. Words stay. */
   | { type: "automatic"; name: string }
   /** Only the keys that are sent change; "" or null takes one away. `reason` is why it was overridden. */
-  | { type: "describe"; name: string; label?: string | null; reason?: string | null; wording?: string | null; code?: string | null }
+  | {
+      type: "describe";
+      name: string;
+      label?: string | null;
+      reason?: string | null;
+      wording?: string | null;
+      code?: string | null;
+    }
   | { type: "word_row"; name: string; row: number; wording: string | null }
   /** These two also put it on the card. */
   | { type: "derive"; name: string; expression: string }
@@ -123,7 +132,11 @@ export interface State extends Pulse {
   candidates: Candidate[];
   effect: Effect;
   /** The points table of this segment. */
-  card: { name: string; label: string | null; rows: { label: string; share: number; bad_rate: number | null; points: number }[] }[];
+  card: {
+    name: string;
+    label: string | null;
+    rows: { label: string; share: number; bad_rate: number | null; points: number }[];
+  }[];
   cutoff: Cutoff;
   derived: { name: string; expression: string }[];
   crosses: { name: string; sides: [string, string] }[];
@@ -135,8 +148,18 @@ export interface State extends Pulse {
 }
 
 export type Status =
-  | "selected" | "limit" | "significance" | "sign" | "vif" | "correlation" | "iv" | "noise" | "leak" | "prohibited"
-  | "unusable" | "excluded";
+  | "selected"
+  | "limit"
+  | "significance"
+  | "sign"
+  | "vif"
+  | "correlation"
+  | "iv"
+  | "noise"
+  | "leak"
+  | "prohibited"
+  | "unusable"
+  | "excluded";
 
 export interface Candidate {
   name: string;
@@ -170,7 +193,15 @@ export interface Finding {
 export interface Effect {
   /** Of the whole card: now, before the last edit, and where the analyst began. */
   gini: BySample<{ now: number; previous: number | null; start: number | null }>;
-  wald: { term: string; estimate: number; std_error: number | null; chi2: number | null; p: number | null; vif: number | null; start: number | null }[];
+  wald: {
+    term: string;
+    estimate: number;
+    std_error: number | null;
+    chi2: number | null;
+    p: number | null;
+    vif: number | null;
+    start: number | null;
+  }[];
   findings: Finding[];
   /** Findings that were there at the start, and are gone. */
   resolved: Finding[];
@@ -251,7 +282,7 @@ export interface Characteristic {
   rows: Row[];
   fine: FineClass[];
   /** For a cross: `cells[i][j]` is the row at bin i of the first side and bin j of the second. */
-  grid: { sides: { name: string; labels: string[] }[]; cells: number[][] } | null;
+  grid: { sides: { name: string; labels: string[]; cuts?: number[]; groups?: string[][] }[]; cells: number[][] } | null;
   settings: {
     shape: Shape | null;
     min_gap: number | null;
