@@ -29,12 +29,12 @@ const STATUS = {
 const ORDERS = {
   iv: { label: "IV", compare: (a, b) => (b.iv ?? -1) - (a.iv ?? -1) },
   adds: {
-    label: "Effect",
+    label: "effect",
     compare: (a, b) => (b.points_range ?? b.adds?.gini ?? -1) - (a.points_range ?? a.adds?.gini ?? -1),
   },
-  name: { label: "Name", compare: (a, b) => collator.compare(a.name, b.name) },
+  name: { label: "name", compare: (a, b) => collator.compare(a.name, b.name) },
   status: {
-    label: "Status",
+    label: "status",
     compare: (a, b) => Object.keys(STATUS).indexOf(a.status) - Object.keys(STATUS).indexOf(b.status),
   },
 };
@@ -144,7 +144,9 @@ export const finder = (state) => [
   h(
     "select",
     { "aria-label": "Sort by", title: "Sort by", onchange: (event) => choose({ order: typed(event) }) },
-    Object.entries(ORDERS).map(([value, { label }]) => h("option", { value, selected: value === view.order }, label)),
+    Object.entries(ORDERS).map(([value, { label }]) =>
+      h("option", { value, selected: value === view.order }, `By ${label}`),
+    ),
   ),
 ];
 
@@ -208,7 +210,7 @@ export function candidateList(state) {
   return h(
     "nav",
     { id: "list", "aria-label": "Columns" },
-    
+
     h(
       "div",
       {
@@ -259,7 +261,11 @@ function tableRow(candidate) {
     ),
     figure(on_card && count(candidate.points_range)),
     figure(adds && h("span", { title: `Score test: p ${pValue(adds.p)}` }, signed(adds.gini, 4))),
-    h("td", null, h("span", { class: `tag ${on_card ? "accent" : barred(candidate) ? "bad" : ""}` }, statusOf(candidate))),
+    h(
+      "td",
+      null,
+      h("span", { class: `tag ${on_card ? "accent" : barred(candidate) ? "bad" : ""}` }, statusOf(candidate)),
+    ),
     h("td", { class: "hint" }, candidate.reason.replace(/^On the card: /, ""), errorAt(`flip ${name}`)),
   );
 }
@@ -286,7 +292,6 @@ export function candidatesScreen(state) {
         : "Chosen automatically. From your first edit, nothing comes or goes unless you tick it.",
       state.fixed &&
         h("button", { onclick: () => act({ type: "select_automatically" }) }, "Choose automatically again"),
-      
     ),
     h(
       "div",

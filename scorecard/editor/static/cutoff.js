@@ -15,6 +15,8 @@ const MEASURES = [
   { key: "profit", title: "Profit per applicant", format: (value) => fixed(value, 2) },
 ];
 const DASHES = { development: "", test: "6 3", out_of_time: "2 3" };
+/** The bad rate of a smaller share of applicants is mostly noise, which would set the scale of its chart. */
+const FEWEST = 0.02;
 const PLOT = { width: 260, height: 190, left: 46, right: 250, top: 10, bottom: 168 };
 
 /** A score that is being tried, which lapses when the cut-off itself changes. @type {{ score: number, from: number | null } | null} */
@@ -45,7 +47,11 @@ function ticks(low, high) {
 function chart(cutoff, { key, title }, place) {
   const { scores, curves } = cutoff;
   const { left, right, top, bottom } = PLOT;
-  const values = bySample(curves).flatMap(([, curve]) => curve[key].map((value) => value ?? 0));
+  const lines = bySample(curves).map(([sample, curve]) => ({
+    sample,
+    values: curve[key].map((value, i) => (key === "bad_rate" && curve.approval_rate[i] < FEWEST ? null : value)),
+  }));
+  const values = lines.flatMap((line) => line.values.map((value) => value ?? 0));
   const levels = ticks(Math.min(0, ...values), Math.max(0, ...values));
   const [lowest, highest] = [scores[0], scores[scores.length - 1]];
   /** @param {number} score */
@@ -64,7 +70,7 @@ function chart(cutoff, { key, title }, place) {
     maximumSignificantDigits: 3,
     style: key === "profit" ? "decimal" : "percent",
   });
-  const here = curves.development[key][place];
+  const here = lines[0].values[place];
   return svg(
     "svg",
     {
@@ -88,11 +94,11 @@ function chart(cutoff, { key, title }, place) {
     ticks(lowest, highest)
       .filter((score) => score >= lowest && score <= highest)
       .map((score) => svg("text", { x: x(score), y: bottom + 16, "text-anchor": "middle" }, score)),
-    bySample(curves).map(([sample, curve]) =>
+    lines.map(({ sample, values: own }) =>
       svg("polyline", {
         class: sample,
         "stroke-dasharray": DASHES[sample],
-        points: curve[key].flatMap((value, i) => (value === null ? [] : [x(scores[i]), y(value)])).join(" "),
+        points: own.flatMap((value, i) => (value === null ? [] : [x(scores[i]), y(value)])).join(" "),
       }),
     ),
     svg("path", { class: "marker", d: `M${x(scores[place])} ${top}V${bottom}` }),
@@ -165,7 +171,7 @@ export function cutoffScreen({ cutoff }) {
         h("strong", null, measure.format(curves.development[measure.key][place])),
       ),
       measure.key === "profit" && cutoff.gain === null
-        ? h("p", { class: "empty" }, "Give a gain and a loss below to see profit.")
+        ? h("p", { class: "empty" }, "Give both a gain and a loss below to see profit.")
         : chart(cutoff, measure, place),
     ),
   );
@@ -200,7 +206,7 @@ export function cutoffScreen({ cutoff }) {
       "div",
       { class: "thirds" },
       field(
-        "Cut-off in the config",
+        "Or type the cut-off",
         textBox("cutoff-score", cutoff.score, (text) => ({ type: "set_cutoff", score: text || null }), {
           placeholder: "none",
           inputmode: "decimal",

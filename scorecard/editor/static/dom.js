@@ -21,7 +21,8 @@ function fill(element, attributes, children) {
   const own = {};
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (value === null || value === undefined) continue;
-    if (name.startsWith("on")) own[name] = value;
+    // What a handler returns is dropped, since false would cancel its event.
+    if (typeof value === "function") own[name] = (/** @type {Event} */ event) => void value(event);
     else if (name === "style") element.style.cssText = String(value);
     else if (typeof value !== "boolean" || name.startsWith("aria-")) element.setAttribute(name, String(value));
     else if (value) element.setAttribute(name, "");

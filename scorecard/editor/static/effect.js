@@ -8,8 +8,20 @@ import { go } from "./store.js";
 
 const SEVERITY = { high: "bad", medium: "warn", low: "" };
 
+/** The list may be scrolled out of sight, so its news is told beside the Gini. @param {Effect} effect */
+function newFindings({ findings: all }) {
+  const fresh = all.filter((finding) => finding.new);
+  const tags = Object.entries(SEVERITY).map(([severity, tone]) => {
+    const number = fresh.filter((finding) => finding.severity === severity).length;
+    return number > 0 && h("span", { class: `tag ${tone}` }, `${number} ${severity}`);
+  });
+  const onclick = () => document.getElementById("findings")?.scrollIntoView();
+  const news = fresh.length ? h("button", { class: "link", onclick }, tags) : h("span", { class: "muted" }, "none");
+  return h("div", { class: "row" }, h("span", { class: "grow muted" }, "New findings"), news);
+}
+
 /** @param {State} state */
-function gini({ effect, held_back }) {
+function gini({ effect, held_back, segment }) {
   const { now, previous, start } = effect.gini.development;
   /** @param {string} label @param {number | null} from */
   const since = (label, from) =>
@@ -21,11 +33,12 @@ function gini({ effect, held_back }) {
     h(
       "div",
       { class: "row" },
-      h("h3", { class: "grow" }, "Gini ", h("span", { class: "hint" }, "in development")),
+      h("h3", { class: "grow" }, "Gini ", h("span", { class: "hint" }, segment ? "of all segments" : "in development")),
       h("output", { id: "gini" }, fixed(now, 4)),
     ),
     since("Last edit", previous ?? now),
     since(`Since you began, at ${fixed(start, 4)}`, start),
+    newFindings(effect),
     heldBack.length > 0 &&
       h(
         "table",
@@ -108,7 +121,7 @@ function findings({ effect, candidates }) {
 }
 
 /** @param {State} state */
-function wald({ effect, card, characteristic }) {
+function wald({ effect, card, characteristic, segment }) {
   const names = new Set(card.map(({ name }) => name));
   const rows = effect.wald.map(({ term, estimate, std_error, chi2, p, vif, start }) =>
     h(
@@ -130,7 +143,7 @@ function wald({ effect, card, characteristic }) {
   return h(
     "section",
     { id: "wald" },
-    h("h3", null, "Wald table"),
+    h("h3", null, segment ? `Wald table of ${segment}` : "Wald table"),
     h("table", null, head("Term", "#Est.", "#χ²", "#p", "#VIF"), h("tbody", null, rows)),
   );
 }

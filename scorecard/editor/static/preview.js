@@ -47,7 +47,7 @@ function table({ candidate, characteristic }) {
           h(
             "tr",
             null,
-            h("td", null, row.label),
+            h("td", { title: row.label }, h("div", { class: "brief" }, row.label)),
             figure(percent(row.share)),
             figure(fixed(row.woe, 2)),
             figure(percent(row.bad_rate)),

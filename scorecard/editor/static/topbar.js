@@ -12,7 +12,7 @@ import { act, go, redraw, store } from "./store.js";
 function toggleHeldBack({ held_back }) {
   const run = () => act({ type: "show_held_back", show: !held_back.shown });
   if (held_back.seen) return run();
-  const samples = held_back.samples.map((sample) => SAMPLES[sample].toLowerCase()).join(" and ");
+  const samples = held_back.samples.map((sample) => SAMPLES[sample].toLowerCase().replaceAll(" ", "-")).join(" and ");
   const body = [
     h("p", null, `The ${samples} figures are a fair check of the card only while no edit is made to suit them.`),
     h(
@@ -96,12 +96,7 @@ export function topBar(state) {
       unsaved ? "● Unsaved edits" : "✓ Saved",
     ),
     command("save", "Save", unsaved, `Write the edits into ${state.file} (Ctrl+S)`),
-    command(
-      "build",
-      "Save and build",
-      jobs.build.status !== "running",
-      "Write the card, the report and the workbook",
-    ),
+    command("build", "Save and build", jobs.build.status !== "running", "Write the card, the report and the workbook"),
     h(
       "button",
       { class: "quiet", title: "Keyboard shortcuts (?)", onclick: showShortcuts },
@@ -154,7 +149,13 @@ function buildBanner({ jobs, hash }) {
     ],
     h(
       "a",
-      { class: "button", href: report, target: "_blank", rel: "noopener", title: "It shows held-back figures, so an edit of the model after this records them as seen." },
+      {
+        class: "button",
+        href: report,
+        target: "_blank",
+        rel: "noopener",
+        title: "It shows held-back figures, so an edit of the model after this records them as seen.",
+      },
       "Open the report",
     ),
     close,
