@@ -51,6 +51,7 @@ def table_of(card):
     return [(c.name.lower(), c.bins, c.rows) for c in card.characteristics]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAVED_AS)
 @settings(max_examples=3)
 @given(seed=st.integers(0, 1000))
@@ -61,6 +62,7 @@ def test_the_same_data_saved_in_any_way_gives_the_same_card(tmp_path_factory, na
     assert table_of(from_file.card) == table_of(scorecard.fit(frame, config_for()).card)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("twin", "saved", "target"),
     [
@@ -113,6 +115,7 @@ FULL_CONFIG = config_module.Config.model_validate(
 ).model_dump(mode="json", by_alias=True)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.data())
 def test_a_mangled_card_is_refused_or_is_the_same_card(data):
@@ -120,6 +123,7 @@ def test_a_mangled_card_is_refused_or_is_the_same_card(data):
         assert from_json(json.dumps(mangled(json.loads(to_json(CARD)), data))) == CARD
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(st.data())
 def test_a_mangled_config_gives_our_error_or_a_card_that_scores(data):

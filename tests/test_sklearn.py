@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
@@ -34,6 +36,7 @@ def test_the_transformer_and_a_plain_regression_give_the_cards_coefficients():
     assert found == pytest.approx(expected | {"constant": 0}, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_cross_validation_and_grid_search_work():
     frame = book()
     x = frame.drop(columns="bad")
@@ -50,5 +53,8 @@ def test_without_a_card_the_classifier_warns_and_predicts_the_bad_rate():
 
 
 def test_the_core_never_imports_scikit_learn():
-    importing = [p.name for p in (ROOT / "scorecard").rglob("*.py") if "sklearn" in p.read_text(encoding="utf-8")]
-    assert importing == ["sklearn.py"]
+    """`suggest` may, inside a function, where the extra is installed."""
+    sources = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "scorecard").rglob("*.py")}
+    assert [name for name, text in sources.items() if re.search(r"^(from|import) sklearn", text, re.M)] == [
+        "sklearn.py"
+    ]

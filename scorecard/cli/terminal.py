@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from scorecard.api.compare import CompareReport
     from scorecard.api.recalibrate import Recalibration
     from scorecard.api.result import Result
-    from scorecard.api.score import ScoreSummary
+    from scorecard.data.scoring.batch import ScoreSummary
     from scorecard.validation.findings.finding import Finding
     from scorecard.validation.monitoring import Monitoring
 

@@ -36,6 +36,7 @@ def with_derived(loan):
     return loan | {"loan_to_income": str(ratio), "months_on_file": str(months)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("example", "data"), [("german", "german.csv"), ("loan_book", "loan_book.csv.gz")])
 def test_adding_up_the_printed_points_gives_the_products_score(example, data, tmp_path):
     built = run("build", EXAMPLES / f"{example}.yaml", "-o", tmp_path)
@@ -50,6 +51,7 @@ def test_adding_up_the_printed_points_gives_the_products_score(example, data, tm
     assert scorecard.load(tmp_path).score(pd.read_csv(EXAMPLES / data)).score.tolist() == by_hand
 
 
+@pytest.mark.slow
 def test_the_refaat_scorecard_is_reproduced(shared, tmp_path):
     source = shared / "oracles/refaat_creditcard.csv"
     rows, names = pd.read_csv(source), list(REFAAT)[1:]
@@ -75,6 +77,7 @@ def test_the_refaat_scorecard_is_reproduced(shared, tmp_path):
     assert ks_2samp(log_odds[bad], log_odds[~bad]).statistic == pytest.approx(0.2246, abs=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["german", "hmeq", "heloc", "taiwan", "gmsc", "lending_club"])
 def test_each_public_set_builds_as_it_is(shared, name, tmp_path):
     config = json.loads((shared / "data/datasets.json").read_text())[name]
@@ -85,6 +88,7 @@ def test_each_public_set_builds_as_it_is(shared, name, tmp_path):
     assert (tmp_path / "reports" / name / "scorecard.xlsx").exists()
 
 
+@pytest.mark.slow
 def test_a_fresh_process_writes_the_same_bytes(tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
     config = write_config(tmp_path, book(), samples={"test": 0.3})
@@ -93,6 +97,7 @@ def test_a_fresh_process_writes_the_same_bytes(tmp_path, monkeypatch):
     assert files_in(tmp_path / "a") == files_in(tmp_path / "b") != {}
 
 
+@pytest.mark.slow
 def test_bad_input_is_one_error_and_leaves_earlier_output_intact(tmp_path):
     scorecard.build(write_config(tmp_path, book(), output="out"))
     before = files_in(tmp_path / "out")
@@ -102,6 +107,7 @@ def test_bad_input_is_one_error_and_leaves_earlier_output_intact(tmp_path):
     assert files_in(tmp_path / "out") == before
 
 
+@pytest.mark.slow
 def test_an_input_is_never_overwritten(tmp_path):
     config = write_config(tmp_path, book())
     scorecard.build(config, tmp_path / "out")
@@ -111,11 +117,13 @@ def test_an_input_is_never_overwritten(tmp_path):
     assert files_in(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_cards_name_cannot_lead_out_of_the_reports_folder(tmp_path):
     scorecard.build(write_config(tmp_path, book(), name="../../up"))
     assert len(list(tmp_path.glob("reports/*/scorecard.json"))) == 1
 
 
+@pytest.mark.slow
 def test_no_name_or_id_reaches_a_report(tmp_path):
     frame = book().assign(id=lambda rows: "A" + rows.index.astype(str)).astype({"bad": object})
     frame.loc[7, "bad"] = "deceased: Zed Person"
@@ -126,6 +134,7 @@ def test_no_name_or_id_reaches_a_report(tmp_path):
     assert (b"Fraud" in written, b"A1234" in written, b"Zed" in written) == (True, False, False)
 
 
+@pytest.mark.slow
 def test_one_folder_never_holds_the_files_of_two_runs(tmp_path):
     result = scorecard.build(write_config(tmp_path, book()), tmp_path / "out")
     scorecard.monitor(result.card, book()).save(tmp_path / "watch")
@@ -135,6 +144,7 @@ def test_one_folder_never_holds_the_files_of_two_runs(tmp_path):
         scorecard.recalibrate(result.card, book(seed=1)).save(tmp_path / "out")
 
 
+@pytest.mark.slow
 def test_a_path_that_the_system_refuses_is_bad_input_and_no_alarm(tmp_path):
     failed = run("build", write_config(tmp_path, book()), "-o", tmp_path / ("x" * 300))
     assert (failed.returncode, failed.stderr.count("\n")) == (2, 1)

@@ -64,6 +64,7 @@ def test_the_cards_decimal_mark_settles_a_lone_ambiguous_number(score):
     assert score(text, decimal=",").points_income.item() == low
 
 
+@pytest.mark.slow
 def test_what_the_card_remembers_settles_a_new_file_but_does_not_force_it(score, tmp_path):
     frame = book().replace({"own": "своё", "rent": "аренда"})
     config = write_config(tmp_path, frame, {"encoding": "cp1251", "separator": "~"})
@@ -86,6 +87,7 @@ def test_a_bad_flag_is_one_error(card_file, tmp_path):
     assert "decimal" in failed.stderr
 
 
+@pytest.mark.slow
 def test_running_out_of_memory_points_to_spark(monkeypatch, capsys):
     def exhausted(*_):
         raise MemoryError
@@ -103,6 +105,7 @@ def small_batches(monkeypatch):
     monkeypatch.setattr("scorecard.io.files.BATCH_CELLS", 400)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("source", "output"), [("a.csv", "s.parquet"), ("a.parquet", "s.csv"), ("a.dta", "s.csv")])
 def test_scoring_in_batches_equals_scoring_at_once(card_file, tmp_path, small_batches, source, output):
     new = book(400, 1)
@@ -113,6 +116,7 @@ def test_scoring_in_batches_equals_scoring_at_once(card_file, tmp_path, small_ba
     assert scored[["row", "score"]].equals(scorecard.load(card_file).score(new)[["row", "score"]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("doubt", ["0|90,5|own|1", "0,5|90|own|1", "0|90|own|1,5"])
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_doubt_in_another_batch_gets_two_readings_refused(score, tmp_path, small_batches, doubt, order):
@@ -146,6 +150,7 @@ def test_the_summary_names_the_flagged_columns(card_file, tmp_path):
     assert summary.flagged_by_column == {"home": 2, "ratio": 1, "income": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("built", "new"), [(".", ","), (",", ".")])
 def test_three_decimals_score_alike_in_either_usual_kind_of_file(score, tmp_path, built, new):
     frame = book().assign(income=book().income / 10000 + 0.001)

@@ -152,6 +152,7 @@ def test_auto_finds_the_u_in_the_example_book():
     assert (tables["age"].shape, tables["utilisation"].shape) == ("u", "increasing")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "slope"), [(1000, 0.1), (1000, 0.5), (10_000, 0.1), (10_000, 0.5)])
 def test_auto_seldom_invents_a_u(rows, slope):
     def invents(seed):
@@ -181,6 +182,7 @@ def test_twelve_aggregated_rows_give_the_card_of_the_expanded_rows():
     assert weighted.performance.auc.item() == pytest.approx(expanded.performance.auc.item())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unit", [0.001, 7, 1e6])
 def test_the_unit_of_sampling_weights_changes_no_bin_point_or_p_value(unit):
     frame = book().assign(w=np.random.default_rng(3).lognormal(size=3000))

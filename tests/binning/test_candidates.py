@@ -27,6 +27,7 @@ def test_values_that_a_spreadsheet_cannot_tell_apart_get_no_cut():
     assert shortest_decimal(0.3, 0.1 + 0.2) is None
 
 
+@pytest.mark.slow
 @given(st.lists(finite, min_size=2, max_size=2, unique=True).map(sorted))
 def test_a_cut_lies_between_its_neighbours_and_prints_exactly(pair):
     cut = shortest_decimal(*pair)

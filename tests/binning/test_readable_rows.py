@@ -30,6 +30,7 @@ def test_amounts_keep_their_round_ends_and_other_whole_numbers_read_first_to_las
     assert Bins("number", cuts, whole=True).slots[1].label == label
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("spread", "expected"), [(0.27, "iv"), (0.5, "selected")])
 def test_hundreds_of_levels_stay_off_the_card_where_their_groups_are_mostly_luck(spread, expected):
     rng = np.random.default_rng(0)

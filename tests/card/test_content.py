@@ -49,6 +49,7 @@ def test_a_command_names_the_evidence_that_it_lacks(command, lacking):
         getattr(scorecard, command)(BARE, ROWS)
 
 
+@pytest.mark.slow
 def test_a_card_of_points_alone_can_be_compared(tmp_path):
     frame = book().assign(age=lambda rows: rows.ratio * 60)
     scorecard.compare(BARE, fit(book()).card, frame).save(tmp_path)

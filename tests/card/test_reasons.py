@@ -13,6 +13,7 @@ from tests.books import book, fit
 from tests.card.made import card_of, pair
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cutoff", [{}, {"score": 600, "reasons": "cutoff"}])
 def test_reasons_are_the_largest_shortfalls_from_the_average(cutoff):
     frame = loan_book(6000)

@@ -9,6 +9,7 @@ from tests.books import book, fit
 from tests.export.cards import random_card
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_one_applicant_gets_the_batch_result_from_any_thread(seed):
     card, rows = random_card(seed, awkward=seed < 2)

@@ -40,6 +40,7 @@ def read(tmp_path, monkeypatch, values):
     return read
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_a_row_is_read_alike_however_its_file_grows(read, seed):
     rng = random.Random(seed)

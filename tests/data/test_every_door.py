@@ -65,6 +65,7 @@ def scored(card, path):
     return pd.read_csv(path.with_name("scores.csv")).score.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FILES)
 def test_an_awkward_file_builds_and_scores_as_the_clean_one(card, tmp_path, name):
     path = tmp_path / "loans.csv"
@@ -122,6 +123,7 @@ def test_booleans_and_codes_score_alike_however_they_come_back():
     pd.testing.assert_frame_equal(card.score(returned), card.score(frame))
 
 
+@pytest.mark.slow
 def test_no_name_or_address_reaches_any_output(tmp_path):
     people = [f"Quixote{row % 40}" for row in range(len(CLEAN))]
     frame = CLEAN.assign(last_name=people, contact=[f"{person}@example.org" for person in people])

@@ -12,6 +12,7 @@ def frame():
     return book().assign(day=days.strftime("%d.%m.%Y"), iso=days, fraud=np.resize([0, 0, 0, 1, None], 3000))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "query"),
     [

@@ -119,6 +119,7 @@ def test_the_tutorials_drifted_loans_and_its_young_applicants_pass():
         card.score(loans.assign(enquiries_6m=-9))
 
 
+@pytest.mark.slow
 def test_the_public_sets_pass_their_own_cards(shared):
     for name, config in json.loads((shared / "data/datasets.json").read_text()).items():
         if name in ("gmsc", "taiwan"):

@@ -62,6 +62,7 @@ def test_one_value_is_read_as_a_column_of_one_row(both_ways, cell):
     both_ways(cell)
 
 
+@pytest.mark.slow
 @given(st.text("0129.,-+ %$()eN", max_size=7))
 def test_any_text_is_read_alike_alone_and_in_a_column(both_ways, text):
     both_ways(text)

@@ -118,6 +118,7 @@ def test_the_card_does_not_depend_on_the_order_of_the_rows():
     assert "repeated_rows" in one.table("findings").topic.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [{}, {"method": "bins"}])
 def test_four_copies_give_the_bins_errors_and_intervals_of_one(model):
     frame = applicants().assign(part=np.resize(["train", "train", "test"], 1500))

@@ -129,6 +129,7 @@ def test_what_is_made_from_a_prohibited_column_or_a_leak_is_one_too():
     assert [name for name in derive if found[name] == "leak"] == ["diluted"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "formula",
     [
@@ -148,6 +149,7 @@ def test_an_age_stays_an_age(formula):
     assert points[frame["age"] >= 63].min() >= points[frame["age"] < 61].max()
 
 
+@pytest.mark.slow
 def test_include_and_exclude_take_derived_names():
     derive = RATIO | {
         "half": "loan / 2",
@@ -183,6 +185,7 @@ def test_a_raw_input_far_out_of_range_is_flagged():
     assert built().card.score_one(applicant)["flags"] == "income"
 
 
+@pytest.mark.slow
 def test_a_workbench_derives_without_reading_again(tmp_path):
     book().to_csv(path := tmp_path / "book.csv", index=False)
     bench = scorecard.Workbench(config({}, {"path": path}) | {"selection": {"fixed": ["loan"]}})
@@ -227,6 +230,7 @@ def test_a_card_built_from_its_bins_file_and_on_folds_is_the_same(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_year_of_birth_in_two_digits_is_in_the_past():
     derive = {"years": "years_between(date_of_birth, applied)"}
     short = book().assign(date_of_birth=lambda f: pd.to_datetime(f["date_of_birth"]).dt.strftime("%d-%b-%y"))

@@ -13,6 +13,7 @@ def messy(seed=0):
     return frame.rename(columns={"ratio": "yes"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["woe", "bins"])
 def test_the_unedited_file_gives_the_same_card_and_is_never_overwritten(tmp_path, method):
     sections = {"output": "out", "model": {"method": method}, "characteristics": {"income": {"special": -9}}}
@@ -23,6 +24,7 @@ def test_the_unedited_file_gives_the_same_card_and_is_never_overwritten(tmp_path
     assert (tmp_path / "out/bins.yaml").read_bytes() == (tmp_path / "out/bins.new.yaml").read_bytes() == written
 
 
+@pytest.mark.slow
 def test_on_new_data_the_bins_stay_and_the_rest_is_refitted(tmp_path):
     first = scorecard.build(write_config(tmp_path, messy(), output="out"))
     again = scorecard.build(write_config(tmp_path, messy(1), output="new", bins="out/bins.yaml"))
@@ -30,6 +32,7 @@ def test_on_new_data_the_bins_stay_and_the_rest_is_refitted(tmp_path):
     assert again.points.points.tolist() != first.points.points.tolist()
 
 
+@pytest.mark.slow
 def test_edits_survive_every_build_even_when_the_config_does_not_name_them(tmp_path):
     scorecard.build(write_config(tmp_path, book(), output="out"))
     path = tmp_path / "out/bins.yaml"
@@ -46,6 +49,7 @@ def test_edits_survive_every_build_even_when_the_config_does_not_name_them(tmp_p
     assert not is_edited(tmp_path / "out/bins.new2.yaml")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["bins.yaml", "bins.new.yaml"])
 def test_a_build_says_when_it_ignores_an_edited_file(tmp_path, caplog, name):
     result = scorecard.build(write_config(tmp_path, book(), output="out"))
@@ -58,6 +62,7 @@ def test_a_build_says_when_it_ignores_an_edited_file(tmp_path, caplog, name):
     assert [f"{name} has been edited, but this build ignored it" in text for text in caplog.messages] == [True, True]
 
 
+@pytest.mark.slow
 def test_the_config_wins_over_the_file_key_by_key(tmp_path):
     (tmp_path / "b.yaml").write_text("ratio: {cuts: [0.5], label: Old}\nINCOME: {cuts: [20000]}")
     own = {"ratio": {"label": "Debt ratio"}, "income": {"cuts": [30000]}}
@@ -117,6 +122,7 @@ def test_an_override_is_listed_with_what_it_costs_against_the_automatic_card():
     assert row.gini_cost_development > 0.005
 
 
+@pytest.mark.slow
 def test_a_notebook_shows_tables_and_plots_without_restyling_itself():
     shown = fit(book())._repr_html_()
     assert "<table" in shown
@@ -125,6 +131,7 @@ def test_a_notebook_shows_tables_and_plots_without_restyling_itself():
     assert "<body" not in shown
 
 
+@pytest.mark.slow
 def test_the_reports_show_every_option_at_once(tmp_path):
     config = settings(
         model={"method": "bins", "l1": "auto", "l2": 3, "class_weight": 2},
@@ -144,6 +151,7 @@ def test_the_reports_show_every_option_at_once(tmp_path):
     assert [text for text in shown if text not in page] == []
 
 
+@pytest.mark.slow
 def test_the_config_still_counts_beside_an_unedited_file(tmp_path):
     fit(messy(), {"special": [-1]}).save(tmp_path)
     result = fit(messy(), {"special": [-9]}, bins=tmp_path / "bins.yaml", characteristics={"yes": {"max_bins": 2}})

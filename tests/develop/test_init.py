@@ -22,6 +22,7 @@ def init(frame, folder, target="bad"):
     return load_config(folder / "config.yaml"), text
 
 
+@pytest.mark.slow
 def test_init_then_build_works_for_a_new_user(tmp_path):
     loan_book(5000).to_csv(tmp_path / "my loans.csv", index=False)
     assert "--target outcome" in run("init", "my loans.csv", cwd=tmp_path).stdout
@@ -44,6 +45,7 @@ def test_init_never_overwrites(tmp_path):
     assert (again.returncode, (tmp_path / "config.yaml").read_text()) == (2, text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("header", "good", "bad", "majority_bad"),
     [
@@ -78,6 +80,7 @@ def test_every_guess_is_marked(tmp_path):
     assert marked == ["bad:", "id:", "weight:", "-"]
 
 
+@pytest.mark.slow
 def test_what_cannot_be_read_yet_is_explained_and_the_config_still_builds(tmp_path):
     frame = book().assign(applied=np.resize(["03/04/2011", "05/06/2011"], 3000)).astype({"income": object})
     frame.loc[5, "income"] = "refused"
@@ -128,6 +131,7 @@ def test_special_codes_are_spikes_apart_from_the_other_values(ordinary, codes):
     assert special_codes(np.concatenate([ordinary, np.repeat(codes, 40)]).astype(float)) == codes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "target", "bad"),
     [

@@ -60,6 +60,7 @@ def test_a_column_that_rejects_never_have_cannot_be_used(files, lack):
     assert "rejects_lack_it" in topics(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["fuzzy", "parcelling", "hard_cutoff"])
 def test_the_car_loan_files_build_with_both_cards_in_the_report(shared, tmp_path, method):
     data = {
@@ -77,6 +78,7 @@ def test_the_car_loan_files_build_with_both_cards_in_the_report(shared, tmp_path
     assert "loan_amt cannot be used" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_unedited_bins_file_gives_the_same_card(files, tmp_path):
     first = with_rejects(files, {"method": "parcelling"})
     first.save(tmp_path)

@@ -35,6 +35,7 @@ def some_edit(rng):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_any_sequence_of_edits_gives_the_card_of_a_fresh_fit(seed):
     rng, frame = np.random.default_rng(seed), wide(seed=seed)
@@ -54,6 +55,7 @@ def test_any_sequence_of_edits_gives_the_card_of_a_fresh_fit(seed):
     assert topics(bench.build(refit.config)) == topics(fresh)
 
 
+@pytest.mark.slow
 def test_the_file_is_read_once_even_when_a_column_changes_its_type(tmp_path):
     path = write_config(tmp_path, wide().assign(band=lambda frame: frame.band.map("0{}".format)))
     built, bench = scorecard.build(path), scorecard.Workbench(path)

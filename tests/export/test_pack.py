@@ -12,6 +12,7 @@ from tests.export.cards import bin_codes, full_card, random_card
 from tests.export.sql_cards import level_card, number_card
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_the_pack_hits_every_row_and_both_sides_of_every_cut(seed):
     card, _ = random_card(seed, awkward=seed == 0)

@@ -41,6 +41,7 @@ def loaded(card):
     return module
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", cases())
 def test_the_module_scores_as_the_card(case, tmp_path):
     check_in_a_bare_interpreter(*cases()[case](), tmp_path)

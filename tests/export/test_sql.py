@@ -28,6 +28,7 @@ def parsed(card, dialect, **options):
     return query
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_every_dialect_parses_as_one_select(dialect):
     awkward = random_card(0, awkward=True)[0]
@@ -42,6 +43,7 @@ def test_every_dialect_parses_as_one_select(dialect):
             assert read == {*card.readings, *filter(None, [card.source.id])}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dialect", ["sqlserver", "oracle", "snowflake", "bigquery"])
 def test_from_the_points_on_other_dialects_score_alike_when_transpiled(dialect):
     """How they read a cell is their own, so DuckDB's first step stands in for that."""
@@ -176,6 +178,7 @@ def test_no_cast_to_a_number_is_guarded_by_and_alone(dialect):
             assert not any(cast.is_type(*exp.DataType.REAL_TYPES) for cast in strict)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_formulas_crosses_and_segments_parse_in_every_dialect(dialect):
     card, _ = full_card()

@@ -45,6 +45,7 @@ def database(request, opened):
     return opened(request.param)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "awkward"), [*product(range(4), [False]), (0, True), (1, True)])
 def test_random_cards_and_their_packs(database, seed, awkward):
     assert_equals_python(database, *random_card(seed, awkward))
@@ -285,6 +286,7 @@ def test_the_cap_and_a_steep_scale(database):
     assert_equals_python(database, card, column(0, 1, 2, 3, 4), {"x": "BIGINT"})
 
 
+@pytest.mark.slow
 def test_a_wide_card_with_ties_among_its_reasons(database):
     names = [f"x{n}" for n in range(130)]
     card = replace(with_names(number_card(1, 2), *names), score_max=10**6)
@@ -320,11 +322,13 @@ def test_an_absent_column_is_an_error(database):
         scored(database, level_card("a"), column("a").rename(columns={"x": "y"}))
 
 
+@pytest.mark.slow
 def test_shared_codes_and_the_wordings_of_rows(database):
     card = edge_card()[0]
     assert_equals_python(database, card, applicants(card))
 
 
+@pytest.mark.slow
 def test_segments_crosses_and_every_operator(database):
     card, rows = full_card()
     assert_equals_python(
@@ -332,10 +336,12 @@ def test_segments_crosses_and_every_operator(database):
     )
 
 
+@pytest.mark.slow
 def test_random_formulas(database):
     assert_equals_python(database, *tree_card())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("operator", ["add", "subtract", "multiply", "divide"])
 def test_arithmetic_past_the_range_of_a_double_stops_no_query(database, operator):
     sizes = [0.0, 5e-324, 1e-200, 0.5, 3.0, 1e200, 1e308, inf]
@@ -364,6 +370,7 @@ def day_card(form=None, missing=()):
     return formula_card(rest, bins, x=Reading("date", missing, date_format=form, first_year=1934))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["DATE", "TIMESTAMP"])
 def test_stored_dates_are_read_whatever_the_format_of_the_card(database, kind):
     days = ["2020-02-29", "1999-12-31", "2021-03-04", "1980-01-01"]
@@ -385,6 +392,7 @@ def test_dates_as_text_in_each_format(database):
     assert_equals_python(database, day_card("%d/%m/%Y"), column("1/2/2020", "01/2/2020", "1/12/2020"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["BIGINT", "DOUBLE PRECISION"])
 def test_dates_and_levels_stored_as_numbers(database, kind):
     number = int if kind == "BIGINT" else float

@@ -151,6 +151,7 @@ def test_a_vast_sheet_is_refused_unless_it_is_only_formatted(load, book, tmp_pat
         load(with_last_row(path, part, end, row % filled))
 
 
+@pytest.mark.slow
 def test_too_many_columns_are_refused(load, tmp_path):
     names = ["y", *(f"x{n}" for n in range(10_000))]
     (tmp_path / "wide.csv").write_text(",".join(names))
@@ -185,6 +186,7 @@ def test_workbooks_load_as_their_authors_saved_them(load, shared, name, target, 
     assert (found.description.rows_read, found.description.bads_read, len(found.applicants.columns)) == counts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "twin"), [("hmeq.sas7bdat", "hmeq"), ("taiwan_two_header_rows.xlsx", "taiwan")])
 def test_originals_load_like_their_csv_twins(load, content, shared, name, twin):
     data = json.loads((shared / "data" / "datasets.json").read_text())[twin]["data"]

@@ -187,6 +187,7 @@ def test_an_applicant_of_whom_nothing_is_known_can_be_kept(path):
     assert (len(table), table.place(2)) == (3, "line 5")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("last", ["NA", "nan", "NAN", "$1,200.50", "(3)", " 4 ", "inf", "1e3", "0x1F"])
 @pytest.mark.parametrize("form", ["{:.0f}", "{:.2f}", "{:05.0f}", "{:.3f}"])
 def test_converting_in_batches_agrees_with_the_grammar(load, content, tmp_path, monkeypatch, form, last):

@@ -50,6 +50,7 @@ def test_auto_takes_the_strength_that_does_best_on_held_out_folds(setting):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_bin_values_match_scipy_under_the_same_constraints(seed):
     frame = book(1500, seed)
@@ -135,6 +136,7 @@ def test_class_weights_leave_the_pd_calibrated(method):
         assert result.coefficients.card_estimate[1:].tolist() == pytest.approx(theirs.coef_[0].tolist(), abs=1e-5)
 
 
+@pytest.mark.slow
 def test_cross_validation_is_not_flattered_by_binning_and_selection():
     frame = book(600).join(pd.DataFrame(np.random.default_rng(0).normal(size=(600, 60))).add_prefix("noise_"))
     result = fit(frame, samples={"test": 0, "cross_validate": 5}, selection={"max_p": 0.5})

@@ -44,6 +44,7 @@ def assert_same_table(rows, values, errors, solver):
     assert_close(table.std_error / errors, 1, solver)
 
 
+@pytest.mark.slow
 @every_solver
 @pytest.mark.parametrize("classes", [2, 3])
 def test_binary_and_one_against_rest_match_glm_on_unscaled_columns(solver, classes):
@@ -72,6 +73,7 @@ def test_softmax_matches_mnlogit_on_repeated_rows(solver):
     assert_close(fit.predict_proba(x), theirs.predict(sm.add_constant(x)), solver)
 
 
+@pytest.mark.slow
 @every_solver
 @pytest.mark.parametrize(("l1", "l2"), [(8, 0), (0, 8), (8, 5)])
 @pytest.mark.parametrize(("classes", "multiclass"), [(2, "softmax"), (3, "softmax"), (3, "one_against_rest")])
@@ -234,6 +236,7 @@ def test_unsound_descent_settings_are_refused(setting):
         Descent(**setting)
 
 
+@pytest.mark.slow
 def test_the_library_imports_nothing_heavy():
     heavy = "{'pandas', 'matplotlib', 'statsmodels'}"
     code = f"import sys; from scorecard.model import fit_logistic; assert not {heavy} & set(sys.modules)"

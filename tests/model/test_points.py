@@ -31,6 +31,7 @@ def test_points_follow_from_woe_coefficient_and_an_equal_share_of_the_intercept(
     assert result.points.points.tolist() == exact.round().tolist()
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(cards, st.floats(-3, 3))
 def test_stretch_fills_the_range_exactly_and_moves_no_bin_more_than_a_point(log_odds, intercept):

@@ -64,6 +64,7 @@ def agree(on_page, in_workbook, written, columns, printed=slice(None)):
         assert all(shows(*pair) for pair in zip(on_page[heading], written[key][printed], strict=True)), heading
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "table", "sheet", "columns"),
     [*(("german", *case) for case in FIGURES), *(("full", *case) for case in FIGURES + OPTIONAL_FIGURES)],
@@ -73,12 +74,14 @@ def test_page_workbook_and_csv_agree(request, name, table, sheet, columns):
     agree(built.page.table(*columns), built.sheet(sheet, *columns), built.csv(table), columns)
 
 
+@pytest.mark.slow
 def test_stability_agrees_with_out_of_time_first(full):
     columns = {"PSI": "psi", "Critical value": "critical", "Points shift": "points_shift", "Verdict": "verdict"}
     written = full.csv("stability").sort_values("sample", kind="stable")
     agree(full.page.table(*columns), full.sheet("Stability"), written, columns)
 
 
+@pytest.mark.slow
 def test_the_page_prints_part_of_the_gains_and_cutoffs_and_the_workbook_all(full):
     gains, columns = full.csv("gains"), {"Lift": "lift", "Bads so far": "share_of_bads"}
     agree(full.page.table(*columns), full.sheet("Gains"), gains, columns, gains["sample"] == "out_of_time")
@@ -89,6 +92,7 @@ def test_the_page_prints_part_of_the_gains_and_cutoffs_and_the_workbook_all(full
     agree(on_page, full.sheet("Every cut-off"), every, columns, printed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sample", "heading"), [("test", "Test"), ("out_of_time", "Out of time")])
 def test_samples_side_by_side_agree(full, sample, heading):
     bands, columns = full.csv("score_bands"), {f"{heading} share": "share", f"{heading} bad rate": "bad_rate"}
@@ -99,6 +103,7 @@ def test_samples_side_by_side_agree(full, sample, heading):
     agree(full.page.table("WoE", *columns), full.sheet("Characteristics", *columns), bins, columns)
 
 
+@pytest.mark.slow
 def test_the_bins_of_a_characteristic_that_moved_agree(build, loans):
     loans["part"] = np.where(loans.index >= 2000, "out_of_time", "development")
     loans.loc[2000:, "income"] += 1
@@ -107,11 +112,13 @@ def test_the_bins_of_a_characteristic_that_moved_agree(build, loans):
     agree(built.page.table(*columns), built.sheet("Bins that moved"), bins, columns)
 
 
+@pytest.mark.slow
 def test_the_grades_ranges_agree(full):
     columns = {"Grade": "grade", "From score": "score_from", "To score": "score_to", "Highest PD": "pd_to"}
     agree(full.page.table(*columns), full.sheet("Grades"), full.csv("grades").query("sample == 'test'"), columns)
 
 
+@pytest.mark.slow
 def test_the_choices_and_the_confusion_matrix_are_rows_of_the_cutoffs(full):
     every, choices = full.csv("cutoffs"), full.csv("cutoff_choices").query("rule != 'approve_all'")
     same = choices[["sample", "cutoff"]].merge(every)
@@ -123,6 +130,7 @@ def test_the_choices_and_the_confusion_matrix_are_rows_of_the_cutoffs(full):
     assert all(shows(*pair) for pair in zip(matrix[["Approved", "Refused"]].to_numpy().ravel(), cells, strict=True))
 
 
+@pytest.mark.slow
 def test_the_printed_formula_gives_the_points(full):
     factor, offset, intercept, size = map(
         float, re.search(r"points = (\S+) × .*\((\S+) \+ \S+ × (\S+)\) / (\d+)", full.page.text).groups()
@@ -133,6 +141,7 @@ def test_the_printed_formula_gives_the_points(full):
             assert round(exact) == row.points
 
 
+@pytest.mark.slow
 def test_every_output_carries_the_hash(german):
     card_hash = german.result.card.hash
     assert card_hash in german.page.text
@@ -140,12 +149,14 @@ def test_every_output_carries_the_hash(german):
     assert all(card_hash in sheet["A2"].value for sheet in german.workbook if sheet.sheet_state == "visible")
 
 
+@pytest.mark.slow
 def test_a_cut_is_printed_in_full(build, loans):
     built = build(loans, characteristics={"income": {"cuts": [0.123456789012]}})
     assert "under 0.123456789012" in built.page.table("Points")["Bin"].tolist()
     assert 0.123456789012 in built.sheet("Points")["To (excluded)"].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scaling", [{}, {"method": "stretch"}, {"range": [-100, 100], "base_score": 0}])
 def test_the_printed_formula_gives_the_cards_pd(build, loans, scaling):
     built = build(loans, scaling=scaling)
@@ -155,6 +166,7 @@ def test_the_printed_formula_gives_the_cards_pd(build, loans, scaling):
         assert 1 / (1 + exp(shifted / float(factor))) == pytest.approx(row.pd, rel=1e-6)
 
 
+@pytest.mark.slow
 def test_the_page_counts_the_rows_that_the_cap_touches(build, loans):
     built = build(loans, scaling={"range": [500, 620]}, samples={"test": 0})
     totals = built.result.card.score(loans, points=True).filter(like="points_").sum(axis=1)
@@ -165,6 +177,7 @@ def test_the_page_counts_the_rows_that_the_cap_touches(build, loans):
     )
 
 
+@pytest.mark.slow
 def test_only_the_page_says_that_it_abridges(full):
     assert "The page shows one sample" in (full.folder / "report.html").read_text(encoding="utf-8")
     note = [cell.value for cell in full.workbook["Every cut-off"]["A"] if cell.value][-1]
@@ -172,6 +185,7 @@ def test_only_the_page_says_that_it_abridges(full):
     assert "page" not in note
 
 
+@pytest.mark.slow
 def test_sampled_down_goods_give_the_samples_bad_rates_on_one_basis(build, loans):
     built = build(loans, model={"population_bad_rate": 0.02})
     on_page, written = built.page.table("Development bad rate", "Test bad rate"), built.csv("bins_by_sample")

@@ -7,6 +7,7 @@ import scorecard
 from tests.books import book, run, write_config
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:cov_type not fully supported")
 @pytest.mark.parametrize("kind", ["sampling", "frequency"])
 def test_a_statsmodels_fit_on_the_audit_file_alone_gives_the_wald_table(tmp_path, kind):

@@ -47,6 +47,7 @@ def cards(build):
     }
 
 
+@pytest.mark.slow
 def test_joined_and_neutral_rows_and_rejects_pass(tmp_path):
     frame = book()
     frame.loc[:99, ["income", "ratio"]] = np.nan
@@ -63,6 +64,7 @@ def bins_of(sheet):
     return [dict(zip(rows[start], row, strict=True)) for row in rows[start + 1 :] if row[0]]
 
 
+@pytest.mark.slow
 def test_a_sound_card_passes_under_every_rule(cards, tmp_path):
     workbooks = recalculated([(built.folder / "scorecard.xlsx").read_bytes() for built in cards.values()], tmp_path)
     for (name, built), workbook in zip(cards.items(), workbooks, strict=True):
@@ -76,6 +78,7 @@ def test_a_sound_card_passes_under_every_rule(cards, tmp_path):
         assert sum(row["IV part"] for row in bins) == pytest.approx(iv)
 
 
+@pytest.mark.slow
 def test_an_altered_figure_fails(cards, tmp_path):
     altered = []
     for name, heading, change in ALTERATIONS:

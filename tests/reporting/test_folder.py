@@ -20,10 +20,12 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_the_saved_card_is_the_fitted_one(german):
     assert scorecard.load(german.folder).hash == german.result.card.hash
 
 
+@pytest.mark.slow
 def test_another_process_writes_the_same_bytes(loans, result, tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")
     result.save(tmp_path / "first")
@@ -38,6 +40,7 @@ def test_another_process_writes_the_same_bytes(loans, result, tmp_path, monkeypa
     assert (tmp_path / "first" / "report.html").read_bytes().count(b"1970-01-02 00:00 UTC") == 1
 
 
+@pytest.mark.slow
 def test_the_callers_matplotlib_settings_neither_matter_nor_change(result, tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     result.save(tmp_path / "plain")
@@ -48,6 +51,7 @@ def test_the_callers_matplotlib_settings_neither_matter_nor_change(result, tmp_p
     assert contents(tmp_path / "plain") == contents(tmp_path / "styled")
 
 
+@pytest.mark.slow
 def test_the_second_process_draws_the_same_page(result, tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     result.save(tmp_path / "here")
@@ -60,6 +64,7 @@ def test_the_second_process_draws_the_same_page(result, tmp_path, monkeypatch):
     assert contents(tmp_path / "here") == contents(tmp_path / "there") == contents(tmp_path / "after it died")
 
 
+@pytest.mark.slow
 def test_a_table_that_is_no_longer_made_goes_and_other_files_stay(result, tmp_path):
     result.save(tmp_path)
     assert (tmp_path / "tables" / "findings.csv").exists()

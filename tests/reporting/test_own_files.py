@@ -55,6 +55,7 @@ def test_converted_line_ends_are_no_edit(tmp_path):
     assert (tmp_path / "report.html").read_text() == "new"
 
 
+@pytest.mark.slow
 def test_reports_without_a_record_are_known_by_their_content(full, german, tmp_path):
     folder = copytree(full.folder, tmp_path / "out")
     # Only the release that had no record wrote such folders, and it had no such table.
@@ -101,6 +102,7 @@ for moment in itertools.count():
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork") or not hasattr(signal, "SIGKILL"), reason="needs POSIX signals")
 def test_a_kill_at_any_step_leaves_a_whole_card_and_the_next_run_clears_the_rest(tmp_path):
     write(tmp_path / "old", "old")
@@ -114,6 +116,7 @@ def test_a_kill_at_any_step_leaves_a_whole_card_and_the_next_run_clears_the_rest
     assert cards == {"old", "new"}
 
 
+@pytest.mark.slow
 def test_an_export_replaces_a_test_pack_but_not_the_users_file_or_cases(german, full, tmp_path):
     def export(built):
         export_files(built.folder, "sql", ExportOptions(), tmp_path / "loans.sql")

@@ -13,12 +13,14 @@ def cells(workbook):
     return [cell for sheet in workbook for row in sheet.iter_rows() for cell in row if cell.value is not None]
 
 
+@pytest.mark.slow
 def test_the_page_needs_no_script_and_no_network(german):
     assert not {"script", "link", "img", "iframe"} & set(german.page.tags)
     assert "http" not in german.page.source
     assert str(german.folder) not in german.page.source
 
 
+@pytest.mark.slow
 def test_ids_are_unique_and_every_link_finds_one(german):
     ids = [value for name, value in german.page.attributes if name == "id"]
     links = [value for name, value in german.page.attributes if name.endswith("href") or name == "clip-path"]
@@ -26,17 +28,20 @@ def test_ids_are_unique_and_every_link_finds_one(german):
     assert {link.removeprefix("url(").strip("#)") for link in links} <= set(ids)
 
 
+@pytest.mark.slow
 def test_findings_come_before_the_points_table(german):
     text = german.page.text
     assert all(text.index(f.message) < text.index("find the one bin") for f in german.result.findings)
 
 
+@pytest.mark.slow
 def test_rows_without_evidence_are_marked(german):
     marked = german.page.table("Points")["Note"] == "no evidence"
     assert marked.any()
     assert marked.tolist() == (german.csv("points")["rows"] < 10).tolist()
 
 
+@pytest.mark.slow
 def test_the_workbook_opens_on_the_points_table_ready_to_print(german):
     sheet = german.workbook.active
     assert sheet.title == german.workbook.sheetnames[0] == "Points"
@@ -46,12 +51,14 @@ def test_the_workbook_opens_on_the_points_table_ready_to_print(german):
     assert (formats["Points"], formats["Bad rate"]) == ("0", "0.0%")
 
 
+@pytest.mark.slow
 def test_both_reports_have_every_chart(german):
     with ZipFile(german.folder / "scorecard.xlsx") as archive:
         native = [name for name in archive.namelist() if name.startswith("xl/charts/")]
     assert len(native) == german.page.tags.count("svg") == len(german.result.card.characteristics) + 9
 
 
+@pytest.mark.slow
 def test_an_override_is_printed_with_its_reason(build, loans):
     built = build(loans, characteristics={"income": {"cuts": [0], "reason": "Policy limit."}})
     automatic = built.result.trail.candidates["income"].automatic.bins.ordinary
@@ -60,10 +67,12 @@ def test_an_override_is_printed_with_its_reason(build, loans):
     assert sentence in [cell.value for cell in cells(built.workbook)]
 
 
+@pytest.mark.slow
 def test_a_special_code_or_a_type_is_no_override(full):
     assert "Override" not in full.page.text
 
 
+@pytest.mark.slow
 def test_the_analysts_words_are_printed_or_their_absence_is(full, german):
     for words in ("Purpose. Car <b>loans</b>.", "Target definition. 90 days late.", "Analyst’s note. =One."):
         assert words in full.page.text
@@ -81,6 +90,7 @@ def test_the_lineage_gives_changed_settings_and_no_folder(loans, tmp_path):
     assert settings == {"data.target": "bad", "data.bad": "[1]", "binning.max_bins": "4"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("score", "approved"), [(0, "100.0%"), (2000, "0.0%")])
 def test_a_cutoff_outside_the_range_approves_all_or_none(build, loans, score, approved):
     built = build(loans, cutoff={"score": score, "gain": 1, "loss": 1e6})
@@ -95,6 +105,7 @@ def test_a_card_with_no_other_sample_says_what_was_not_tested(build, loans):
     assert built.csv("stability").empty
 
 
+@pytest.mark.slow
 def test_a_sample_without_bads_has_no_gini_and_no_curve(build, loans):
     loans["part"] = np.where((loans.index >= 2500) & (loans["bad"] == 0), "out_of_time", "development")
     built = build(loans, samples={"column": "part"})
@@ -104,6 +115,7 @@ def test_a_sample_without_bads_has_no_gini_and_no_curve(build, loans):
     assert not any("Out of time, AUC" in text or "nan" in text for text in built.page.chart_text)
 
 
+@pytest.mark.slow
 def test_a_long_trail_is_short_on_the_page_and_whole_in_the_workbook(build, loans):
     noise = pd.DataFrame(np.random.default_rng(1).integers(5, size=(3000, 60))).add_prefix("noise_")
     empty = pd.DataFrame(np.nan, loans.index, range(60)).add_prefix("empty_")
@@ -114,6 +126,7 @@ def test_a_long_trail_is_short_on_the_page_and_whole_in_the_workbook(build, loan
     assert built.page.table("Left")["Left"].iloc[-1] == str(len(built.result.card.characteristics))
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(build, loans):
     levels = [
         "<script>",

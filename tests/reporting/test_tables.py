@@ -18,6 +18,7 @@ CONTRACT = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CONTRACT)
 def test_each_file_starts_with_the_public_columns_and_holds_the_frame_exactly(german, name):
     frame, written, columns = getattr(german.result, name), german.csv(name), CONTRACT[name].split()
@@ -25,11 +26,13 @@ def test_each_file_starts_with_the_public_columns_and_holds_the_frame_exactly(ge
     pd.testing.assert_frame_equal(written, frame, check_dtype=False, check_exact=True)
 
 
+@pytest.mark.slow
 def test_the_intercept_and_the_score_come_first(german):
     assert german.result.coefficients["term"][0] == "(intercept)"
     assert german.result.stability["characteristic"][0] == "(score)"
 
 
+@pytest.mark.slow
 def test_points_rows_hold_the_counts_of_the_data(build, loans):
     loans.loc[:99, "income"] = -9
     own = {"income": {"cuts": [-0.125, 1], "special": [-9]}}
@@ -55,12 +58,14 @@ def test_performance_is_that_of_the_scores_with_their_weights(loans):
         assert band.rows == scores.between(band.score_from, band.score_to).sum()
 
 
+@pytest.mark.slow
 def test_the_repr_is_one_short_line(german):
     gini = german.result.performance["gini"][1]
     assert f"test {gini:.3f}" in repr(german.result)
     assert len(repr(german.result)) < 120
 
 
+@pytest.mark.slow
 def test_fitting_and_tables_load_no_report_library(loans, tmp_path):
     loans.to_csv(tmp_path / "loans.csv", index=False)
     code = (

@@ -26,6 +26,7 @@ def correlated(seed, rows=2500, columns=12):
     return pd.DataFrame(values).add_prefix("x").assign(bad=outcomes(factors @ [0.9, 0.6, 0.3] - 1.3, seed))
 
 
+@pytest.mark.slow
 def test_few_of_fifty_noise_columns_reach_the_german_card():
     german = pd.read_csv(EXAMPLES / "german.csv")
 
@@ -36,6 +37,7 @@ def test_few_of_fifty_noise_columns_reach_the_german_card():
     assert np.mean([reaching(seed) for seed in range(20)]) <= 3
 
 
+@pytest.mark.slow
 def test_uneven_sampling_weights_do_not_let_noise_through():
     frame = with_noise(book(), 200, 1)
     frame["w"] = np.where(frame.bad, 1, 20) * np.random.default_rng(2).lognormal(size=len(frame))
@@ -79,6 +81,7 @@ def test_vif_matches_statsmodels():
     assert vif.tolist() == pytest.approx([variance_inflation_factor(x, n + 1) for n in range(len(vif))])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "most"), [(0, 20), (1, 20), (2, 20), (3, 3), (4, 4), (5, 2)])
 def test_elimination_ends_where_a_refit_after_every_drop_would(seed, most):
     frame = correlated(seed)

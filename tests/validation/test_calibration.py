@@ -62,6 +62,7 @@ def sample(rng, weighting, rows=4000):
     return Counts.tally(score, len(PD), bad, weight)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("weighting", ["none", "uneven", "goods sampled down"])
 def test_each_test_holds_its_nominal_size(weighting):
     rng, tenths = np.random.default_rng(0), np.arange(len(PD)) // 4

@@ -25,6 +25,7 @@ def alarms(report, topic):
     return {finding.characteristic for finding in report.findings if finding.topic == topic}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("since", ["2021", "2024"])
 def test_the_planted_drift_is_found_also_when_older_rows_dilute_it(card, since):
     report = scorecard.monitor(card, loan_book(seed=1).query(f"applied_on >= '{since}'").drop(columns="outcome"))
@@ -34,6 +35,7 @@ def test_the_planted_drift_is_found_also_when_older_rows_dilute_it(card, since):
     assert shifts.drop("(score)").nsmallest(2).index.tolist() == ["utilisation", "channel"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [200, 1000, 20_000])
 def test_undrifted_rows_raise_no_alarm(card, rows):
     levels = [scorecard.monitor(card, loan_book(rows, seed, drift=False)).level for seed in range(1, 41)]
@@ -46,6 +48,7 @@ def test_the_development_rows_have_not_moved():
     assert table[["psi", "points_shift"]].abs().max().max() < 1e-9
 
 
+@pytest.mark.slow
 def test_monitoring_the_out_of_time_rows_gives_the_builds_figures(card, built):
     tables = scorecard.monitor(card, pd.read_csv(EXAMPLES / "loan_book.csv.gz").query("applied_on >= '2024'")).tables
     for name, figure in (("stability", "psi"), ("performance", "auc"), ("grades", "jeffreys_p")):
@@ -60,6 +63,7 @@ def test_the_points_shifts_add_up_to_the_change_in_the_mean_total():
     assert scorecard.monitor(card, new).tables["stability"].points_shift[0] == pytest.approx(after - before)
 
 
+@pytest.mark.slow
 def test_blanks_and_unseen_levels_are_counted(card):
     new = loan_book(2000, 2, drift=False)
     new.loc[:399, "age"], new.loc[:499, "channel"] = np.nan, "app"
@@ -76,6 +80,7 @@ def test_a_fall_in_auc_fails_a_job_only_if_the_card_had_a_test_sample():
     assert (tested.level, untested.level) == ("shift", "stable")
 
 
+@pytest.mark.slow
 def test_young_loans_and_open_outcomes_count_for_stability_only(card):
     new = loan_book(4000, 3)
     new.loc[:99, "outcome"] = "current"
@@ -84,6 +89,7 @@ def test_young_loans_and_open_outcomes_count_for_stability_only(card):
     assert tables["score_bands"].rows.sum() == 4000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("drift", "status"), [(True, 1), (False, 0)])
 def test_the_command_writes_its_reports_and_fails_on_request(built, tmp_path, drift, status):
     loan_book(6000, 4, drift).query("applied_on >= '2024'").to_csv(tmp_path / "new.csv", index=False)
@@ -95,6 +101,7 @@ def test_the_command_writes_its_reports_and_fails_on_request(built, tmp_path, dr
     assert next(row[1] for row in sheet.values if row[0] == "utilisation") == pytest.approx(psi)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [1, 40])
 @pytest.mark.parametrize("dropped", [[], ["outcome"], ["outcome", "applied_on"]])
 def test_a_few_rows_with_or_without_outcomes_and_dates_give_a_report(card, tmp_path, rows, dropped):
@@ -103,16 +110,19 @@ def test_a_few_rows_with_or_without_outcomes_and_dates_give_a_report(card, tmp_p
     assert (tmp_path / "tables/grades.csv").exists() == (not dropped)
 
 
+@pytest.mark.slow
 def test_a_builds_folder_is_not_overwritten(card, built):
     with pytest.raises(scorecard.ScorecardError, match=r"holds report\.html"):
         scorecard.monitor(card, loan_book(100)).save(built)
 
 
+@pytest.mark.slow
 def test_bads_under_a_new_label_raise_an_alarm_and_test_nothing(card):
     report = scorecard.monitor(card, loan_book(4000, 5, drift=False).replace({"default": "charged off"}))
     assert (report.level, [finding.topic for finding in report.findings]) == ("watch", ["no_bads"])
 
 
+@pytest.mark.slow
 def test_a_loan_without_a_date_is_not_called_too_young(card):
     with pytest.raises(scorecard.ScorecardError, match="column 'applied_on': a blank is no date"):
         scorecard.monitor(card, loan_book(100).assign(applied_on=None), outcomes_until="2030-01-01")

@@ -60,6 +60,7 @@ def random_text(rng, kind, depth):
     return " ".join(random_text(rng, word, rng.randrange(depth)) if word in forms else word for word in words)
 
 
+@pytest.mark.slow
 def test_random_expressions_mean_what_they_do_in_sqlite():
     rng, database = Random(0), sqlite3.connect(":memory:")
     cells = {name: rng.choices([0.0, 1.0, 2.0, -1.5, 4.0, None], k=30) for name in "abc"}
@@ -112,6 +113,7 @@ def test_whole_numbers_never_divide_as_integers_and_infinity_is_null():
     assert values("a / b", a=[7, 1, np.inf, 1e300], b=[2, 0, 1, 1e-300]) == [3.5, None, None, None]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sign", "+-*/")
 def test_a_result_is_binned_and_compared_as_exact_arithmetic_has_it(sign):
     rng, exactly = Random(sign), {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__"}[sign]

@@ -46,6 +46,7 @@ def test_near_numbers_are_not_numbers(text):
     assert np.isnan(parse_number(text)[:2]).all()
 
 
+@pytest.mark.slow
 @given(st.from_regex(PLAIN, fullmatch=True, alphabet="-.0123456789"))
 def test_the_shortcut_for_plain_numbers_agrees_with_the_grammar(text):
     written = parse_number(text)

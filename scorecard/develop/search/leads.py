@@ -111,7 +111,7 @@ class Screen:
         (on_card, size), (beyond, _) = evidence.of_classes(tallies[:, 0]), evidence.of_classes(tallies[:, 1])
         # A formula gets no credit for bringing in a column that the card lacks.
         alone = {part: self._alone(part) for part in {part for lead in leads for part in lead.parts}}
-        on_card -= [sum(alone[part] for part in lead.parts) * (lead.kind != "duration") for lead in leads]
+        on_card -= np.array([sum(alone[part] for part in lead.parts) * (lead.kind != "duration") for lead in leads])
         return leads, np.where(size[:, None] >= strong, np.maximum(on_card, beyond), beyond)
 
     def _alone(self, column: Ingredient) -> Floats:

@@ -43,8 +43,8 @@ def characteristic_changes(a: Scorecard, b: Scorecard) -> pd.DataFrame:
     for name, old, new in _matched(a, b):
         changes = list(_changes(old, new)) if old and new else []
         status = "added" if not old else "removed" if not new else "changed" if changes else "same"
-        spreads = [float(np.ptp(c.points)) if c else nan for c in (old, new)]
-        rows.append((name, status, *spreads, "; ".join(changes)))
+        spread_a, spread_b = (float(np.ptp(c.points)) if c else nan for c in (old, new))
+        rows.append((name, status, spread_a, spread_b, "; ".join(changes)))
     return frame_of(rows, "characteristic status spread_a spread_b changes")
 
 
