@@ -134,3 +134,93 @@ def test_a_cross_takes_typed_sides_and_merges_the_cells_that_are_picked(editor):
     cells.nth(1).click()
     editor.click("Merge 2 bins")
     assert cells.all_inner_texts()[:2] == ["1", "1"]
+
+
+def on_card(editor):
+    return editor.page.locator("#columns [role=option]:has(:checked) .clip").all_inner_texts()
+
+
+def test_the_keyboard_finds_a_column_puts_it_on_the_card_and_saves_the_reason(editor):
+    page = editor.page
+    editor.open()
+    before = on_card(editor)
+    editor.press("/", *"noi", "Enter", "Space")
+    assert focused(editor) == "Columns"
+    page.fill("#search", "")
+    assert sorted(on_card(editor)) == sorted([*before, "noise"])
+    assert "noise" in page.inner_text("#changes")
+    editor.press("Escape", "6", "Tab", "Tab")
+    assert focused(editor) == "Reason for noise"
+    page.keyboard.type("Asked for by policy")
+    editor.press("Control+s")
+    assert "Asked for by policy" in editor.config.read_text(encoding="utf-8")
+    assert "to explain" not in page.inner_text("#tab-record")
+    page.get_by_role("button", name="Undo to here").last.click()
+    editor.settle()
+    assert on_card(editor) == before
+
+
+def test_a_ratio_is_previewed_before_it_is_added_and_can_be_removed(editor):
+    page = editor.page
+    editor.open(tab="add")
+    page.fill("#add-formula", "ratio / incme")
+    assert "incme" in page.inner_text("#preview .error")
+    page.select_option("#add-first", "ratio")
+    page.select_option("#add-second", "income")
+    page.wait_for_selector("#preview table")
+    assert page.inner_text("#saved") == "✓ Saved"
+    editor.click("Add to the card")
+    assert "ratio_to_income" in on_card(editor)
+    page.click("#tab-add")
+    editor.click("Remove ratio_to_income")
+    assert "ratio_to_income" not in page.inner_text("#columns")
+
+
+def test_a_new_segment_has_its_own_points(editor):
+    page = editor.page
+    editor.open(tab="add")
+    editor.click("Segment")
+    page.fill("#add-name", "owners")
+    editor.type_in("#add-formula", "home = 'own'")
+    page.click("#tab-card")
+    assert page.input_value("#segment") == "owners"
+    owners = page.inner_text("#points")
+    page.select_option("#segment", "others")
+    editor.settle()
+    assert page.inner_text("#points") != owners
+
+
+def test_the_cut_off_moves_by_key_and_shows_held_back_figures_only_when_confirmed(editor):
+    page = editor.page
+    editor.open(tab="cutoff")
+    page.focus("#cutoff-slider")
+    first = int(page.get_attribute("#cutoff-slider", "aria-valuetext"))
+    editor.press("ArrowRight", "ArrowRight", "Enter")
+    assert editor.call("state")["cutoff"]["score"] == first + 2
+    page.click("#held-back")
+    editor.click("Cancel")
+    assert "Out of time" not in page.inner_text("#panes")
+    assert not editor.call("state")["held_back"]["seen"]
+    page.click("#held-back")
+    editor.click("Show and record it")
+    assert "Test" in page.inner_text("#cutoff table")
+    editor.call(
+        "act", {"revision": editor.call("pulse")["revision"], "action": {"type": "show_held_back", "show": False}}
+    )
+    page.wait_for_selector("#cutoff table", state="detached")
+
+
+def test_a_config_changed_on_disk_is_kept_until_the_analyst_chooses_and_a_lost_server_is_told(editor):
+    page = editor.page
+    editor.open(name="noise")
+    editor.click("Put on the card")
+    theirs = editor.config.read_text(encoding="utf-8") + "# checked\n"
+    editor.config.write_text(theirs, encoding="utf-8")
+    editor.click("Save")
+    assert editor.config.read_text(encoding="utf-8") == theirs
+    editor.click("Load the file")
+    assert "noise" not in on_card(editor)
+    editor.click("Undo")
+    assert "noise" in on_card(editor)
+    page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()) }")
+    assert "has stopped" in page.inner_text("#link")
