@@ -79,6 +79,9 @@ def served(chromium, tmp_path_factory):
     frame["income"] = frame.income.mask(rng.random(len(frame)) < 0.1)
     frame["noise"] = rng.integers(0, 50, len(frame))
     frame["applied"] = pd.Timestamp("2022-01-01") + pd.to_timedelta(rng.integers(0, 730, len(frame)), unit="D")
+    # Bads have fewer loans in the first half year, and more after it.
+    turn = np.where(frame.applied < "2022-07-01", -2, 2)
+    frame["loans"] = (rng.integers(0, 10, len(frame)) + turn * frame.bad).clip(0, 9)
     config = write_config(tmp_path_factory.mktemp("editor"), frame, {"date": "applied"}, samples={"test": 0.25})
     command = [sys.executable, "-u", "-m", "scorecard", "edit", config.name, "--no-browser"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}

@@ -110,9 +110,7 @@ def test_levels_move_by_key_and_by_drag_and_stay_text(editor):
 
 
 def test_reversals_are_marked_until_bins_are_merged_and_held_back_rows_stay_hidden(editor):
-    editor.open(name="ratio")
-    for cut in ("0.41", "0.43", "0.45"):
-        editor.type_in("#new-cut", cut)
+    editor.open(name="loans")
     assert editor.page.locator("#bin-holds .reversed").count() > 0
     assert editor.page.locator("#bin-holds .sample th").all_inner_texts() == ["Development"]
     editor.click("Merge until the order holds")
