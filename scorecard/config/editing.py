@@ -121,8 +121,17 @@ def _edit(holder: Any, patch: Patch) -> None:
                 # Another key may be an alias of it, and must not change.
                 holder[key] = CommentedMap(section)
             _edit(holder[key], change)
+        elif (gone := _only_removed(holder.get(key), change)) is not None:
+            del holder[key][gone]
         else:
             holder[key] = _node(change)
+
+
+def _only_removed(items: Any, change: Any) -> int | None:
+    """The one item that a list loses. The others then keep their lines, and the comments on them."""
+    if not (isinstance(items, CommentedSeq) and isinstance(change, list | tuple) and change) or items.anchor.value:
+        return None
+    return next((n for n in range(len(items)) if [*list(items)[:n], *list(items)[n + 1 :]] == list(change)), None)
 
 
 def _node(value: Any) -> Any:

@@ -22,6 +22,7 @@ from scorecard.reporting.bins_file import as_settings
 from scorecard.selection.decision import Decision
 from scorecard.selection.trail import NOT_FIXED
 from scorecard.validation.calibration import Bands
+from scorecard.values.levels import level_key
 
 View = dict[str, Any]
 
@@ -56,6 +57,7 @@ def candidate_view(scope: Scope, decision: Decision, start: Scope | None, adds: 
         "label": one and one.settings.label,
         "type": one and type_of(one.table.bins),
         "on_card": on_card is not None,
+        "can_put_on": one is not None or level_key(name) in map(level_key, scope.config.data.exclude),
         "status": status,
         "reason": reason.replace("It is in selection.fixed:", "On the card:"),
         "iv": figure(decision.iv),

@@ -27,6 +27,10 @@ _AS_IT_IS: Any = object()
 
 
 def put_on(scope: Scope, /, name: str) -> Edit:
+    excluded = scope.config.data.exclude
+    if len(rest := [one for one in excluded if level_key(one) != level_key(name)]) < len(excluded):
+        patches = [{"data": {"exclude": rest or None}}, _with(scope, name)]
+        return Edit(f"Put {name} on the card", patches, name, notice=f"{name} is no longer in data.exclude.")
     name = scope.candidate(name).name
     return Edit(f"Put {name} on the card", [] if name in scope.on_card else [_with(scope, name)], name)
 

@@ -62,3 +62,44 @@ def test_relative_paths_name_the_same_files_from_another_folder(tmp_path):
     new = opened(tmp_path / "next" / "b.yaml", text)
     assert [path.resolve() for path in new.inputs] == [path.resolve() for path in old.inputs]
     assert "path: ../loans.csv" in text and new.output is None
+
+
+COMMENTED = """\
+data:
+  exclude:
+    - a  # known later
+    - b  # the lender's own
+    - c  # a leak
+characteristics:
+  x:
+    cuts: [1, 2]  # from policy
+
+# The scale is the bank's.
+scaling:
+  pdo: 20
+"""
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        {"characteristics": {"x": {"cuts": None, "shape": "u"}}},
+        {"characteristics": None},
+        {"characteristics": {"y": {"cuts": [3]}}},
+        {"data": {"exclude": ["a", "c"]}},
+        {"data": {"exclude": ["d"]}},
+    ],
+)
+def test_no_comment_goes_with_a_key_or_leaves_the_key_below_it(patch, tmp_path):
+    text = ConfigText(COMMENTED, tmp_path).edited(patch)
+    assert all(
+        text.count(comment) == 1 for comment in ("# known later", "# the lender's own", "# a leak", "# from policy")
+    )
+    assert "# The scale is the bank's.\nscaling:" in text
+
+
+def test_a_list_that_loses_an_item_keeps_the_lines_of_the_others(tmp_path):
+    text = ConfigText(COMMENTED, tmp_path).edited({"data": {"exclude": ["a", "c"]}})
+    assert "    - a  # known later\n" in text
+    assert "    - c  # a leak\n" in text
+    assert "- b" not in text

@@ -164,9 +164,11 @@ export type Status =
 export interface Candidate {
   name: string;
   label: string | null;
-  /** Null for a column without bins, which cannot be opened or put on the card. */
+  /** Null for a column without bins, which cannot be opened. */
   type: "number" | "category" | "cross" | null;
   on_card: boolean;
+  /** It has bins, or is in data.exclude, which `put_on` then takes it out of. */
+  can_put_on: boolean;
   status: Status;
   reason: string;
   iv: number | null;
