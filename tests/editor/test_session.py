@@ -292,8 +292,8 @@ def test_suggestions_come_in_the_background_and_can_be_taken(tmp_path):
         editor.act("suggest")
         editor.act("describe", name="ratio", label="Use of credit")
         editor.wait()
-        ratio = next(one for one in editor.state()["suggestions"] if "ratio of" in one["title"])
+        found = next(one for one in editor.state()["suggestions"] if "debt" in one["title"])
         before = on_card(editor)
-        editor.act("take_suggestion", id=ratio["id"])
+        editor.act("take_suggestion", id=found["id"])
         assert on_card(editor) == before | {editor.state()["derived"][0]["name"]}
-        assert editor.state()["suggestions"][ratio["id"]]["status"] == "taken"
+        assert editor.state()["suggestions"][found["id"]]["status"] == "taken"
