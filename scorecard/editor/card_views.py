@@ -74,6 +74,7 @@ def effect_view(scope: Scope, start: Fitted, previous: Mapping[str, float], held
             }
             for term, row in scope.fit.wald.items()
         ],
+        "wald_gives_points": scope.config.model.method == "woe",
         "added": [name for name in tables if name not in was],
         "removed": [name for name in was if name not in tables],
         "rebinned": [name for name, table in tables.items() if name in was and not table.same_as(was[name])],
@@ -91,7 +92,10 @@ def points_view(scope: Scope) -> list[View]:
         lines = zip(printed.bins.slots, figures(counts.share), figures(counts.bad_rate), printed.rows, strict=True)
         return [{"label": s.label, "share": share, "bad_rate": rate, "points": r.points} for s, share, rate, r in lines]
 
-    return [{"name": name, "label": printed.label, "rows": rows(name)} for name, printed in scope.on_card.items()]
+    def words(name: str) -> View:
+        return scope.selection.candidates[name].settings.model_dump(include={"label", "code", "wording"})
+
+    return [{"name": name, **words(name), "rows": rows(name)} for name in scope.on_card]
 
 
 def cutoff_view(draft: Draft, held_back: bool) -> View:

@@ -222,3 +222,11 @@ def test_a_config_changed_on_disk_is_kept_until_the_analyst_chooses_and_a_lost_s
     assert "noise" in on_card(editor)
     page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()) }")
     assert "has stopped" in page.inner_text("#link")
+
+
+def test_labels_are_written_for_the_whole_card_and_stay_text(editor):
+    editor.open(tab="card")
+    editor.click("Labels and reasons")
+    editor.type_in("#label-of-income", editor.markup)
+    editor.click("Points")
+    assert editor.markup in editor.page.inner_text("#points")

@@ -42,7 +42,7 @@ const collator = new Intl.Collator("en", { numeric: true });
 const view = { search: "", order: "iv", drawn: PAGE };
 
 /** Those that are usually wanted first: on the card, then those that may go on it. @param {Candidate} candidate */
-const group = (candidate) => (candidate.on_card ? 0 : candidate.adds && !barred(candidate) ? 1 : 2);
+const group = (candidate) => (candidate.on_card ? 0 : candidate.type && !barred(candidate) ? 1 : 2);
 const GROUPS = ["On the card", "Off the card", "Ruled out"];
 
 /** @param {Candidate} candidate */
@@ -59,7 +59,9 @@ function matching(state) {
       const text = `${candidate.name} ${candidate.label ?? ""} ${statusOf(candidate)}`.toLowerCase();
       return words.every((word) => text.includes(word));
     })
-    .sort((a, b) => group(a) - group(b) || ORDERS[view.order].compare(a, b));
+    .sort(
+      (a, b) => group(a) - group(b) || ORDERS[view.order].compare(a, b) || Number(b.can_put_on) - Number(a.can_put_on),
+    );
 }
 
 /** @param {Partial<typeof view>} choice */
@@ -107,7 +109,7 @@ const tick = (candidate, tabindex) =>
     type: "checkbox",
     tabindex,
     checked: candidate.on_card,
-    disabled: !candidate.type,
+    disabled: !candidate.can_put_on,
     "aria-label": `${candidate.name} is on the card`,
     title: candidate.on_card ? "Take it off the card" : "Put it on the card",
     onclick: (event) => {

@@ -144,6 +144,7 @@ function wald({ effect, card, characteristic, segment }) {
     "section",
     { id: "wald" },
     h("h3", null, segment ? `Wald table of ${segment}` : "Wald table"),
+    !effect.wald_gives_points && h("p", { class: "hint" }, "Of the plain WoE fit. The points are fitted another way."),
     h("table", null, head("Term", "#Est.", "#χ²", "#p", "#VIF"), h("tbody", null, rows)),
   );
 }

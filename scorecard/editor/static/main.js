@@ -71,7 +71,15 @@ function page(state) {
   );
   return [
     topBar(state),
-    h("div", { id: "panes" }, h("div", { id: "finder", class: "row", role: "search" }, finder(state)), list, tabBar(state, current), work, effectPanel(state)),
+    h(
+      "div",
+      { id: "panes" },
+      h("div", { id: "finder", class: "row", role: "search" }, finder(state)),
+      list,
+      tabBar(state, current),
+      work,
+      effectPanel(state),
+    ),
     h("div", { id: "banners" }, banners(state, errorShown)),
   ];
 }
@@ -100,11 +108,11 @@ function draw() {
   }
   if (state) document.title = `${state.unsaved ? "● " : ""}${state.name} · Scorecard editor`;
   if (trail.length && document.activeElement === document.body) {
-    const near = trail.find((element) => element.isConnected);
-    const stop =
-      near === trail[0]
-        ? near
-        : (near?.closest("#work") && near.querySelector("button, input")) || document.getElementById("work");
+    const left = trail.filter((element) => element.isConnected);
+    const near = left
+      .map((element) => element.closest("#work") && element.querySelector("button, input"))
+      .find(Boolean);
+    const stop = left[0] === trail[0] ? left[0] : (near ?? document.getElementById("work"));
     /** @type {HTMLElement | null} */ (stop)?.focus({ preventScroll: true });
   }
 }

@@ -1,12 +1,14 @@
-// The whole points table, as it will be printed.
+// The whole points table, as it will be printed, and the words that go with it.
 
-import { figure, head, heading, linkTo, meter, plural } from "./controls.js";
+import { figure, head, heading, linkTo, meter, plural, textBox } from "./controls.js";
 import { count, h, percent } from "./dom.js";
+
+import { redraw } from "./store.js";
 
 /** @import { State } from "./types" */
 
-/** @param {State} state */
-export function pointsScreen({ card, segment, hash }) {
+/** @param {State["card"]} card */
+function pointsTables(card) {
   const all = card.flatMap(({ rows }) => rows.map(({ points }) => points));
   const least = Math.min(0, ...all);
   const span = Math.max(...all) - least || 1;
@@ -37,19 +39,63 @@ export function pointsScreen({ card, segment, hash }) {
       ),
     ),
   );
+  return h("div", { id: "points" }, tables);
+}
+
+/** @type {["label" | "code" | "wording", string][]} */
+const WORDS = [
+  ["label", "Label"],
+  ["code", "Reason code"],
+  ["wording", "What a refused applicant is told"],
+];
+
+/** @param {State["card"]} card */
+function wordsTable(card) {
+  const rows = card.map(({ name, ...own }) => {
+    const boxes = WORDS.map(([key, title]) =>
+      textBox(`${key}-of-${encodeURIComponent(name)}`, own[key], (text) => ({ type: "describe", name, [key]: text }), {
+        "aria-label": `${title}: ${name}`,
+      }),
+    );
+    return h(
+      "tr",
+      { "data-key": name },
+      h("td", null, linkTo(name)),
+      boxes.map((box) => h("td", null, box)),
+    );
+  });
+  return h(
+    "table",
+    { id: "words" },
+    head("Characteristic", ...WORDS.map(([, title]) => title)),
+    h("tbody", null, rows),
+  );
+}
+
+const VIEWS = [
+  { label: "Points", draw: pointsTables },
+  { label: "Labels and reasons", draw: wordsTable },
+];
+let view = VIEWS[0];
+
+/** @param {State} state */
+export function pointsScreen({ card, segment, hash }) {
+  const switches = VIEWS.map((own) => {
+    const onclick = () => {
+      view = own;
+      redraw();
+    };
+    return h("button", { "aria-pressed": own === view, onclick }, own.label);
+  });
+  const title = "A build of the saved config has the same hash.";
   return h(
     "div",
     { class: "stack" },
     heading(
-      segment ? `Points for ${segment}` : "Points",
-      `${plural(card.length, "characteristic")}. An applicant scores one row of each, and the points add up.`,
-      h(
-        "span",
-        { class: "hint", title: "A build of the saved config has the same hash." },
-        "Card ",
-        h("code", { id: "hash" }, hash.slice(0, 12)),
-      ),
+      segment ? `The card for ${segment}` : "The card",
+      [`${plural(card.length, "characteristic")} · hash `, h("code", { id: "hash", title }, hash.slice(0, 12))],
+      h("div", { class: "switch" }, switches),
     ),
-    h("div", { id: "points" }, tables),
+    view.draw(card),
   );
 }

@@ -135,6 +135,8 @@ export interface State extends Pulse {
   card: {
     name: string;
     label: string | null;
+    code: string | null;
+    wording: string | null;
     rows: { label: string; share: number; bad_rate: number | null; points: number }[];
   }[];
   cutoff: Cutoff;
@@ -204,6 +206,8 @@ export interface Effect {
     vif: number | null;
     start: number | null;
   }[];
+  /** False where the model's method is another, so that the points do not follow from `wald`. */
+  wald_gives_points: boolean;
   findings: Finding[];
   /** Findings that were there at the start, and are gone. */
   resolved: Finding[];
