@@ -31,6 +31,11 @@ class MemoryPartitions(Partitions[Part]):
         return reduce(add, in_threads(tally, self.parts, PARTITION_ROWS))
 
 
+def together(first: Partitions[Part], second: Partitions[Part]) -> Partitions[Part]:
+    assert isinstance(first, MemoryPartitions) and isinstance(second, MemoryPartitions)
+    return MemoryPartitions([*first.parts, *second.parts])
+
+
 def partitioned(applicants: Applicants) -> Partitions[Applicants]:
     rows = max(len(applicants.outcomes), 1)
     size = ceil(rows / ceil(rows / PARTITION_ROWS))  # Equal, so that no thread waits for another.

@@ -23,6 +23,7 @@ from scorecard.develop.draft import Draft, Fit
 from scorecard.develop.hand_points import HandPoints, with_hand_points
 from scorecard.develop.rejects.augmented import Inference, augment
 from scorecard.develop.rejects.loading import Rejects
+from scorecard.develop.rejects.refused import Refused
 from scorecard.develop.segment_rules import rules_of
 from scorecard.develop.segments import joined_draft, naming, split
 from scorecard.errors import FitError
@@ -166,7 +167,8 @@ class Bench:
             selection = earlier[number].fit.selection.rebinned(with_known_outcomes(candidates, known.engine))
             return _fit(own, selection, *known._in_bins(selection, own), Bench(engine)._in_bins(selection, own)[1])
 
-        return self._of_each(config, refitted, inference)
+        refused = Refused(rejects, inference, config.rejects, config.samples.seed)
+        return replace(self._of_each(config, refitted, inference), refused=refused)
 
     def _in_bins(self, selection: Selection, config: Config) -> tuple[Partitions[Binned], WoeProblem]:
         tables = selection.tables

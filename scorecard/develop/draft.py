@@ -7,11 +7,13 @@ from functools import cached_property
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import name_in
 from scorecard.config.root import Config
-from scorecard.counts.engine import Engine, Partitions
+from scorecard.counts.engine import Engine, Partitions, add
+from scorecard.counts.segments import in_card_rows
 from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES
 from scorecard.develop.hand_points import with_points
 from scorecard.develop.rejects.augmented import Inference
+from scorecard.develop.rejects.refused import Refused
 from scorecard.model.card_model import CardModel
 from scorecard.model.wald import WaldRow
 from scorecard.model.woe_model import WoeProblem
@@ -60,6 +62,7 @@ class Draft:
     """By segment: its table as a card, on the scale that all share."""
     of_rules: tuple[Finding, ...] = ()
     """What a reviewer should know about the segments' rules."""
+    refused: Refused | None = None
 
     @property
     def fits(self) -> list[Fit]:
@@ -75,6 +78,18 @@ class Draft:
     @cached_property
     def samples(self) -> dict[str, Sample]:
         return count_samples(self.fit.rows, self.bare_card)
+
+    @cached_property
+    def reject_rows(self) -> Partitions[Binned] | None:
+        """In the card's bins, with their inferred outcomes."""
+        return in_card_rows(self.refused.rows, self.bare_card) if self.refused else None
+
+    @cached_property
+    def applied(self) -> dict[str, Sample]:
+        """All who applied: each sample with its rejects. Decisions are judged on these, and performance is not."""
+        if self.reject_rows is None:
+            return self.samples
+        return dict(add(self.samples, count_samples(self.reject_rows, self.bare_card)))
 
     @cached_property
     def periods(self) -> list[Group]:

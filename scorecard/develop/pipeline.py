@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from scorecard.card.segments import name_in
 from scorecard.config.root import Config
+from scorecard.counts.memory import together
 from scorecard.develop.bench import Bench, Progress, quiet
 from scorecard.develop.draft import Draft
 from scorecard.develop.lineage import Lineage
@@ -34,6 +35,7 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
     progress("Validating")
     card, samples = draft.card, draft.samples
     findings = ranked([*draft.findings(folds), *without_gain(segment_gains)])
+    applicants = together(bench.engine.applicants, draft.refused.rows) if draft.refused else bench.engine.applicants
     whole = Build(
         card=card,
         config=config,
@@ -41,12 +43,11 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
         trail=trail,
         models=None if draft.parts else (checked[None][0], draft.fits[0].model),
         samples=samples,
+        applied=draft.applied,
         psi=sample_drift(card, samples),
         periods=draft.periods,
         segments=draft.segments,
-        if_blank=if_blank(
-            bench.engine.applicants, card, samples, config.cutoff.score, draft.fits[0].model.goods_weight
-        ),
+        if_blank=if_blank(applicants, card, draft.applied, config.cutoff.score, draft.fits[0].model.goods_weight),
         overrides=[
             replace(one, characteristic=name_in(segment, one.characteristic))
             for segment, (_, costs) in checked.items()
@@ -74,6 +75,7 @@ def _part(whole: Build, draft: Draft, model: WoeModel, overrides: list[Override]
         trail=draft.fit.selection,
         models=(model, draft.fits[0].model),
         samples=draft.samples,
+        applied=draft.applied,
         overrides=overrides,
     )
 

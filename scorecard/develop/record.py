@@ -30,6 +30,8 @@ class Build:
     models: tuple[WoeModel, CardModel] | None
     """None where each segment has its own."""
     samples: Mapping[str, Sample]
+    applied: Mapping[str, Sample]
+    """The samples with their rejects, if there are any."""
     psi: Sequence[Stability]
     periods: Sequence[Group]
     segments: Sequence[Group]

@@ -50,6 +50,10 @@ class Cutoffs:
     def f1(self) -> Floats:
         return ratio(2 * self.bads_refused, 2 * self.bads_refused + self.goods_refused + self.bads_approved)
 
+    def nearest_to(self, approval_rate: float) -> int:
+        """The highest of equally near cut-offs."""
+        return int(self.scores[::-1][np.abs(self.approval_rate[::-1] - approval_rate).round(9).argmin()])
+
     def profit(self, stakes: CutoffConfig) -> Floats:
         """For each applicant, approved or not; NaN without a gain and a loss."""
         gain, loss = stakes.gain or np.nan, stakes.loss or np.nan

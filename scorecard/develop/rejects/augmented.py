@@ -40,25 +40,24 @@ def augment(
     seed: int,
     needed: Iterable[str],
 ) -> tuple[Applicants, Inference]:
-    scores, own_weight = card.add_up(card.codes_of(rejects.columns)), _weights(rejects.outcomes)
+    scores, own_weight = card.add_up(card.codes_of(rejects.columns)), weights_of(rejects.outcomes)
     bad = inferred_bad(scores, own_weight, samples["development"], settings, seed)
     known = accepts.take(np.flatnonzero(accepts.outcomes.sample == DEVELOPMENT))
     rate = settings.reject_rate or _observed_reject_rate(accepts.outcomes, rejects.outcomes)
-    each = rate / (1 - rate) * float(_weights(known.outcomes).sum() / own_weight.sum())
+    each = rate / (1 - rate) * float(weights_of(known.outcomes).sum() / own_weight.sum())
 
-    # A reject that is partly bad becomes two rows, which together count as one.
-    parts = np.array([1 - bad, bad])
-    is_bad, source = np.nonzero(parts)
-    copies, part = rejects.take(source), parts[is_bad, source]
+    draw = np.random.default_rng([seed, 1]).random(len(bad))
+    copies = as_goods_and_bads(replace(rejects, outcomes=replace(rejects.outcomes, draw=draw)), bad)
+    inferred = copies.outcomes
     outcomes = Outcomes(
-        bad=np.concatenate([known.outcomes.bad, is_bad == 1]),
-        sample=np.full(len(known.outcomes) + len(part), DEVELOPMENT, dtype=np.int8),
-        draw=np.concatenate([known.outcomes.draw, np.random.default_rng([seed, 1]).random(len(bad))[source]]),
-        weight=np.concatenate([_weights(known.outcomes), each * part * _weights(copies.outcomes)]),
-        rows=np.concatenate([_rows(known.outcomes), part * _rows(copies.outcomes)]),
+        bad=np.concatenate([known.outcomes.bad, inferred.bad]),
+        sample=np.full(len(known.outcomes) + len(inferred), DEVELOPMENT, dtype=np.int8),
+        draw=np.concatenate([known.outcomes.draw, inferred.draw]),
+        weight=np.concatenate([weights_of(known.outcomes), each * weights_of(inferred)]),
+        rows=np.concatenate([_rows(known.outcomes), _rows(inferred)]),
     )
     if own := known.outcomes.clusters:
-        alone = (part * _rows(copies.outcomes), np.ones(len(part)), np.zeros(len(part)))
+        alone = (_rows(inferred), np.ones(len(inferred)), np.zeros(len(inferred)))
         outcomes = replace(outcomes, clusters=Clusters(*map(np.append, (own.distinct, own.alike, own.unlike), alone)))
     columns = {name: _stacked(known.columns[name], copies.columns[name]) for name in needed}
     means = (float(np.average(values, weights=own_weight)) for values in (card.pd(scores), bad))
@@ -67,17 +66,26 @@ def augment(
     )
 
 
+def as_goods_and_bads(rejects: Applicants, bad: Floats) -> Applicants:
+    """A reject that is partly bad becomes two rows, which together count as one."""
+    parts = np.array([1 - bad, bad])
+    is_bad, source = np.nonzero(parts)
+    copies, part = rejects.take(source), parts[is_bad, source]
+    weight, rows = part * weights_of(copies.outcomes), part * _rows(copies.outcomes)
+    return replace(copies, outcomes=replace(copies.outcomes, bad=is_bad == 1, weight=weight, rows=rows))
+
+
 def _observed_reject_rate(accepts: Outcomes, rejects: Outcomes) -> float:
     """Over the same span of time: rejects with a date stop where the out-of-time sample starts."""
     counted = accepts.sample < (LEFT_OUT if rejects.day is None else OUT_OF_TIME)
-    refused = float(_weights(rejects).sum())
+    refused = float(weights_of(rejects).sum())
     if rejects.weight is None and accepts.weight is not None and accepts.rows is None:
         # Sampling weights have no unit. Rejects are taken to be sampled as the bads are, which is usually not at all.
         refused *= float(accepts.weight[counted & accepts.bad].mean())
-    return refused / (refused + float(_weights(accepts)[counted].sum()))
+    return refused / (refused + float(weights_of(accepts)[counted].sum()))
 
 
-def _weights(outcomes: Outcomes) -> Floats:
+def weights_of(outcomes: Outcomes) -> Floats:
     return np.ones(len(outcomes)) if outcomes.weight is None else outcomes.weight
 
 

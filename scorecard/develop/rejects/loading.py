@@ -13,7 +13,7 @@ from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions, RejectsConfig
 from scorecard.config.root import Config
 from scorecard.counts.memory import MemoryEngine
-from scorecard.data.applicants import LEFT_OUT, Applicants
+from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, OUT_OF_TIME, Applicants
 from scorecard.data.description import LACKING, ColumnProfile
 from scorecard.data.population.exclusions import excluded_rows
 from scorecard.data.population.loading import Population
@@ -35,6 +35,8 @@ ScaleCheck = Callable[[Scorecard], None]
 @dataclass(frozen=True)
 class Rejects:
     applicants: Applicants
+    later: Applicants
+    """Those of the out-of-time period, which no fit sees."""
     check_scales: ScaleCheck
     accepts_alone: MemoryEngine
     """For the card that scores them."""
@@ -53,7 +55,9 @@ class Rejects:
             for name, merged in population.description.settings.items()
         }
         accepts = MemoryEngine(population.applicants, replace(population.description, settings=settings))
-        return cls(applicants, check_scales, accepts, config)
+        later = applicants.outcomes.sample == OUT_OF_TIME
+        in_time = applicants.take(np.flatnonzero(~later)) if later.any() else applicants
+        return cls(in_time, applicants.take(np.flatnonzero(later)), check_scales, accepts, config)
 
     def before(self, config: Config) -> Config:
         """Likewise for the bins of each segment."""
@@ -83,7 +87,7 @@ class Rejects:
 
 
 def read_rejects(config: Config, population: Population, frame: pd.DataFrame | None) -> tuple[Applicants, ScaleCheck]:
-    """Those in the population and before the out-of-time sample, with the candidate columns that they have."""
+    """Those in the population, as development or out of time, with the candidate columns that they have."""
     if config.model.population_bad_rate:
         raise ConfigError(
             "rejects and model.population_bad_rate do not go together, since rejects change the population. "
@@ -109,9 +113,10 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
     outcomes, _ = read_outcomes(table, source, wanted, weight_unit=data.weight_unit)
     wanted = outcomes.sample != LEFT_OUT
     rejects = Applicants(read_inputs(table, readings, wanted), outcomes)
-    if data.out_of_time_from and rejects.outcomes.day is not None:
-        wanted &= ~(rejects.outcomes.day >= np.datetime64(data.out_of_time_from))
-    if not wanted.any():
+    later = np.zeros(len(table), bool)
+    if data.out_of_time_from and outcomes.day is not None:
+        later = outcomes.day >= np.datetime64(data.out_of_time_from)
+    if not (in_time := wanted & ~later).any():
         raise DataError(f"No row of {table.source} is from before {data.out_of_time_from}, where development ends.")
     # In the order of their values, so that the seeded draws do not depend on the order of the file.
     columns = [rejects.columns[name] for name in sorted(readings)]
@@ -120,9 +125,11 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
 
     def check_scales(card: Scorecard) -> None:
         # Rejects are meant to differ from accepts, so only another unit is a fault.
-        found = symptoms(card, place(card, table, rejects.columns, wanted).tallies)
+        found = symptoms(card, place(card, table, rejects.columns, in_time).tallies)
         refuse([one for one in found if one.other_unit or one.misread], table.source, ", or add it to data.exclude")
 
+    sample = np.where(later, OUT_OF_TIME, DEVELOPMENT).astype(np.int8)
+    rejects = replace(rejects, outcomes=replace(rejects.outcomes, sample=sample))
     return rejects.take(order[wanted[order]]), check_scales
 
 
@@ -148,12 +155,11 @@ def _open(config: Config, frame: pd.DataFrame | None, columns: Sequence[str], re
 
 def without_lacking_columns(population: Population, rejects: Applicants) -> Population:
     """A column that is far more often blank among rejects would come to mean "was rejected"."""
-    data = population.description
-
+    data, in_time = population.description, rejects.outcomes.sample == DEVELOPMENT
     shares = {column.name: column.blank_share or 0 for column in data.columns}
 
     def lack(name: str, called: str) -> str:
-        blank = rejects.columns[name].blanks().mean() if name in rejects.columns else None
+        blank = rejects.columns[name].blanks()[in_time].mean() if name in rejects.columns else None
         if blank is not None and blank - shares[name] <= BLANK_GAP:
             return ""
         figure = "is not in their file" if blank is None else f"is blank for {blank:.0%} of them"

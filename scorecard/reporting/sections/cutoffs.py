@@ -7,7 +7,7 @@ from scorecard.reporting.charts import Axis, Line, LineChart, round_step
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.formats import EXACT, PERCENT, SCORE, SIGNIFICANT, Format, decimals
-from scorecard.reporting.sections import blanks
+from scorecard.reporting.sections import blanks, swap_set
 from scorecard.reporting.sections.common import count_format, named_samples, sternest_sample
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import in_words, sample_phrase
@@ -15,25 +15,38 @@ from scorecard.values.wording import in_words, sample_phrase
 SHEET = "Cut-offs"
 _MOST_STEPS = 20
 _CURVE_POINTS = 80
+_ACCEPTS = (
+    "Outcomes are known only for applicants who were accepted, so these figures show what refusing some of them would "
+    "have done. They say nothing of those who were refused, and among all who apply the approval and bad rates will "
+    "differ."
+)
+_ALL = (
+    "These figures cover all who applied: each sample has its share of the rejects. Approval rates need no outcome. "
+    "All else rests in part on the rejects’ inferred outcomes, which are an assumption, so the tables also give the "
+    "share of the approved whose outcome is inferred, and the bad rate of the rest."
+)
+_INFERRED = (
+    TableColumn("inferred_share", "Approved, outcome inferred", PERCENT),
+    TableColumn("known_bad_rate", "Bad rate, known only", PERCENT),
+)
 _RULES = {
     "chosen": "The chosen cut-off",
     "most_profitable": "The most profitable in development",
     "break_even": "Break-even by the card’s PD",
     "ks": "The widest KS gap in development",
+    "as_today": "Today’s approval rate",
     "approve_all": "No cut-off",
 }
 
 
 def section(build: Build) -> Section:
     every, choices = table_of(build, "cutoffs"), table_of(build, "cutoff_choices")
-    opening = Paragraph(
-        "An applicant at or above the cut-off is approved. Outcomes are known only for applicants who were accepted, "
-        "so these figures show what refusing some of them would have done. They say nothing of those who were "
-        "refused, and among all who apply the approval and bad rates will differ."
-    )
+    opening = Paragraph(f"An applicant at or above the cut-off is approved. {_ALL if build.inference else _ACCEPTS}")
+    inferred = ", with inferred outcomes" * bool(build.inference)
     topics = [
         Topic("", SHEET, [opening, *_verdict(build, choices), _choices(build, choices), _charts(build, every)]),
-        Topic(f"Confusion matrix at {SCORE(choices['cutoff'].iloc[0])}", SHEET, [_confusion(build, choices)]),
+        Topic(f"Confusion matrix at {SCORE(choices['cutoff'].iloc[0])}{inferred}", SHEET, [_confusion(build, choices)]),
+        *([swap_set.topic(build, _RULES)] if build.inference else []),
         Topic("Each cut-off", "Every cut-off", _every(build, every)),
         blanks.topic(build),
     ]
@@ -48,7 +61,8 @@ def _verdict(build: Build, choices: pd.DataFrame) -> list[Block]:
     def effect(rule: str) -> str:
         row = rows[rule]
         text = f"In {sample_phrase(sample)} it approves {PERCENT(row['approval_rate'])}"
-        return f"{text}, with a bad rate of {PERCENT(row['bad_rate'])}" if row["approval_rate"] else text
+        rate = "a partly inferred bad rate" if row.get("inferred_share") else "a bad rate"
+        return f"{text}, with {rate} of {PERCENT(row['bad_rate'])}" if row["approval_rate"] else text
 
     if stakes.score is not None:
         blocks.append(Paragraph(f"{effect('chosen')}.", f"The chosen cut-off is {SCORE(stakes.score)}."))
@@ -104,6 +118,7 @@ def _columns(build: Build, *, counts: bool) -> list[TableColumn]:
     cells = ("goods_approved", "bads_approved", "goods_refused", "bads_refused") if counts else ()
     return columns_of(
         "cutoff approval_rate bad_rate",
+        *(_INFERRED if build.inference else ()),
         *(TableColumn(cell, in_words(cell), count_format(build)) for cell in cells),
         "precision recall f1",
         *([TableColumn("profit", "Profit per applicant", _money(build))] if build.config.cutoff.gain else []),
@@ -123,7 +138,8 @@ def _charts(build: Build, every: pd.DataFrame) -> Charts:
         return [Line(name, rows[x].tolist(), rows[y].tolist()) for name, rows in drawn.items()]
 
     risks = lines("approval_rate", "bad_rate")
-    y = Axis.of_shares("Bad rate of the approved", max(max(line.y) for line in risks))
+    title = "Bad rate of the approved" + ", partly inferred" * bool(build.inference)
+    y = Axis.of_shares(title, max(max(line.y) for line in risks))
     charts = [LineChart("What more approvals cost", Axis.of_shares("Approval rate"), y, risks, legend="upper left")]
     x = Axis.covering("Cut-off", every["cutoff"].min(), every["cutoff"].max(), SCORE)
     if gain := build.config.cutoff.gain:

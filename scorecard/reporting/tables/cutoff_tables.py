@@ -1,13 +1,15 @@
 """What each cut-off would do, as tables."""
 
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from scorecard.config.review import CutoffConfig
+from scorecard.counts.table import Counts, ratio
 from scorecard.develop.record import Build
-from scorecard.reporting.frames import stacked
+from scorecard.reporting.frames import frame_of, stacked
 from scorecard.validation.cutoffs import Cutoffs, break_even
 from scorecard.validation.samples import Sample
 
@@ -19,29 +21,50 @@ _FIGURES = (
 
 def cutoffs(build: Build) -> pd.DataFrame:
     """Every whole score from the lowest that occurs to the highest."""
-    occupied = np.flatnonzero(sum(sample.by_score.count for sample in build.samples.values()))
-    return stacked(
-        _frame(name, Cutoffs.of(sample), build.config.cutoff).iloc[occupied[0] : occupied[-1] + 1]
-        for name, sample in build.samples.items()
-    )
+    occupied = np.flatnonzero(sum(sample.by_score.count for sample in build.applied.values()))
+    return stacked(_frame(build, name, Cutoffs.of).iloc[occupied[0] : occupied[-1] + 1] for name in build.applied)
 
 
 def cutoff_choices(build: Build) -> pd.DataFrame:
     """Cut-offs that were fixed without the held-back rows, tried on every sample. The one to judge by comes first."""
-    stakes, development = build.config.cutoff, build.samples["development"]
+    frame = stacked(
+        _frame(build, name, partial(_at, score=score)).iloc[1:].assign(rule=rule)
+        for rule, score in {**_rules(build), "approve_all": build.card.score_min}.items()
+        for name in build.applied
+    )
+    return frame[["rule", *frame.columns.drop("rule")]]
+
+
+def swap_set(build: Build) -> pd.DataFrame:
+    """Today's accepts and rejects, by what the card would do with them."""
+    rows = []
+    for rule, score in _rules(build).items() if build.inference else ():
+        for name, everyone in build.applied.items():
+            approved, accepts, whole = everyone.scores >= score, build.samples[name].by_score, everyone.by_score
+            rejects = Counts(np.maximum(whole.cells - accepts.cells, 0))
+            for called, counts, outcomes in (
+                ("still_approved", accepts[approved], "known"),
+                ("swapped_out", accepts[~approved], "known"),
+                ("swapped_in", rejects[approved], "inferred"),
+                ("still_refused", rejects[~approved], "inferred"),
+            ):
+                count, bads = counts.count.sum(), counts.bads.sum()
+                figures = count, count / whole.count.sum(), bads, float(ratio(bads, count))
+                rows.append((rule, name, score, called, *figures, outcomes))
+    return frame_of(rows, "rule sample cutoff set count share bads bad_rate outcomes")
+
+
+def _rules(build: Build) -> dict[str, int]:
+    stakes, development = build.config.cutoff, build.applied["development"]
+    table = Cutoffs.of(development)
     rules = {
         "chosen": stakes.score,
-        "most_profitable": Cutoffs.of(development).most_profitable(stakes),
+        "most_profitable": table.most_profitable(stakes),
         "break_even": break_even(development, stakes),
     }
     scores = {rule: score for rule, score in rules.items() if score is not None}
     scores = scores or {"ks": int(development.scores[development.discrimination.ks_position]) + 1}
-    parts = [
-        _frame(name, _at(sample, score), stakes).iloc[1:].assign(rule=rule)
-        for rule, score in {**scores, "approve_all": build.card.score_min}.items()
-        for name, sample in build.samples.items()
-    ]
-    return stacked(parts)[["rule", "sample", "cutoff", *_FIGURES, "profit"]]
+    return scores | ({"as_today": table.nearest_to(1 - build.inference.reject_rate)} if build.inference else {})
 
 
 def _at(sample: Sample, score: int) -> Cutoffs:
@@ -51,13 +74,18 @@ def _at(sample: Sample, score: int) -> Cutoffs:
     return Cutoffs(scores, *(side @ weight for side in (approved, ~approved) for weight in (counts.goods, counts.bads)))
 
 
-def _frame(sample: str, table: Cutoffs, stakes: CutoffConfig) -> pd.DataFrame:
-    figures = {figure: getattr(table, figure) for figure in _FIGURES}
-    return pd.DataFrame({"sample": sample, "cutoff": table.scores, **figures, "profit": table.profit(stakes)})
+def _frame(build: Build, sample: str, table_of: Callable[[Sample], Cutoffs]) -> pd.DataFrame:
+    table = table_of(build.applied[sample])
+    figures = {figure: getattr(table, figure) for figure in _FIGURES} | {"profit": table.profit(build.config.cutoff)}
+    if build.inference:
+        known = table_of(build.samples[sample])
+        share = ratio(known.goods_approved + known.bads_approved, table.goods_approved + table.bads_approved)
+        figures |= {"inferred_share": 1 - share, "known_bad_rate": known.bad_rate}
+    return pd.DataFrame({"sample": sample, "cutoff": table.scores, **figures})
 
 
 def if_blank(build: Build) -> pd.DataFrame:
     return pd.DataFrame(map(asdict, build.if_blank))
 
 
-TABLES = (cutoffs, cutoff_choices, if_blank)
+TABLES = (cutoffs, cutoff_choices, swap_set, if_blank)
