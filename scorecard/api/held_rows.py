@@ -103,7 +103,9 @@ class HeldRows:
         on_spark = self._uses_spark(config) and (config.spark, bool(config.samples.cross_validate))
         samples = config.samples.model_dump(exclude={"cross_validate"})
         let_in = set(filter(config.why_left_out, config.crossed))
-        return config.data.model_dump(exclude={"special"}), text_codes(config.data.special), samples, let_in, on_spark
+        groups = [(replace(one, reference=None), *map(config.only_measures, one.columns)) for one in config.attributes]
+        data = config.data.model_dump(exclude={"special"})
+        return data, text_codes(config.data.special), samples, let_in, groups, on_spark
 
     def _uses_spark(self, config: Config) -> bool:
         return is_spark_frame(self._frame) or config.engine == "spark"

@@ -12,6 +12,7 @@ from scorecard.card.bins import Bins
 from scorecard.card.characteristic import Characteristic
 from scorecard.card.evidence import Baseline, needed
 from scorecard.card.grid import Side
+from scorecard.card.groups import FairnessBaseline
 from scorecard.card.inputs import Formula, Input
 from scorecard.card.population import PopulationRule
 from scorecard.card.scale import Grade, MasterGrade, Scale
@@ -46,6 +47,7 @@ class CardContent:
     formulas: tuple[Formula, ...] = ()
     segments: tuple[Segment, ...] = ()
     """In the order that their rules are tried. Each has its own intercept."""
+    fairness: FairnessBaseline | None = None
 
     def __post_init__(self) -> None:
         if not self.characteristics:

@@ -5,16 +5,21 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field
 
+from scorecard.card.groups import Attribute
 from scorecard.config.characteristics import Characteristics
 from scorecard.config.crosses import Crosses
 from scorecard.config.data import DataConfig, Exclusion, RejectsConfig, SamplesConfig, SparkConfig
 from scorecard.config.expressions import Derive
+from scorecard.config.fairness import PAIRED, FairnessConfig
 from scorecard.config.fields import ConfigSection, Keyword, Text
 from scorecard.config.modelling import BinningConfig, ModelConfig, ScalingConfig, SelectionConfig
 from scorecard.config.review import CutoffConfig, DocumentConfig, GradeConfig, StabilityConfig, one_scale
 from scorecard.config.segments import Segments, laid_over
 from scorecard.values.codes import Code, text_codes
 from scorecard.values.levels import level_key
+from scorecard.values.names import is_about
+
+MEASURES = "It is in fairness.groups, so it is used to measure and never to score."
 
 
 class Config(ConfigSection):
@@ -38,6 +43,7 @@ class Config(ConfigSection):
     grades: Annotated[tuple[GradeConfig, ...], Field(max_length=100), AfterValidator(one_scale)] = ()
     """A master scale. Without one, grades are equal steps in the odds."""
     cutoff: CutoffConfig = CutoffConfig()
+    fairness: FairnessConfig = FairnessConfig()
     document: DocumentConfig = DocumentConfig()
     characteristics: Characteristics = Field(default_factory=dict)
     """Choices for single columns, by name."""
@@ -71,13 +77,40 @@ class Config(ConfigSection):
         return self.model_copy(update={"segments": {}, **sections})
 
     def why_left_out(self, column: str) -> str:
-        """Empty unless data.exclude or data.include keeps it from being a characteristic."""
+        """Empty unless fairness, data.exclude or data.include keeps it from being a characteristic."""
+        if self.only_measures(column):
+            return MEASURES
         if level_key(column) in map(level_key, self.data.exclude):
             return "It is listed in data.exclude."
         # To derive a column is to ask for it, unless data.include chooses among the derived ones too.
         chooses = any(map(self.derives, self.data.include)) if self.derives(column) else self.data.include
         included = not chooses or level_key(column) in map(level_key, self.data.include)
         return "" if included else "It is not in data.include."
+
+    def only_measures(self, column: str) -> bool:
+        """Whether it is a group's column, and no age by its name or its settings. An age may also score."""
+        if level_key(column) not in self.fairness.columns:
+            return False
+        told = any(own.age_rule for name, own in self.characteristics.items() if level_key(name) == level_key(column))
+        return not (told or any(is_about(column, kind) for kind in ("age", "any_age", "birth")))
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        """Those of `fairness`, and then their pairs."""
+        found = {
+            level_key(name): Attribute(
+                name,
+                column=None if own.probabilities else own.column or name,
+                cuts=tuple(sorted(set(own.cuts))),
+                special=self.special_of(own.column or name) if own.cuts else (),
+                labels=tuple(own.labels.items()),
+                probabilities=tuple(own.probabilities.items()),
+                reference=own.reference,
+            )
+            for name, own in self.fairness.groups.items()
+        }
+        pairs = dict.fromkeys(tuple(found[level_key(side)].name for side in pair) for pair in self.fairness.pairs)
+        return (*found.values(), *(Attribute(PAIRED.join(pair), pair=pair) for pair in pairs))
 
     @property
     def crossed(self) -> set[str]:

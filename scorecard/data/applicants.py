@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from scorecard.arrays import Flags, Floats
+from scorecard.arrays import Flags, Floats, Integers
 from scorecard.values.columns import Column, RowIndex, TextColumn
 
 SAMPLES = ("development", "test", "out_of_time")
@@ -15,6 +15,7 @@ SAMPLES = ("development", "test", "out_of_time")
 DEVELOPMENT, TEST, OUT_OF_TIME, LEFT_OUT = range(4)
 # The two samples of new rows that a finished card is checked on.
 WITH_OUTCOME, WITHOUT_OUTCOME = range(2)
+BLANK_GROUP = "(missing)"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,41 @@ class Clusters:
 
     def __getitem__(self, index: RowIndex) -> Self:
         return type(self)(self.distinct[index], self.alike[index], self.unlike[index])
+
+
+@dataclass(frozen=True)
+class Membership:
+    """Each row's groups under one attribute. The arrays have a line for each group that a row can be in at once."""
+
+    groups: tuple[str, ...]
+    codes: Integers
+    """Positions in `groups`."""
+    shares: Floats | None = None
+    """They add up to 1 for each row. None where its group is known."""
+
+    @property
+    def all_shares(self) -> Floats:
+        return np.ones(self.codes.shape) if self.shares is None else self.shares
+
+    def members(self) -> dict[int, tuple[Integers, Floats]]:
+        """By position in `groups`: the rows that have a share in it, and those shares."""
+        codes, shares = self.codes.ravel(), self.all_shares.ravel()
+        held = np.flatnonzero(shares > 0)
+        held = held[np.argsort(codes[held], kind="stable")]
+        runs = np.split(held, np.flatnonzero(np.diff(codes[held])) + 1)
+        return {int(codes[run[0]]): (run % self.codes.shape[1], shares[run]) for run in runs if len(run)}
+
+    def __getitem__(self, index: RowIndex) -> Self:
+        return type(self)(self.groups, self.codes[:, index], None if self.shares is None else self.shares[:, index])
+
+
+@dataclass(frozen=True)
+class Memberships:
+    of: Mapping[str, Membership]
+    """By attribute."""
+
+    def __getitem__(self, index: RowIndex) -> Self:
+        return type(self)({name: one[index] for name, one in self.of.items()})
 
 
 @dataclass(frozen=True)
@@ -49,6 +85,8 @@ class Outcomes:
     segment: TextColumn | None = None
     clusters: Clusters | None = None
     """Set where rows repeat beyond chance."""
+    groups: Memberships | None = None
+    """Those of `fairness`."""
 
     def __len__(self) -> int:
         return len(self.bad)

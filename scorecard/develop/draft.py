@@ -1,7 +1,7 @@
 """A card that is fitted but not validated. Each figure is worked out when it is first asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from scorecard.card.scorecard import Scorecard
@@ -22,6 +22,7 @@ from scorecard.validation.baseline import with_baseline, with_reasons_near_the_c
 from scorecard.validation.cross_validation import CrossValidation
 from scorecard.validation.drift import sample_drift
 from scorecard.validation.extremes import with_extremes
+from scorecard.validation.fairness.assessment import Assessment, assess
 from scorecard.validation.findings import find
 from scorecard.validation.findings.finding import Finding, ranked
 from scorecard.validation.findings.hand_points import moved_calibration
@@ -100,6 +101,11 @@ class Draft:
         """Those of `data.segment`."""
         return count_segments(self.fit.rows, self.bare_card) if self.config.data.segment else []
 
+    @cached_property
+    def fairness(self) -> Assessment | None:
+        """None without `fairness.groups`."""
+        return assess(self.fit.rows, self.bare_card, self.config) if self.config.attributes else None
+
     def findings(self, folds: CrossValidation | None = None, *, held_back: bool = True) -> list[Finding]:
         """Those of a build, but for the comparison of segments with a single card.
 
@@ -132,4 +138,5 @@ class Draft:
         """As a build saves it."""
         card = with_extremes(self.bare_card, self.engine)
         card = with_baseline(card, self.samples, self.config.stability, self.config.grades)
+        card = replace(card, fairness=self.fairness.baseline) if self.fairness else card
         return with_reasons_near_the_cutoff(card, self.fit.rows, self.config)

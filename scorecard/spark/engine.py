@@ -113,7 +113,7 @@ def _clustered(plan: Plan, batches: SparkPartitions[Batch], readings: Mapping[st
 
     def marked(batch: Batch) -> tuple[Place, Keys, Outcomes]:
         part = _typed(plan, batch, readings)[0]
-        return batch.place, fingerprints(part), replace(part.outcomes, day=None, segment=None)
+        return batch.place, fingerprints(part), replace(part.outcomes, day=None, segment=None, groups=None)
 
     places, keys, parts = zip(*sorted(batches.view(marked).gathered(), key=lambda found: found[0]), strict=True)
     outcomes, repeats = clustered(_joined(parts), np.concatenate(keys), plan.config.samples)
@@ -123,7 +123,7 @@ def _clustered(plan: Plan, batches: SparkPartitions[Batch], readings: Mapping[st
 
 
 def _joined(parts: Sequence[Outcomes]) -> Outcomes:
-    """Without days and segments."""
+    """Without days, segments and groups."""
     clusters = [astuple(part.clusters) for part in parts if part.clusters]
     joined = Outcomes(
         *(

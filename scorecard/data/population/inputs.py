@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from scorecard.config.root import Config
+from scorecard.config.root import MEASURES, Config
 from scorecard.data.derived import pointing_at
 from scorecard.data.description import Role
 from scorecard.errors import ConfigError, nearest
@@ -37,6 +37,8 @@ def inputs_of(table: Table, config: Config, headers: Mapping[Role, str]) -> dict
                     raise Misplaced(term.at, f"{table.source} has no column '{term.name}'.{hint}")
                 if what := _BARRED.get(roles.get(header, "")):
                     raise Misplaced(term.at, f"'{header}' is {what}, which a new applicant does not have.")
+                if config.only_measures(header):
+                    raise Misplaced(term.at, f"No expression may read '{header}'. {MEASURES}")
                 found[header] = "date" if roles.get(header) == "date" else found.get(header) or wanted
     return found
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scorecard.config.characteristics import KEYS_OF_A_COLUMN, KEYS_OF_A_GRID, CharacteristicConfig
-from scorecard.config.root import Config
+from scorecard.config.root import MEASURES, Config
 from scorecard.data.description import ColumnProfile, Role
 from scorecard.data.population.inputs import inputs_of
 from scorecard.errors import ConfigError, nearest
@@ -26,6 +26,8 @@ class Roles:
     """The special codes of each column that are text."""
     inputs: Mapping[str, InputType | None]
     """The columns that expressions read, with any type that a function asks of them."""
+    ages: frozenset[str] = frozenset()
+    """The columns of `fairness` that may also score, if their values prove to be ages."""
 
 
 def assign_roles(table: Table, config: Config) -> Roles:
@@ -51,6 +53,7 @@ def assign_roles(table: Table, config: Config) -> Roles:
 
     crosses = {level_key(name): name for name in config.crosses}
     inputs = inputs_of(table, config, headers)
+    ages = _ages_among_groups(table, config, headers)
     if taken := next((name for name in config.crosses if table.find(name) or config.derives(name)), None):
         raise ConfigError(f"crosses.{taken} has the name of a column of {table.source}. Give the cross another.")
     for name in data.include:
@@ -68,7 +71,24 @@ def assign_roles(table: Table, config: Config) -> Roles:
     settings = _settings(table, config, set_aside, crosses)
     # The side of a cross is typed and binned even if it may not stand alone.
     set_aside = {h: one for h, one in set_aside.items() if one.role != "excluded" or level_key(h) not in config.crossed}
-    return Roles(headers, set_aside, settings, codes, inputs)
+    return Roles(headers, set_aside, settings, codes, inputs, ages)
+
+
+def _ages_among_groups(table: Table, config: Config, headers: Mapping[Role, str]) -> frozenset[str]:
+    """Also sees that each group's column exists, and that no cross scores it."""
+    ages = set()
+    for attribute, name in ((one, name) for one in config.attributes for name in one.columns):
+        setting = f"fairness.groups.{attribute.name}"
+        if config.derives(name):
+            raise ConfigError(f"{setting} names a derived column, but groups are read from the data. Name one there.")
+        header = header_named(table, name, setting)
+        if header == headers["target"]:
+            raise ConfigError(f"{setting} names '{header}', which is the outcome. Name a column such as sex or age.")
+        if not config.only_measures(header):
+            ages.add(header)
+        elif level_key(header) in config.crossed:
+            raise ConfigError(f"'{header}' cannot be a side of a cross. {MEASURES}")
+    return frozenset(ages)
 
 
 def _settings(

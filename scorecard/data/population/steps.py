@@ -11,9 +11,9 @@ import numpy as np
 from scorecard.arrays import Integers
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.data import Exclusion
-from scorecard.config.root import Config
+from scorecard.config.root import MEASURES, Config
 from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, Outcomes
-from scorecard.data.description import PRINTABLE_ROWS, DataDescription, LeftOut
+from scorecard.data.description import PRINTABLE_ROWS, ColumnProfile, DataDescription, LeftOut
 from scorecard.data.population.exclusions import is_on_dates
 from scorecard.data.population.outcome import decide_outcome, level_counts, outcome_values, read_labels
 from scorecard.data.population.roles import Roles
@@ -23,7 +23,8 @@ from scorecard.data.population.waterfall import RowsAside, rows_and_bads
 from scorecard.data.population.weights import unit_of
 from scorecard.data.typed.dates import decide_date_format
 from scorecard.data.typed.inference import ColumnTyper, TypedColumn
-from scorecard.errors import DataError, NoCardError
+from scorecard.data.typed.nature import nature_of
+from scorecard.errors import ConfigError, DataError, NoCardError
 from scorecard.io.cells import Rows
 from scorecard.io.files import value_table
 from scorecard.io.table import Table
@@ -117,7 +118,18 @@ def with_columns(
             return typer.type_input(*how, roles.inputs[header], aside, description.date_format)
         return TypedColumn(aside) if aside else typer.type_column(*how)
 
-    found = list(in_threads(typed, [*in_index, *table.names], len(table)))
+    def screened(header: str) -> TypedColumn:
+        one = typed(header)
+        if header not in roles.ages or one.column is None:
+            return one
+        nature = nature_of(header, one.column, roles.settings.get(header, default).age_rule or None)
+        if nature.age and not nature.prohibited:
+            return one
+        if header in roles.inputs:
+            raise ConfigError(f"No expression may read '{header}', whose values are not ages. {MEASURES}")
+        return TypedColumn(ColumnProfile(header, "excluded", MEASURES))
+
+    found = list(in_threads(screened, [*in_index, *table.names], len(table)))
     columns = {one.profile.name: one.column for one in found if one.column is not None}
     remarks = (*table.remarks.values(), *description.remarks)
     return columns, replace(description, columns=tuple(one.profile for one in found), remarks=remarks)
