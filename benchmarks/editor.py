@@ -38,8 +38,8 @@ def measure(rows, columns, folder):
     frame = applicants(rows, columns)
     frame["day"] = np.datetime64("2020-01-01") + np.random.default_rng(0).integers(0, 1095, rows)
     frame.to_parquet(folder / "book.parquet")
-    path = folder / "config.yaml"
-    path.write_text(yaml.safe_dump({"data": CONFIG["data"] | {"path": "book.parquet", "date": "day"}}))
+    path, data = folder / "config.yaml", CONFIG["data"] | {"path": "book.parquet", "date": "day"}
+    path.write_text(yaml.safe_dump({"data": data, "selection": {"fixed": [f"x{n}" for n in range(15)]}}))
     with serving(path) as server:
         thread = Thread(target=server.run)
         thread.start()

@@ -72,7 +72,7 @@ class Additions:
         inverse, slopes = np.linalg.pinv(weighted @ x.T, hermitian=True), x @ residual
         gini = scope.draft.gini["development"]
         separation = 2 * ndtri((gini + 1) / 2) ** 2
-        others, found = [name for name in candidates if name not in scope.on_card], {}
+        others, found = [name for name in candidates if name not in scope.on_card], dict[str, Addition]()
         for start in range(0, len(others), _COLUMNS_AT_ONCE):
             z = woe(names := others[start : start + _COLUMNS_AT_ONCE])
             shared, alone = z @ weighted.T, np.einsum("ij,ij,j->i", z, z, curvature)

@@ -139,7 +139,7 @@ def set_shape(scope: Scope, /, name: str, shape: Shape | None) -> Edit:
 
 
 def set_min_gap(scope: Scope, /, name: str, gap: float | str | None) -> Edit:
-    text = "" if gap is None else str(gap).strip()
+    one, text = _of_type(scope, name, "number", "category"), "" if gap is None else str(gap).strip()
     try:
         rate = typed_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1) if text else None
     except ValueError as error:
@@ -147,7 +147,7 @@ def set_min_gap(scope: Scope, /, name: str, gap: float | str | None) -> Edit:
     if rate is not None and not 0 <= rate < 1:
         raise ConfigError(f"A gap in bad rate lies between 0% and 100%, which {rate:.0%} does not.")
     how = "with no least gap" if rate is None else f"with bad rates at least {rate * 100:g} points apart"
-    return _under_rule(scope, scope.candidate(name), "min_gap", rate and round(rate, 12), how)
+    return _under_rule(scope, one, "min_gap", rate and round(rate, 12), how)
 
 
 def set_max_bins(scope: Scope, /, name: str, bins: NumberOrNone) -> Edit:
@@ -182,7 +182,9 @@ def set_special(scope: Scope, /, name: str, codes: list[float | str] | None) -> 
     gone = {*range(bins.ordinary, bins.other_row)} - {row_named(bins, text) for text in texts}
     changes = {key: _but(one, key, gone) for key in ("join", "points", "wording_for")}
     title = f"Set the special codes of {one.name} to {', '.join(texts) or 'none'}"
-    return _edit(scope, one, title, changes | {"special": codes})
+    # A code that is a number would otherwise have the levels read as numbers.
+    kind = {"type": "category"} if bins.type == "category" and codes else {}
+    return _edit(scope, one, title, {**changes, **kind, "special": codes})
 
 
 def set_points(scope: Scope, /, name: str, row: int, points: NumberOrNone) -> Edit:
@@ -346,5 +348,5 @@ def _split_cell(scope: Scope, one: Candidate, grid: Grid, row: int) -> Grid:
 
 
 def _regridded(grid: Grid, table: Integers) -> Grid:
-    cells = np.unique(table, return_inverse=True)[1].reshape(table.shape)
+    cells: Integers = np.unique(table, return_inverse=True)[1].reshape(table.shape)
     return replace(grid, cells=tuple(map(tuple, cells.tolist())))

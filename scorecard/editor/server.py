@@ -1,7 +1,9 @@
 """The editor over HTTP, for one analyst's browser on this machine alone."""
 
+import logging
 import mimetypes
 import os
+import re
 import secrets
 import socket
 import webbrowser
@@ -25,7 +27,7 @@ from starlette.staticfiles import StaticFiles
 from scorecard.config.loading import MAX_CONFIG_BYTES, read_text
 from scorecard.develop.bench import Progress, quiet
 from scorecard.editor.session import ConflictError, Editor
-from scorecard.errors import OUT_OF_MEMORY, ConfigError, OutputError, ScorecardError
+from scorecard.errors import OUT_OF_MEMORY, ConfigError, DataError, FitError, OutputError, ScorecardError
 from scorecard.io.output import exists, locked
 
 LOOPBACK = "127.0.0.1"
@@ -117,6 +119,13 @@ def _explained(request: Request, error: Exception) -> Response:
     match error:
         case ConflictError():
             return _failure(str(error), 409, conflict=error.kind)
+        case DataError() if not isinstance(error, FitError):
+            # Such a message may quote an applicant's cell.
+            logging.getLogger("scorecard").warning(error)
+            column = re.search(r"column '[^']*'", str(error))
+            return _failure(
+                f"The {column[0] if column else 'data'} cannot be read that way. The terminal says why.", 422
+            )
         case ScorecardError():
             return _failure(str(error), 422)
         case MemoryError():

@@ -15,6 +15,7 @@ from pydantic import ConfigDict, ValidationError, validate_call
 from scorecard.api.held_rows import HeldRows
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.loading import read_text
+from scorecard.config.patches import Patch
 from scorecard.config.root import Config
 from scorecard.develop.bench import Progress, quiet
 from scorecard.editor import bin_edits, card_edits, card_views
@@ -230,7 +231,7 @@ class Editor:
         if self._jobs["suggest"].view["status"] == "running":
             return
         # The search cannot add to a fixed list, so what is on the card is kept instead.
-        patches = [{"selection": {"fixed": None}}]
+        patches: list[Patch] = [{"selection": {"fixed": None}}]
         for one in self._now.scopes.values():
             if one.config.selection.fixed:
                 kept = {"characteristics": {name: {"keep": True} for name in one.on_card}}

@@ -11,7 +11,7 @@ import pytest
 import scorecard
 from scorecard.editor.server import serving
 from tests.books import run
-from tests.editor.loans import write_loans
+from tests.editor.loans import JOBS, write_loans
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +55,12 @@ def test_a_bad_request_gets_a_message(client):
     for response in (client.post("/api/act", content="{"), act(client, type="merge"), act(client, type="close")):
         assert response.status_code == 422
         assert response.json()["error"]
+
+
+def test_a_message_that_quotes_a_cell_goes_to_the_terminal_alone(client):
+    refused = act(client, type="derive", name="odd", expression="job / 2")
+    assert refused.status_code == 422
+    assert not [level for level in (*JOBS, "Astronaut") if level in refused.json()["error"]]
 
 
 def test_a_second_tab_cannot_edit_a_card_that_it_has_not_seen(client):
