@@ -64,6 +64,20 @@ def test_edits_survive_undo_and_a_reload_and_a_build_gives_the_card_on_the_scree
     assert card["hash"][:12] == page.inner_text("#hash") != first_hash[:12]
 
 
+def test_cuts_on_the_chart_keep_ordered_levels_in_their_order(editor):
+    page = editor.page
+    editor.open(name="home")
+    page.get_by_label("Order of the levels").select_option("shown")
+    editor.settle()
+    page.locator(".cut").first.focus()
+    editor.press("Delete", "ArrowLeft")
+    assert page.locator("#bin-table .name").all_inner_texts()[:2] == ["own", f"{editor.markup}; rent"]
+    page.locator(".splitter").click()
+    editor.settle()
+    assert page.locator("#bin-table .name").all_inner_texts()[:3] == ["own", editor.markup, "rent"]
+    assert "ordered category" in page.inner_text("#bin-heading")
+
+
 def test_a_bad_cut_gets_a_message_beside_it_and_changes_nothing(editor):
     editor.open(name="ratio")
     before = cuts(editor)

@@ -10,7 +10,7 @@ import { errorAt } from "./store.js";
 /** @typedef {ReturnType<typeof rateScale>} Scale */
 
 const [LEFT, GAP] = [44, 12];
-const [HEAD, RATES_TOP, RATES_BOTTOM, COUNTS_TOP, FOOT, HEIGHT] = [2, 32, 202, 214, 250, 276];
+const [HEAD, RATES_TOP, RATES_BOTTOM, COUNTS_TOP, FOOT, HEIGHT] = [2, 32, 202, 214, 250, 278];
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
 
@@ -85,7 +85,7 @@ function fineClass(one, from, width, scale, most) {
   const [bar, thick] = [Math.min(one.count / most, 1) * (FOOT - COUNTS_TOP), Math.min(width * 0.72, 34)];
   return svg(
     "g",
-    { class: "fine" },
+    { class: width < 5 ? "fine dense" : "fine" },
     tip(one.label, one),
     svg("rect", { class: "reach", x: from, width, y: HEAD + 20, height: FOOT - HEAD - 20 }),
     svg("rect", { class: "count", x: x - thick / 2, width: thick, y: FOOT - bar, height: bar }),
@@ -105,7 +105,7 @@ function levelNames({ fine, step, x }) {
   return fine.map((one, i) =>
     svg(
       "text",
-      { x: x(i + 0.5), y: FOOT + 13 + (i % lines) * 12, "text-anchor": "middle" },
+      { x: x(i + 0.5), y: FOOT + 12 + (i % lines) * 12, "text-anchor": "middle" },
       fitted(one.label, step * lines - 6),
     ),
   );

@@ -9,8 +9,11 @@ import { redraw } from "./store.js";
 
 const WHERE = "bin-chart";
 
-/** @param {Layout} layout @param {number} from @param {number} to */
-const levelsBetween = (layout, from, to) => layout.fine.slice(from, to).flatMap((one) => one.levels);
+/** Group the levels between these edges. @param {string} name @param {Layout} layout @param {number[]} edges */
+function regroup(name, { fine }, edges) {
+  const groups = edges.slice(1).map((end, i) => fine.slice(edges[i], end).flatMap((one) => one.levels));
+  return edit({ type: "set_groups", name, groups }, WHERE);
+}
 
 /** A cut may be put at any edge inside a bin. @param {Characteristic} shown @param {Layout} layout */
 export function splitters(shown, layout) {
@@ -20,11 +23,8 @@ export function splitters(shown, layout) {
   /** @param {number} edge */
   const split = (edge) => {
     const { row, lower } = fine[edge];
-    const levels = levelsBetween(layout, edge, starts[row + 1]);
-    return edit(
-      lower === null ? { type: "move_levels", name, levels, row: null } : { type: "split", name, row, at: lower },
-      WHERE,
-    );
+    if (lower !== null) return edit({ type: "split", name, row, at: lower }, WHERE);
+    return regroup(name, layout, [...starts.slice(0, row + 1), edge, ...starts.slice(row + 1)]);
   };
   return svg(
     "g",
@@ -37,7 +37,7 @@ export function splitters(shown, layout) {
           { class: "splitter", onclick: () => split(edge) },
           svg("title", null, one.lower === null ? `Split before ${one.label}` : `Split at ${one.lower}`),
           svg("rect", { x: x(edge) - reach / 2, width: reach, y: top + 20, height: bottom - top - 20 }),
-          svg("line", { x1: x(edge), x2: x(edge), y1: top, y2: bottom }),
+          svg("line", { class: "inert", x1: x(edge), x2: x(edge), y1: top, y2: bottom }),
         ),
     ),
   );
@@ -68,11 +68,14 @@ async function drop({ name }, layout, cut) {
   const overtaking = sent !== null;
   sent = moving;
   const { lower } = layout.fine[to];
-  if (lower !== null && (to !== from || overtaking))
-    await edit({ type: "move_cut", name, index: cut, to: lower }, WHERE);
-  else if (to !== from) {
-    const levels = levelsBetween(layout, Math.min(from, to), Math.max(from, to));
-    await edit({ type: "move_levels", name, levels, row: to < from ? cut + 1 : cut }, WHERE);
+  if (to !== from || overtaking) {
+    if (lower !== null) await edit({ type: "move_cut", name, index: cut, to: lower }, WHERE);
+    else
+      await regroup(
+        name,
+        layout,
+        layout.starts.map((start, i) => (i === cut + 1 ? to : start)),
+      );
   }
   if (sent === moving) sent = null;
   if (hand.moving === moving) hand.moving = null;

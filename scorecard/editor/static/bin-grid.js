@@ -1,6 +1,7 @@
 // A cross as the grid of its two sides.
 
 import { hand, help, listed, toggle } from "./bin-controls.js";
+import { mergeAndCut } from "./bin-table.js";
 import { field, textBox } from "./controls.js";
 import { count, h, percent } from "./dom.js";
 
@@ -77,7 +78,12 @@ export function crossGrid(shown, { sides: [down, across], cells }) {
         ),
       ),
     ),
-    help("Each cell shows its bin, with the bin's bad rate; darker is worse. Pick cells to merge their bins."),
+    h(
+      "div",
+      { class: "row wrap" },
+      mergeAndCut(shown),
+      help("Each cell shows its bin and that bin's bad rate; darker is worse. Click cells to tick their bins."),
+    ),
     h(
       "div",
       { class: "halves" },

@@ -44,6 +44,7 @@ function periodChart({ periods, ordinary, name }) {
     line.end = floor;
   }
   const top = Math.min(floor - 8, 0);
+  const anyHeld = periods.some(({ sample }) => sample === "out_of_time");
   const every = Math.ceil(64 / step);
   return svg(
     "svg",
@@ -57,6 +58,7 @@ function periodChart({ periods, ordinary, name }) {
         sample === "out_of_time" &&
         svg("rect", { class: "held", x: x(i - 0.5), width: step, y: TOP, height: BOTTOM - TOP }),
     ),
+    anyHeld && svg("text", { x: width - RIGHT - 4, y: BOTTOM - 5, "text-anchor": "end" }, "held back"),
     rateAxis(scale, LEFT, width - RIGHT),
     periods.map(
       ({ label }, i) =>

@@ -37,7 +37,7 @@ function focusLevel(level) {
 
 /** A level that changes bins is a new element, so the focus has to follow it. @param {import("./types").Action} action */
 async function editLevels(action) {
-  const followed = document.activeElement?.matches(".level") && hand.level;
+  const followed = document.activeElement?.matches("#bin-levels :is(.level, select)") && hand.level;
   if (!(await edit(action, WHERE))) return;
   if (action.type === "move_levels") hand.levels.clear();
   if (followed) focusLevel(followed);
@@ -159,7 +159,7 @@ function orderMenu(shown) {
     reverse: [...order].reverse(),
   };
   const choices = [
-    ["", "No order"],
+    ...(shown.ordered && !shown.settings.order ? [] : [["", shown.ordered ? "Give up this order" : "No order"]]),
     ["shown", shown.ordered ? "In order" : "Order as shown"],
     ["name", "Order by name"],
     ["reverse", "Order in reverse"],
@@ -177,6 +177,7 @@ function tools(shown) {
   const bins = shown.rows.slice(0, shown.ordinary).map((_, row) => [String(row), rowName(shown, row)]);
   const pickAll = () => {
     hand.levels = new Set(any ? [] : found(shown).map(keyOf));
+    hand.level = [...hand.levels][0] ?? hand.level;
     redraw();
   };
   return h(

@@ -128,12 +128,13 @@ function tableRow(shown, one, row) {
 }
 
 /** @param {Characteristic} shown */
-function footer({ name, type, cuts }) {
+export function mergeAndCut({ name, type, cuts }) {
   const rows = [...hand.rows].sort((a, b) => a - b);
+  const several = rows.length > 1;
   return h(
     "div",
     { class: "row wrap" },
-    button(rows.length > 1 ? `Merge ${rows.length} bins` : "Merge the ticked bins", rows.length > 1, () =>
+    button(several ? `Merge ${rows.length} bins` : "Merge the ticked bins", several, () =>
       edit({ type: "merge", name, rows }, "merge"),
     ),
     type === "number" &&
@@ -175,7 +176,7 @@ export function binTable(shown) {
         shown.rows.map((one, row) => tableRow(shown, one, row)),
       ),
     ),
-    footer(shown),
-    shown.breaches.map((breach) => h("p", { class: "breach" }, `⚠ ${breach}`)),
+    !shown.grid && mergeAndCut(shown),
+    shown.breaches.map((breach) => h("p", { class: "breach" }, `⚠ Against the rules: ${breach}.`)),
   );
 }
