@@ -258,7 +258,7 @@ function tableRow(candidate) {
         "span",
         { class: "row" },
         sparkline(candidate.bad_rates),
-        h("span", { class: "hint" }, candidate.shape?.replace(/\bu$/, "U shape")),
+        h("span", { class: "hint" }, candidate.shape?.replace(/^u$/, "U shape").replace("_u", " U")),
       ),
     ),
     figure(on_card && count(candidate.points_range)),

@@ -20,8 +20,16 @@ const KEYS = {
     ["Space", "Put it on the card, or take it off"],
     ["Enter", "Go to its bins"],
   ],
-  "On a cut": [["← →", "Move it"], ["Enter", "Type it"], ["Delete", "Merge its two bins"]],
-  "On a level": [["Space", "Pick it"], ["1 … 9", "Move it to that bin"], ["N", "Move it to a new bin"]],
+  "On a cut": [
+    ["← →", "Move it"],
+    ["Enter", "Type it"],
+    ["Delete", "Merge its two bins"],
+  ],
+  "On a level": [
+    ["Space", "Pick it"],
+    ["1 … 9", "Move it to that bin"],
+    ["N", "Move it to a new bin"],
+  ],
 };
 
 export function showShortcuts() {
