@@ -35,7 +35,7 @@ ACTIONS = {
 
 
 def measure(rows, columns, folder):
-    frame = applicants(rows, columns)
+    frame = applicants(rows, columns).copy()
     frame["day"] = np.datetime64("2020-01-01") + np.random.default_rng(0).integers(0, 1095, rows)
     frame.to_parquet(folder / "book.parquet")
     path, data = folder / "config.yaml", CONFIG["data"] | {"path": "book.parquet", "date": "day"}

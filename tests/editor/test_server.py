@@ -57,8 +57,13 @@ def test_a_bad_request_gets_a_message(client):
         assert response.json()["error"]
 
 
-def test_a_message_that_quotes_a_cell_goes_to_the_terminal_alone(client):
-    refused = act(client, type="derive", name="odd", expression="job / 2")
+def test_a_message_that_quotes_a_cell_goes_to_the_terminal_alone(client, running, caplog):
+    path = running.editor.path
+    saved = path.read_text()
+    path.write_text(saved + "characteristics:\n  job: {type: number}\n")
+    refused = act(client, type="reload")
+    path.write_text(saved)
+    assert [level for level in JOBS if level in caplog.text]
     assert refused.status_code == 422
     assert not [level for level in (*JOBS, "Astronaut") if level in refused.json()["error"]]
 
