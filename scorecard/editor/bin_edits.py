@@ -100,6 +100,11 @@ def move_levels(scope: Scope, /, name: str, levels: list[str], row: int | None =
     groups = [[level for level in group if level_key(level) not in keys] for group in (*bins.groups, ())]
     if row != bins.other_row:
         groups[-1 if row is None else row] += levels
+    if bins.ordered:
+        # Each level keeps its place, so that bins which are still runs of neighbours stay in order.
+        place = {level_key(level): n for n, level in enumerate(chain(*bins.groups))}
+        runs = (sorted((place.get(level_key(level), len(place)), level) for level in group) for group in groups)
+        groups = [[level for _, level in run] for run in sorted(runs)]
     return _grouped(scope, one, groups, f"Move {quoted_list(levels)} of {one.name} to {where}")
 
 

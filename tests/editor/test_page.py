@@ -75,6 +75,9 @@ def test_cuts_on_the_chart_keep_ordered_levels_in_their_order(editor):
     page.locator(".splitter").click()
     editor.settle()
     assert page.locator("#bin-table .name").all_inner_texts()[:3] == ["own", editor.markup, "rent"]
+    page.locator(".level", has_text=editor.markup).focus()
+    editor.press("3")
+    assert page.locator("#bin-table .name").all_inner_texts()[:2] == ["own", f"{editor.markup}; rent"]
     assert "ordered category" in page.inner_text("#bin-heading")
 
 
