@@ -8,6 +8,7 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import name_in
 from scorecard.config.root import Config
 from scorecard.counts.engine import Engine, Partitions, add
+from scorecard.counts.memory import together
 from scorecard.counts.segments import in_card_rows
 from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES
@@ -85,6 +86,10 @@ class Draft:
         """In the card's bins, with their inferred outcomes."""
         return in_card_rows(self.refused.rows, self.bare_card) if self.refused else None
 
+    @property
+    def applied_rows(self) -> Partitions[Binned]:
+        return together(self.fit.rows, self.reject_rows) if self.reject_rows else self.fit.rows
+
     @cached_property
     def applied(self) -> dict[str, Sample]:
         """All who applied: each sample with its rejects. Decisions are judged on these, and performance is not."""
@@ -104,7 +109,7 @@ class Draft:
     @cached_property
     def fairness(self) -> Assessment | None:
         """None without `fairness.groups`."""
-        return assess(self.fit.rows, self.bare_card, self.config) if self.config.attributes else None
+        return assess(self.fit.rows, self.bare_card, self.config, self.reject_rows) if self.config.attributes else None
 
     def findings(self, folds: CrossValidation | None = None, *, held_back: bool = True) -> list[Finding]:
         """Those of a build, but for the comparison of segments with a single card.

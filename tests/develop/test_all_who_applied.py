@@ -63,3 +63,31 @@ def test_rejects_of_the_out_of_time_period_count_in_that_sample_alone(files):
     share = result.tables["cutoffs"].groupby("sample").inferred_share.first()
     assert share["out_of_time"] == pytest.approx(rejects / (accepts + rejects))
     assert result.inference.rejects == len(files[1]) - rejects
+
+
+def with_sex(files):
+    random = np.random.default_rng(1)
+    return [rows.assign(sex=np.where(random.random(len(rows)) < rows.ratio, "female", "male")) for rows in files]
+
+
+def by_group(accepts, rejects):
+    config = settings({"exclude": ["opened"]}, rejects={}, cutoff={"score": 540}, fairness={"groups": ["sex"]})
+    draft = scorecard.Workbench(config, accepts, rejects=rejects).fit()._draft
+    return draft.card, {one.group: one for one in draft.fairness.figures}
+
+
+def test_groups_are_approved_among_all_who_applied_and_perform_on_known_outcomes(files):
+    accepts, rejects = with_sex(files)
+    card, found = by_group(accepts, rejects)
+    everyone = pd.concat([accepts, rejects], ignore_index=True)
+    rates = (card.score(everyone).score >= 540).groupby(everyone.sex).mean()
+    assert found["female"].air == pytest.approx(rates["female"] / rates["male"])
+    assert found["female"].bad_rate == pytest.approx(accepts.bad[accepts.sex == "female"].mean())
+    assert found["female"].inferred_share == pytest.approx(everyone.bad[everyone.sex == "female"].isna().mean())
+
+
+@pytest.mark.parametrize("lack", [lambda rows: rows.drop(columns="sex"), lambda rows: rows.assign(sex=None)])
+def test_an_attribute_that_the_rejects_lack_is_measured_on_the_accepts(files, lack):
+    accepts, rejects = with_sex(files)
+    found = by_group(accepts, lack(rejects))[1]
+    assert {name: one.count for name, one in found.items()} == accepts.sex.value_counts().to_dict()

@@ -39,6 +39,16 @@ def read_memberships(table: Table, attributes: Sequence[Attribute], rows: Flags)
     return Memberships(found) if found else None
 
 
+def attributes_in(table: Table, attributes: Sequence[Attribute]) -> tuple[Attribute, ...]:
+    """Those that the table has every column for."""
+    return with_whole_pairs([one for one in attributes if all(map(table.find, one.columns))])
+
+
+def with_whole_pairs(attributes: Sequence[Attribute]) -> tuple[Attribute, ...]:
+    names = {one.name for one in attributes}
+    return tuple(one for one in attributes if names.issuperset(one.pair))
+
+
 def band_names(cuts: Sequence[float]) -> tuple[str, ...]:
     texts = [number_text(cut) for cut in cuts]
     return (f"under {texts[0]}", *(f"{low} to under {high}" for low, high in pairwise(texts)), f"{texts[-1]} and over")

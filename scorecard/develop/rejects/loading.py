@@ -13,10 +13,11 @@ from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions, RejectsConfig
 from scorecard.config.root import Config
 from scorecard.counts.memory import MemoryEngine
-from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, OUT_OF_TIME, Applicants
+from scorecard.data.applicants import BLANK_GROUP, DEVELOPMENT, LEFT_OUT, OUT_OF_TIME, Applicants, Memberships, Outcomes
 from scorecard.data.description import LACKING, ColumnProfile
 from scorecard.data.population.exclusions import excluded_rows
 from scorecard.data.population.loading import Population
+from scorecard.data.population.membership import attributes_in, read_memberships, with_whole_pairs
 from scorecard.data.scoring.feed import place, refuse, symptoms
 from scorecard.data.scoring.new_rows import read_inputs, read_outcomes
 from scorecard.develop.assembly import source_of
@@ -112,6 +113,7 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
         source = replace(source, weight=None)
     outcomes, _ = read_outcomes(table, source, wanted, weight_unit=data.weight_unit)
     wanted = outcomes.sample != LEFT_OUT
+    outcomes = replace(outcomes, groups=_groups(table, config, outcomes, population.applicants.outcomes))
     rejects = Applicants(read_inputs(table, readings, wanted), outcomes)
     later = np.zeros(len(table), bool)
     if data.out_of_time_from and outcomes.day is not None:
@@ -121,7 +123,13 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
     # In the order of their values, so that the seeded draws do not depend on the order of the file.
     columns = [rejects.columns[name] for name in sorted(readings)]
     keys = [column.values if isinstance(column, NumberColumn) else column.codes for column in columns]
-    order = np.lexsort([*keys, *([] if rejects.outcomes.weight is None else [rejects.outcomes.weight])])
+    # Groups break the last ties only, so that to measure them changes no card.
+    groups = [
+        line
+        for one in (outcomes.groups.of if outcomes.groups else {}).values()
+        for line in (*one.codes, *one.all_shares)
+    ]
+    order = np.lexsort([*groups, *keys, *([] if rejects.outcomes.weight is None else [rejects.outcomes.weight])])
 
     def check_scales(card: Scorecard) -> None:
         # Rejects are meant to differ from accepts, so only another unit is a fault.
@@ -131,6 +139,22 @@ def read_rejects(config: Config, population: Population, frame: pd.DataFrame | N
     sample = np.where(later, OUT_OF_TIME, DEVELOPMENT).astype(np.int8)
     rejects = replace(rejects, outcomes=replace(rejects.outcomes, sample=sample))
     return rejects.take(order[wanted[order]]), check_scales
+
+
+def _groups(table: Table, config: Config, rejects: Outcomes, accepts: Outcomes) -> Memberships | None:
+    """An attribute that the rejects lack is left to the accepts, since its blanks would only mean "was rejected"."""
+
+    def blank_share(outcomes: Outcomes, name: str) -> float:
+        assert outcomes.groups
+        one = outcomes.groups.of[name][np.flatnonzero(outcomes.sample != LEFT_OUT)]
+        return float(((np.array(one.groups) == BLANK_GROUP)[one.codes] * one.all_shares).sum(axis=0).mean())
+
+    held = attributes_in(table, config.attributes)
+    if not (read := read_memberships(table, held, rejects.sample != LEFT_OUT)):
+        return None
+    rejects = replace(rejects, groups=read)
+    filled = [one for one in held if blank_share(rejects, one.name) - blank_share(accepts, one.name) <= BLANK_GAP]
+    return Memberships({one.name: read.of[one.name] for one in with_whole_pairs(filled)})
 
 
 def _open(config: Config, frame: pd.DataFrame | None, columns: Sequence[str], remembered: FileHabits) -> Table:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import nan, sqrt
+from typing import Any
 
 import numpy as np
 
@@ -50,6 +51,8 @@ class GroupFigures:
     auc_high: float
     bad_rate_low: float
     bad_rate_high: float
+    inferred_share: float = 0.0
+    """The rejects' part of the count. Their outcomes are inferred, and only `goods_refused` rests on them."""
 
     @property
     def is_reference(self) -> bool:
@@ -149,6 +152,23 @@ def group_figures(
                     )
                 )
     return found
+
+
+def with_known_outcomes(
+    figures: Sequence[GroupFigures], known: Sequence[GroupFigures], *, inferred: bool = False
+) -> list[GroupFigures]:
+    """Decisions are judged on everyone, and performance on the rows whose outcome is `known`."""
+    own = {(one.attribute, level_key(one.group), one.sample): one for one in known}
+    names = ["auc", "auc_low", "auc_high", "bad_rate", "bad_rate_low", "bad_rate_high", "mean_pd"]
+    names += ["goods_refused"] * (not inferred)
+
+    def joined(one: GroupFigures) -> GroupFigures:
+        part = own.get((one.attribute, level_key(one.group), one.sample))
+        figures: dict[str, Any] = {name: getattr(part, name, nan) for name in names}
+        share = (round(1 - part.count / one.count, 10) if part else nan) if inferred else 0.0
+        return replace(one, **figures, inferred_share=share)
+
+    return list(map(joined, figures))
 
 
 def baseline_of(
