@@ -24,7 +24,9 @@ from scorecard.validation.cross_validation import CrossValidation
 from scorecard.validation.drift import sample_drift
 from scorecard.validation.extremes import with_extremes
 from scorecard.validation.fairness.assessment import Assessment, assess
+from scorecard.validation.fairness.drivers import Driver, find_drivers
 from scorecard.validation.findings import find
+from scorecard.validation.findings.fairness import gaps, proxies
 from scorecard.validation.findings.finding import Finding, ranked
 from scorecard.validation.findings.hand_points import moved_calibration
 from scorecard.validation.findings.performance import weak_segments
@@ -111,6 +113,10 @@ class Draft:
         """None without `fairness.groups`."""
         return assess(self.fit.rows, self.bare_card, self.config, self.reject_rows) if self.config.attributes else None
 
+    @cached_property
+    def drivers(self) -> list[Driver]:
+        return find_drivers(self.fit.rows, self.bare_card, self.fairness) if self.fairness else []
+
     def findings(self, folds: CrossValidation | None = None, *, held_back: bool = True) -> list[Finding]:
         """Those of a build, but for the comparison of segments with a single card.
 
@@ -135,6 +141,11 @@ class Draft:
         if any(c.by_hand for c in card.characteristics):
             as_fitted = count_samples(self.fit.rows, with_points(self.bare_card, {}))
             found += moved_calibration(card, samples["development"], as_fitted["development"])
+        if self.fairness:
+            figures = [one for one in self.fairness.figures if one.sample in samples]
+            drivers = [one for one in self.drivers if one.sample in samples]
+            found += gaps(figures, drivers, self.config.fairness)
+            found += proxies(card, self.fairness.baseline.attributes, drivers, self.config.fairness)
         own = [Group(name, {SAMPLES.index(n): s for n, s in part.samples.items()}) for name, part in self.parts.items()]
         return ranked([*found, *self.of_rules, *weak_segments(shown(own))])
 

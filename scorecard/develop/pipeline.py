@@ -58,6 +58,8 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
         findings=findings,
         lineage=lineage,
         segment_gains=segment_gains,
+        fairness=draft.fairness,
+        drivers=draft.drivers,
     )
     return replace(whole, parts={name: _part(whole, part, *checked[name]) for name, part in draft.parts.items()})
 

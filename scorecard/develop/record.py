@@ -14,6 +14,8 @@ from scorecard.model.woe_model import WoeModel
 from scorecard.selection.trail import Selection
 from scorecard.validation.blanks import IfBlank
 from scorecard.validation.cross_validation import CrossValidation
+from scorecard.validation.fairness.assessment import Assessment
+from scorecard.validation.fairness.drivers import Driver
 from scorecard.validation.findings.finding import Finding
 from scorecard.validation.groups import Group
 from scorecard.validation.samples import Sample
@@ -44,6 +46,8 @@ class Build:
     parts: Mapping[str, "Build"] = field(default_factory=dict)
     """By segment: its own config, fit and samples, and its table as a card."""
     segment_gains: Sequence[Gain] = ()
+    fairness: Assessment | None = None
+    drivers: Sequence[Driver] = ()
 
     @property
     def model(self) -> WoeModel:

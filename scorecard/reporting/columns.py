@@ -7,12 +7,14 @@ from scorecard.reporting.document import TableColumn
 from scorecard.values.wording import in_words
 
 _KEYS = {
+    formats.ONE_PLACE: "points_gap",
     formats.EIGHT_PLACES: "log_likelihood statsmodels_estimate statsmodels_std_error",
     formats.EXACT: "lower upper",
     formats.FOUR_PLACES: "auc_std_error brier card_estimate ci_high ci_low critical estimate iv iv_cost "
     "own_gini_cost psi std_error woe",
     formats.PD: "bad_rate_a bad_rate_b bad_rate_high bad_rate_low pd pd_from pd_to tested_pd",
-    formats.PERCENT: "approval_rate bad_rate bad_rate_in bad_rate_out blank_share cumulative_share "
+    formats.PERCENT: "goods_refused "
+    "approval_rate bad_rate bad_rate_in bad_rate_out blank_share cumulative_share "
     "development_bad_rate development_blank_share development_share development_unseen_share "
     "largest_share mean_pd precision recall share share_of_bads swapped_share unseen_share",
     formats.P_VALUE: "hosmer_lemeshow_p jeffreys_p noise_p_value p_value spiegelhalter_p",
@@ -20,9 +22,10 @@ _KEYS = {
     formats.SCORE: "change cutoff ks_score mean_score net_change points points_a points_b score score_from "
     "score_to spread_a spread_b",
     formats.SIGNIFICANT: "figure threshold",
-    formats.THREE_PLACES: "auc auc_high auc_low f1 gini gini_high gini_low herfindahl intercept intercept_std_error "
+    formats.THREE_PLACES: "air air_high air_low proxy_auc "
+    "auc auc_high auc_low f1 gini gini_high gini_low herfindahl intercept intercept_std_error "
     "ks slope slope_std_error variation",
-    formats.TWO_PLACES: "hosmer_lemeshow largest_shortfall lift odds par_points points_shift spiegelhalter_z vif z",
+    formats.TWO_PLACES: "smd hosmer_lemeshow largest_shortfall lift odds par_points points_shift spiegelhalter_z vif z",
     formats.WHOLE: "bads blank_rows characteristics dropped fold halvings hosmer_lemeshow_degrees iteration "
     "left number rows swapped_in times_chosen",
 }
@@ -30,6 +33,8 @@ _FORMATS = {key: format for format, keys in _KEYS.items() for key in keys.split(
 _SPELLINGS = {word.lower(): word for word in ("AUC", "IV", "KS", "PD", "PSI", "VIF", "WoE")}
 _HEADINGS = {
     "action": "What to do",
+    "air_high": "95% high",
+    "air_low": "95% low",
     "auc_std_error": "Std. error",
     "bad_rate_a": "Bad rate, A approves",
     "bad_rate_b": "Bad rate, B approves",

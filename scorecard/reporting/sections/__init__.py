@@ -8,6 +8,7 @@ from scorecard.reporting.sections import (
     cutoffs,
     data,
     discrimination,
+    fairness,
     findings,
     fit,
     lineage,
@@ -35,6 +36,7 @@ SECTIONS = (
     calibration.section,
     stability.section,
     cutoffs.section,
+    fairness.section,
     lineage.section,
 )
 

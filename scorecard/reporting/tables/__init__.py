@@ -12,6 +12,7 @@ from scorecard.reporting.tables import (
     choice_tables,
     cutoff_tables,
     data_tables,
+    fairness_tables,
     model_tables,
     segment_tables,
     validation_tables,
@@ -19,7 +20,15 @@ from scorecard.reporting.tables import (
 
 TABLES: dict[str, Callable[[Build], pd.DataFrame]] = {
     make.__name__: make
-    for module in (model_tables, validation_tables, cutoff_tables, choice_tables, data_tables, segment_tables)
+    for module in (
+        model_tables,
+        validation_tables,
+        cutoff_tables,
+        choice_tables,
+        data_tables,
+        segment_tables,
+        fairness_tables,
+    )
     for make in module.TABLES
 }
 CONTRACT = ("points", "coefficients", "selection", "performance", "stability")
@@ -41,7 +50,8 @@ def published(build: Build, name: str) -> pd.DataFrame:
     if build.parts and name in _OF_A_FIT:
         frame = stacked(table_of(part, name).assign(segment=segment) for segment, part in build.parts.items())
         return frame[[*frame.columns.drop("segment"), "segment"]]
-    return with_segment_column(table_of(build, name), build.card.segments)
+    # A gap in points is over all segments, as the `points_` columns of a scores file are.
+    return with_segment_column(table_of(build, name), () if name == "fairness_drivers" else build.card.segments)
 
 
 def all_tables(build: Build) -> dict[str, pd.DataFrame]:

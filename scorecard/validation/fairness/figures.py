@@ -1,5 +1,6 @@
 """The cut-off, the reference groups, and each group's figures against its reference."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import nan, sqrt
@@ -12,12 +13,14 @@ from scorecard.card.groups import Attribute, FairnessBaseline, GroupBaseline
 from scorecard.config.fairness import PAIRED
 from scorecard.counts.table import ratio, steady
 from scorecard.data.applicants import BLANK_GROUP, DEVELOPMENT, SAMPLES
+from scorecard.data.population.membership import band_names
 from scorecard.errors import ConfigError
 from scorecard.validation.calibration import Bands
 from scorecard.validation.discrimination import discrimination
 from scorecard.validation.fairness.counts import FEWEST_ROWS, Groups, Tally, everyone_in, order_of
 from scorecard.validation.fairness.ratio import Ratio, approval_rate, impact_ratio
 from scorecard.values.levels import level_key
+from scorecard.values.numbers import parse_number
 from scorecard.values.wording import quoted_list
 
 USUAL_APPROVAL = 0.8
@@ -96,6 +99,8 @@ def _named(attribute: Attribute, groups: Groups) -> str:
     given = level_key(attribute.reference or "")
     other_names = {level_key(code): name for code, name in attribute.labels}
     other_names |= {level_key(column): name for name, column in attribute.probabilities}
+    if attribute.cuts and not np.isnan(value := parse_number(given).value(".")):
+        other_names[given] = band_names(attribute.cuts)[bisect_right(attribute.cuts, value)]
     group = groups.get(given) or groups.get(level_key(other_names.get(given, "")))
     if group and group.printable:
         return group.name

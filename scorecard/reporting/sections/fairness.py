@@ -1,0 +1,197 @@
+"""Who is approved, and why: written for a reader who is no statistician."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from scorecard.card.groups import Attribute
+from scorecard.card.segments import SEGMENT
+from scorecard.develop.record import Build
+from scorecard.reporting.charts import Axis, Line, LineChart
+from scorecard.reporting.columns import columns_of
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.formats import ONE_PLACE, PERCENT, SCORE, THREE_PLACES, TWO_PLACES
+from scorecard.reporting.frames import stacked
+from scorecard.reporting.sections.common import named_samples
+from scorecard.reporting.tables import table_of
+from scorecard.validation.fairness.counts import FEWEST_ROWS
+from scorecard.validation.fairness.figures import REFERENCE_SHARE, USUAL_APPROVAL
+from scorecard.validation.findings.fairness import SIGNIFICANCE
+from scorecard.values.wording import counted, listed
+
+_SHEET, _WHY_SHEET = "Fairness", "Fairness drivers"
+_MOST_LINES, _MOST_EXPLAINED, _MOST_CAUSES = 6, 3, 5
+# Above a cut-off that approves so few, a ratio is mostly noise.
+_LEAST_APPROVED = 0.05
+
+
+def section(build: Build) -> Section | None:
+    if not build.fairness:
+        return None
+    figures, drivers, curves = (table_of(build, f"fairness{name}") for name in ("", "_drivers", "_cutoffs"))
+    topics = [Topic("", _SHEET, list(_opening(build, figures))), Topic("How to read the tables", _SHEET, _terms(build))]
+    for attribute in build.fairness.baseline.attributes:
+        own, why, along = (f[f["attribute"] == attribute.name] if len(f) else f for f in (figures, drivers, curves))
+        if len(own):
+            blocks = [*_groups(build, attribute, own), *_chart(build, attribute, along)]
+            topics.append(Topic(f"Approval by {attribute.name}", _SHEET, blocks))
+        if len(why):
+            topics.append(Topic(f"Why scores differ by {attribute.name}", _WHY_SHEET, _causes(attribute, own, why)))
+    return Section("Fairness: who is approved", topics, new_page=True)
+
+
+def _opening(build: Build, figures: pd.DataFrame) -> Iterator[Block]:
+    assert build.fairness
+    baseline, chosen = build.fairness.baseline, build.config.cutoff.score is not None
+    why = f"No cut-off has been chosen, so this is the score that approves about {USUAL_APPROVAL:.0%} of development."
+    yield Paragraph(
+        "This section compares how often the card would approve each group of people, and traces each gap to the "
+        f"characteristics behind it. An applicant counts as approved with a score of {baseline.cutoff} or more. "
+        f"{'That is the cut-off chosen for this card.' if chosen else why} The figures are evidence for a review, and "
+        "the thresholds are settings. Neither shows that the card complies with any law, or that it does not."
+    )
+    for attribute in baseline.attributes:
+        own = figures[figures["attribute"] == attribute.name] if len(figures) else figures
+        yield Paragraph(_verdict(own, baseline.min_air), f"By {attribute.name}.")
+    if proxies := [one.message for one in build.findings if one.evidence.measure == "proxy AUC"]:
+        yield Paragraph(" ".join(proxies), "Proxies.")
+    elif build.drivers:
+        limit = f"the threshold, an AUC of {build.config.fairness.max_proxy_auc:g}"
+        yield Paragraph(f"No characteristic stands in for a group clearly enough to pass {limit}.", "Proxies.")
+
+
+def _verdict(own: pd.DataFrame, least: float) -> str:
+    others = own[own["p_value"].notna()] if len(own) else own
+    if not len(others):
+        return f"Nothing can be compared: that takes two groups of {FEWEST_ROWS} rows, and a reference with approvals."
+    first = others[others["sample"] == others["sample"].iloc[0]]
+    worst = first.loc[first["air"].idxmin()]
+    text = (
+        f"In {worst['sample'].replace('_', ' ')}, {PERCENT(worst['approval_rate'])} of '{worst['group']}' are approved, "
+        f"against {PERCENT(worst['approval_rate'] / worst['air']) if worst['air'] else 'some'} of "
+        f"'{worst['reference']}': a ratio of {THREE_PLACES(worst['air'])}"
+        f"{f', the lowest of the {len(first)} groups compared' * (len(first) > 1)}. Chance "
+        f"{'is unlikely to' if worst['p_value'] < SIGNIFICANCE else 'could'} explain that difference. "
+    )
+    low = [f"'{name}'" for name in others.loc[others["air"] < least, "group"].unique()]
+    if not low:
+        return f"{text}No group is below the threshold of {least:g} in any sample."
+    named = listed(low) if len(low) <= _MOST_LINES else counted(len(low), "group")
+    return f"{text}Below the threshold of {least:g} in at least one sample: {named}."
+
+
+def _terms(build: Build) -> list[Block]:
+    limits = build.config.fairness
+    terms = {
+        "Ratio.": "The adverse impact ratio is a group’s approval rate divided by that of the reference group. At 1 "
+        f"they are approved equally often; under {limits.min_air:g} is marked. The true ratio very likely lies "
+        f"between 95% low and 95% high. A p value under {SIGNIFICANCE:g} says that chance alone would seldom give two "
+        "rates so far apart; it does not say that the gap is large.",
+        "Score gap.": "The standardised mean difference (SMD) is the group’s mean score less the reference’s, in "
+        f"standard deviations of all scores. It needs no cut-off. Below −{limits.max_smd:g} is a finding.",
+        "Accuracy.": "A good is a loan that did not go bad. AUC is how well the score ranks a group’s goods above its "
+        "bads, from 0.5 for a coin to 1. PD is the bad rate that the card predicts: one above the true bad rate treats "
+        "the group as riskier than it is. Goods refused is the share of its goods that fall below the cut-off.",
+        "Points gap.": "A score is a sum of points, so a gap in mean score splits exactly over the characteristics, "
+        "before any cap on the score. A negative gap costs the group points.",
+        "Proxy AUC.": "How well a characteristic alone tells the group from the reference, on rows that the guess was "
+        f"not learned from: 0.5 is not at all, and 1 is perfectly. Above {limits.max_proxy_auc:g} is a finding, "
+        "unless the rows are too few to rule out chance.",
+        "Samples.": "The card was built on the development rows. Any other sample was held back, as a check. "
+        f"(missing) holds those whose group is blank, and no group of under {FEWEST_ROWS} rows is shown.",
+    }
+    return [Paragraph(text, lead) for lead, text in terms.items()]
+
+
+def _groups(build: Build, attribute: Attribute, own: pd.DataFrame) -> Iterator[Block]:
+    least = build.config.fairness.min_air
+
+    def reading(air: float, p_value: float, is_reference: bool) -> str:
+        if is_reference or pd.isna(p_value):
+            return "reference" * is_reference
+        if p_value >= SIGNIFICANCE:
+            return f"below {least:g}, may be chance" if air < least else "no clear gap"
+        return f"below {least:g}" if air < least else "approved less" if air < 1 else "approved more"
+
+    readings = map(reading, own["air"], own["p_value"], own["group"] == own["reference"])
+    frame = named_samples(own).assign(reading=list(readings))
+    yield Paragraph(_account(build, attribute))
+    approval = "sample group rows approval_rate air air_low air_high p_value smd reading"
+    yield TableBlock(frame, columns_of(approval, strong="air", air="Ratio", smd="Score gap"), grouped=True)
+    accuracy = "sample group mean_score auc auc_low auc_high bad_rate bad_rate_low bad_rate_high mean_pd goods_refused"
+    yield TableBlock(frame, columns_of(accuracy, off_page="auc_low auc_high"), grouped=True)
+
+
+def _account(build: Build, attribute: Attribute) -> str:
+    given = {one.name: one for one in build.config.attributes}
+    named = all(given[name].reference is not None for name in attribute.pair or [attribute.name])
+    rule = f"by default the most approved in development of the groups with {REFERENCE_SHARE:.0%} of the rows"
+    text = (
+        f"The reference is '{attribute.reference}', {'as set in the config' if named and not attribute.pair else rule}."
+    )
+    if named and attribute.pair:
+        text = f"The reference is '{attribute.reference}'."
+    if attribute.reference is None:
+        text = "No known group is large enough to be the reference."
+    if attribute.probabilities:
+        text += (
+            " Groups are estimated, not known: each applicant counts towards each by its probability. That tends to "
+            "make gaps and proxies look smaller than they are."
+        )
+    read = {name.lower() for name in build.card.readings}
+    if attribute.column and attribute.column.lower() in read:
+        return f"{text} {attribute.column} is itself on the card, as an age may be, so it predicts its own groups."
+    return text + f" The card does not read {listed(attribute.columns)}." * bool(attribute.columns)
+
+
+def _chart(build: Build, attribute: Attribute, curves: pd.DataFrame) -> Iterator[Block]:
+    assert build.fairness
+    if not len(curves):
+        return
+    cutoff, least, sample = build.fairness.baseline.cutoff, build.config.fairness.min_air, curves["sample"].iloc[0]
+    enough = (curves["reference_approval_rate"] >= _LEAST_APPROVED) | (curves["cutoff"] <= cutoff)
+    curves = curves[(curves["sample"] == sample) & enough]
+    lowest = curves.groupby("group", sort=False)["air"].mean().sort_values(kind="stable").index
+    shown = curves[curves["group"].isin(lowest[:_MOST_LINES])]
+    x = Axis.covering("Cut-off", min(shown["cutoff"].min(), cutoff), max(shown["cutoff"].max(), cutoff), SCORE)
+    y = Axis.covering("Ratio", min(shown["air"].min(), least - 0.05), max(shown["air"].max(), 1), TWO_PLACES, 0.05)
+    lines = [
+        Line(str(name), own["cutoff"].tolist(), own["air"].tolist()) for name, own in shown.groupby("group", sort=False)
+    ]
+    lines.append(Line(f"Threshold, {least:g} (level)", [x.low, x.high], [least, least], "guide"))
+    lines.append(Line(f"Cut-off, {cutoff} (upright)", [cutoff, cutoff], [y.low, y.high], "guide"))
+    yield Charts([LineChart(f"Ratio to '{attribute.reference}' at every cut-off", x, y, lines, "beside")])
+    some = f" These are the {_MOST_LINES} groups with the lowest ratios." * (len(lowest) > _MOST_LINES)
+    yield Note(
+        f"In {sample.replace('_', ' ')}, up to where {_LEAST_APPROVED:.0%} of the reference are approved. The higher "
+        f"the cut-off, the fewer are approved.{some} tables/fairness_cutoffs.csv has every group and sample."
+    )
+
+
+def _causes(attribute: Attribute, figures: pd.DataFrame, drivers: pd.DataFrame) -> list[Block]:
+    first = drivers["sample"].iloc[0]
+    lowest = figures[(figures["sample"] == first) & figures["group"].isin(drivers["group"])]
+    explained = set(lowest.nsmallest(_MOST_EXPLAINED, "smd")["group"])
+    whole, short, sentences = [], [], []
+    for (group, sample), own in drivers.groupby(["group", "sample"], sort=False):
+        title, gap = f"'{group}' against '{attribute.reference}', in {str(sample).replace('_', ' ')}", own["points_gap"]
+        joint = {"characteristic": "All together", "points_gap": gap.sum(), "proxy_auc": own["joint_proxy_auc"].max()}
+        whole.append(stacked([own, pd.DataFrame([joint])]).assign(title=title))
+        if sample == first and group in explained:
+            kept = gap.abs().rank(ascending=False, method="first") <= _MOST_CAUSES
+            kept |= (own["proxy_auc"] == own["proxy_auc"].max()) | ((~kept).sum() <= 2)
+            rest = [{"characteristic": f"The other {(~kept).sum()}", "points_gap": gap[~kept].sum()}] * (not kept.all())
+            short.append(stacked([own[kept], pd.DataFrame([*rest, joint])]).assign(title=title))
+            cause = own.loc[(gap * (gap.sum() or 1)).idxmax()]
+            sentences.append(
+                f"'{group}' averages {ONE_PLACE(abs(gap.sum()))} points {'less' if gap.sum() < 0 else 'more'} than "
+                f"'{attribute.reference}'; the largest part, {ONE_PLACE(abs(cause['points_gap']))}, comes from "
+                f"{cause['characteristic']}."
+            )
+    columns = columns_of("title characteristic points_gap proxy_auc", strong="points_gap", title="Comparison")
+    segments = f"{SEGMENT} earns no points itself. A characteristic gives none outside its own segments."
+    note = Note(
+        segments * bool((drivers["characteristic"] == SEGMENT).any()),
+        on_page="The workbook and tables/fairness_drivers.csv have every characteristic, group and sample.",
+    )
+    return [Paragraph(" ".join(sentences)), TableBlock(stacked(whole), columns, True, stacked(short)), note]
