@@ -12,11 +12,12 @@ from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import ONE_PLACE, PERCENT, SCORE, THREE_PLACES, TWO_PLACES
 from scorecard.reporting.frames import stacked
-from scorecard.reporting.sections.common import named_samples
+from scorecard.reporting.sections.common import labelled, named_samples
 from scorecard.reporting.tables import table_of
 from scorecard.validation.fairness.counts import FEWEST_ROWS
 from scorecard.validation.fairness.figures import REFERENCE_SHARE, USUAL_APPROVAL
 from scorecard.validation.findings.fairness import SIGNIFICANCE
+from scorecard.values.levels import level_key
 from scorecard.values.wording import counted, listed
 
 _SHEET, _WHY_SHEET = "Fairness", "Fairness drivers"
@@ -29,6 +30,7 @@ def section(build: Build) -> Section | None:
     if not build.fairness:
         return None
     figures, drivers, curves = (table_of(build, f"fairness{name}") for name in ("", "_drivers", "_cutoffs"))
+    labels = {c.plain_name: c.label for c in build.card.characteristics}
     topics = [Topic("", _SHEET, list(_opening(build, figures))), Topic("How to read the tables", _SHEET, _terms(build))]
     for attribute in build.fairness.baseline.attributes:
         own, why, along = (f[f["attribute"] == attribute.name] if len(f) else f for f in (figures, drivers, curves))
@@ -36,6 +38,7 @@ def section(build: Build) -> Section | None:
             blocks = [*_groups(build, attribute, own), *_chart(build, attribute, along)]
             topics.append(Topic(f"Approval by {attribute.name}", _SHEET, blocks))
         if len(why):
+            why = why.assign(characteristic=[labelled(name, labels.get(name)) for name in why["characteristic"]])
             topics.append(Topic(f"Why scores differ by {attribute.name}", _WHY_SHEET, _causes(attribute, own, why)))
     return Section("Fairness: who is approved", topics, new_page=True)
 
@@ -66,9 +69,10 @@ def _verdict(own: pd.DataFrame, least: float) -> str:
         return f"Nothing can be compared: that takes two groups of {FEWEST_ROWS} rows, and a reference with approvals."
     first = others[others["sample"] == others["sample"].iloc[0]]
     worst = first.loc[first["air"].idxmin()]
+    theirs = own[own["sample"] == worst["sample"]].iloc[0]
     text = (
-        f"In {worst['sample'].replace('_', ' ')}, {PERCENT(worst['approval_rate'])} of '{worst['group']}' are approved, "
-        f"against {PERCENT(worst['approval_rate'] / worst['air']) if worst['air'] else 'some'} of "
+        f"In {worst['sample'].replace('_', ' ')}, {PERCENT(worst['approval_rate'])} of '{worst['group']}' are "
+        f"approved, against {PERCENT(theirs['approval_rate'])} of "
         f"'{worst['reference']}': a ratio of {THREE_PLACES(worst['air'])}"
         f"{f', the lowest of the {len(first)} groups compared' * (len(first) > 1)}. Chance "
         f"{'is unlikely to' if worst['p_value'] < SIGNIFICANCE else 'could'} explain that difference. "
@@ -113,24 +117,21 @@ def _groups(build: Build, attribute: Attribute, own: pd.DataFrame) -> Iterator[B
             return f"below {least:g}, may be chance" if air < least else "no clear gap"
         return f"below {least:g}" if air < least else "approved less" if air < 1 else "approved more"
 
-    readings = map(reading, own["air"], own["p_value"], own["group"] == own["reference"])
+    readings = map(reading, own["air"], own["p_value"], own["group"].map(level_key) == own["reference"].map(level_key))
     frame = named_samples(own).assign(reading=list(readings))
     yield Paragraph(_account(build, attribute))
     approval = "sample group rows approval_rate air air_low air_high p_value smd reading"
     yield TableBlock(frame, columns_of(approval, strong="air", air="Ratio", smd="Score gap"), grouped=True)
     accuracy = "sample group mean_score auc auc_low auc_high bad_rate bad_rate_low bad_rate_high mean_pd goods_refused"
-    yield TableBlock(frame, columns_of(accuracy, off_page="auc_low auc_high"), grouped=True)
+    yield Paragraph("Is the card as accurate for each group? A PD outside the 95% range of the bad rate is off.")
+    columns = columns_of(accuracy, off_page="auc_low auc_high", bad_rate_low=PERCENT, bad_rate_high=PERCENT)
+    yield TableBlock(frame, columns, grouped=True)
 
 
 def _account(build: Build, attribute: Attribute) -> str:
-    given = {one.name: one for one in build.config.attributes}
-    named = all(given[name].reference is not None for name in attribute.pair or [attribute.name])
-    rule = f"by default the most approved in development of the groups with {REFERENCE_SHARE:.0%} of the rows"
-    text = (
-        f"The reference is '{attribute.reference}', {'as set in the config' if named and not attribute.pair else rule}."
-    )
-    if named and attribute.pair:
-        text = f"The reference is '{attribute.reference}'."
+    named = {one.name for one in build.config.attributes if one.reference is not None}
+    rule = f", by default the most approved in development of the groups with {REFERENCE_SHARE:.0%} of the rows"
+    text = f"The reference is '{attribute.reference}'{rule * (not named >= set(attribute.pair or [attribute.name]))}."
     if attribute.reference is None:
         text = "No known group is large enough to be the reference."
     if attribute.probabilities:
@@ -138,8 +139,8 @@ def _account(build: Build, attribute: Attribute) -> str:
             " Groups are estimated, not known: each applicant counts towards each by its probability. That tends to "
             "make gaps and proxies look smaller than they are."
         )
-    read = {name.lower() for name in build.card.readings}
-    if attribute.column and attribute.column.lower() in read:
+    read = set(map(level_key, build.card.readings))
+    if attribute.column and level_key(attribute.column) in read:
         return f"{text} {attribute.column} is itself on the card, as an age may be, so it predicts its own groups."
     return text + f" The card does not read {listed(attribute.columns)}." * bool(attribute.columns)
 
@@ -185,8 +186,8 @@ def _causes(attribute: Attribute, figures: pd.DataFrame, drivers: pd.DataFrame) 
             cause = own.loc[(gap * (gap.sum() or 1)).idxmax()]
             sentences.append(
                 f"'{group}' averages {ONE_PLACE(abs(gap.sum()))} points {'less' if gap.sum() < 0 else 'more'} than "
-                f"'{attribute.reference}'; the largest part, {ONE_PLACE(abs(cause['points_gap']))}, comes from "
-                f"{cause['characteristic']}."
+                f"'{attribute.reference}', and {'loses' if gap.sum() < 0 else 'gains'} most on "
+                f"{cause['characteristic']}: {ONE_PLACE(abs(cause['points_gap']))}."
             )
     columns = columns_of("title characteristic points_gap proxy_auc", strong="points_gap", title="Comparison")
     segments = f"{SEGMENT} earns no points itself. A characteristic gives none outside its own segments."

@@ -1,6 +1,5 @@
 """One pass over the rows gives each group's counts by score. They add up over partitions and samples."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Self
@@ -22,8 +21,6 @@ FEWEST_ROWS = 10
 @dataclass(frozen=True, eq=False)
 class GroupCounts:
     name: str
-    place: int
-    """Among the attribute's groups, where those have an order of their own."""
     by_score: Counts
     squares: Floats
     """Σw² by score. Repeated rows are approved together whatever their outcomes, so they count as one heavy row."""
@@ -93,7 +90,7 @@ def _groups(outcomes: Outcomes, membership: Membership, places: Integers, size: 
         parts = (rows, share), (weight, share), (by_outcome, share**2), (distinct, share)
         cells = np.array([np.bincount(cell[members], whole[members] * part, 2 * size) for whole, part in parts])
         own = np.asarray(np.bincount(places[members], together[members] * share**2, size), dtype=float)
-        counts = GroupCounts(membership.groups[place], place, Counts(cells.reshape(4, 2, size)), own, {}, len(members))
+        counts = GroupCounts(membership.groups[place], Counts(cells.reshape(4, 2, size)), own, {}, len(members))
         found = add(found, {keys[place]: counts})
     for first, second in permutations(range(len(membership.codes)), 2):
         both = together * membership.all_shares[first] * membership.all_shares[second]
@@ -109,8 +106,3 @@ def _groups(outcomes: Outcomes, membership: Membership, places: Integers, size: 
 def everyone_in(groups: Groups) -> Counts:
     first, *others = (group.by_score for group in groups.values())
     return sum(others, first)
-
-
-def order_of(ordered: bool) -> Callable[[GroupCounts], Sequence[object]]:
-    """Bands and probabilities keep their own order, and values go by name. Blanks come last."""
-    return lambda group: ("(" in group.name[:1], group.place if ordered else 0, level_key(group.name))

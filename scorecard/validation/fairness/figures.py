@@ -1,7 +1,7 @@
 """The cut-off, the reference groups, and each group's figures against its reference."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import nan, sqrt
 from typing import Any
@@ -17,7 +17,7 @@ from scorecard.data.population.membership import band_names
 from scorecard.errors import ConfigError
 from scorecard.validation.calibration import Bands
 from scorecard.validation.discrimination import discrimination
-from scorecard.validation.fairness.counts import FEWEST_ROWS, Groups, Tally, everyone_in, order_of
+from scorecard.validation.fairness.counts import FEWEST_ROWS, GroupCounts, Groups, Tally, everyone_in
 from scorecard.validation.fairness.ratio import Ratio, approval_rate, impact_ratio
 from scorecard.values.levels import level_key
 from scorecard.values.numbers import parse_number
@@ -104,12 +104,18 @@ def _named(attribute: Attribute, groups: Groups) -> str:
     group = groups.get(given) or groups.get(level_key(other_names.get(given, "")))
     if group and group.printable:
         return group.name
-    names = [one.name for one in sorted(groups.values(), key=order_of(bool(attribute.cuts))) if one.printable]
+    names = [one.name for one in sorted(groups.values(), key=_order([attribute])) if one.printable]
     raise ConfigError(
         f"fairness.groups.{attribute.name}.reference is '{attribute.reference}', which "
         f"{f'fewer than {FEWEST_ROWS} development rows have' if group else 'no development row has'}. "
         f"The groups{f' of {FEWEST_ROWS} rows or more' * (len(names) < len(groups))} are {quoted_list(names, 200)}."
     )
+
+
+def _order(attributes: Sequence[Attribute]) -> Callable[[GroupCounts], list[tuple[bool, int, str]]]:
+    """Bands rise, and other groups go by name, with blanks last."""
+    bands = {name: n for one in attributes if one.cuts for n, name in enumerate(band_names(one.cuts))}
+    return lambda group: [(n.startswith("("), bands.get(n, 0), level_key(n)) for n in group.name.split(PAIRED)]
 
 
 def group_figures(
@@ -122,14 +128,13 @@ def group_figures(
 ) -> list[GroupFigures]:
     """Of the groups that may be printed, the reference first. `attributes` are those that `settled` gives."""
     found, approved = [], scores >= cutoff
-    banded = {one.name for one in attributes if one.cuts or one.probabilities}
     for attribute in attributes:
-        order, key = order_of(attribute.name in banded), level_key(attribute.reference or "")
+        order, key = _order(attributes), level_key(attribute.reference or "")
         for number, groups in sorted(tally.get(attribute.name, {}).items()):
             shares = everyone_in(groups).share
             deviation = sqrt(shares @ (scores - shares @ scores) ** 2)
             reference = groups[key] if key in groups and groups[key].printable else None
-            shown = sorted((g for g in groups.values() if g.printable), key=lambda g: (g is not reference, *order(g)))
+            shown = sorted((g for g in groups.values() if g.printable), key=lambda g: (g is not reference, order(g)))
             for group in shown:
                 counts = group.by_score
                 mean, power = float(counts.share @ scores), discrimination(counts)
