@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from math import sqrt
 from typing import TypeVar
 
+from scipy.special import ndtri
+
 from scorecard.card.content import CardContent
 from scorecard.card.groups import Attribute
 from scorecard.card.segments import SEGMENT
@@ -15,7 +17,7 @@ from scorecard.validation.findings.finding import Evidence, Finding, in_sample
 from scorecard.values.levels import level_key
 
 SIGNIFICANCE = 0.05
-# Many characteristics, groups and samples are looked at, so chance has many tries.
+# Many groups and samples are looked at, so chance has many tries.
 _STANDARD_ERRORS = 3
 _BEYOND_THE_SEGMENT = 0.02
 _SEARCH = "Run `scorecard alternatives` to look for a card with a smaller gap, and record why this one is needed."
@@ -55,10 +57,12 @@ def proxies(
     inputs = {name: {i for c in own for i in c.inputs} for name, own in card.by_plain_name.items()}
     inputs[SEGMENT] = card.rule_inputs
     told: dict[str, set[str | None]] = {}
+    # Bonferroni's limit. Folds that learn from each other can double the variance of their mean.
+    by_chance = -sqrt(2) * ndtri(SIGNIFICANCE / max(len(drivers), 1))
 
     def strong(one: Driver, auc: float) -> bool:
         known = BLANK_GROUP not in one.group.split(PAIRED)
-        return known and auc > max(limits.max_proxy_auc, 0.5 + _STANDARD_ERRORS * one.proxy_std_error)
+        return known and auc > max(limits.max_proxy_auc, 0.5 + by_chance * one.proxy_std_error)
 
     def by_itself(one: Driver) -> bool:
         """On a segmented card, each bin also tells the segment."""
@@ -69,7 +73,6 @@ def proxies(
         columns, own = set(map(level_key, attribute.columns)), [d for d in drivers if d.attribute == attribute.name]
         known = told[attribute.name] = {name for side in attribute.pair for name in told[side]}
         known |= {name for name, read in inputs.items() if columns & set(map(level_key, read))}
-        # A stable sort leaves development first.
         found = (d for d in own if strong(d, d.proxy_auc) and by_itself(d) and d.characteristic not in known)
         ranked = sorted(found, key=lambda d: (d.sample != own[0].sample, -d.proxy_auc))
         for one in _firsts(ranked, lambda d: d.characteristic).values():

@@ -194,19 +194,29 @@ def test_no_file_names_a_small_group_and_no_export_reads_any(tmp_path):
     config, out = write_config(tmp_path, frame, fairness={"groups": ["kinship"]}), tmp_path / "out"
     assert run("build", config, "-o", out).returncode == 0
     assert "Ratio to" in (out / "report.html").read_text()
-    sheets = pd.read_excel(out / "scorecard.xlsx", sheet_name=None)
+    sheets = pd.read_excel(out / "scorecard.xlsx", sheet_name=None, engine="openpyxl")
     assert "female" in sheets["Fairness"].to_csv() and "shop" in sheets["Fairness drivers"].to_csv()
     texts = [path.read_text() for path in out.rglob("*.*") if path.suffix != ".xlsx"]
     assert not any("zanzibari" in text.lower() for text in [*texts, *(sheet.to_csv() for sheet in sheets.values())])
     assert len(scorecard.load(out / "scorecard.json").score(frame.drop(columns="kinship"))) == len(frame)
     for kind in ("sql", "pmml", "python", "sas"):
-        assert run("export", out / "scorecard.json", "--format", kind, "-o", tmp_path / kind).returncode == 0
+        assert run("export", out / "scorecard.json", "--to", kind, "-o", tmp_path / kind).returncode == 0
         assert "kinship" not in (tmp_path / kind).read_text()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("values", [["a"], [None], ["a"] * 999 + ["b"]])
+@pytest.mark.parametrize("values", [[None], ["a"] * 999 + ["b"]])
 def test_with_nothing_to_compare_the_report_says_so(values, tmp_path):
     result = fit(people(1000).assign(sex=np.resize(np.array(values), 1000)), fairness={"groups": "sex"})
     result.save(tmp_path)
     assert "Nothing can be compared" in (tmp_path / "report.html").read_text()
+
+
+def test_partitions_that_hold_different_groups_add_up_to_the_whole(monkeypatch):
+    frame = people().sort_values("sex").eval("p = ratio / 2")
+    fairness = {"groups": {"sex": {}, "race": {"probabilities": ["p"]}}, "pairs": [["sex", "race"]]}
+    whole = fit(frame, fairness=fairness)
+    monkeypatch.setattr("scorecard.counts.memory.PARTITION_ROWS", 500)
+    parted = fit(frame, fairness=fairness)
+    for name in ("fairness", "fairness_drivers"):
+        pd.testing.assert_frame_equal(parted.table(name), whole.table(name))

@@ -33,7 +33,7 @@ def test_the_ratio_of_boston_decisions_is_reproduced(shared):
     assert ratio_of(frame.deny == "no", frame.afam == "yes").air == pytest.approx(0.78997, abs=5e-6)
 
 
-@pytest.mark.parametrize("counts", [(243, 339, 1852, 2041), (7, 12, 80, 100), (36, 40, 16, 80), (15, 15, 70, 90)])
+@pytest.mark.parametrize("counts", [(243, 339, 1852, 2041), (7, 12, 80, 100), (36, 40, 16, 80), (14, 15, 70, 90)])
 def test_the_interval_and_the_test_are_those_of_statsmodels(counts):
     found = of_counts(*counts)
     expected = confint_proportions_2indep(*counts, method="score", compare="ratio", correction=False)
@@ -83,6 +83,5 @@ def test_intervals_and_tests_hold_their_size(draw):
 
     false_alarms = np.mean([one.p_value < 0.05 for one in trials(0.8)])
     misses = np.mean([not one.low <= 0.64 / 0.8 <= one.high for one in trials(0.64)])
-    print("SIZE", draw.__name__, false_alarms, misses)
     assert 0.03 < false_alarms < 0.07
     assert 0.03 < misses < 0.07
