@@ -7,6 +7,7 @@ from scorecard.errors import ScorecardError as ScorecardError
 from scorecard.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from scorecard.api.alternatives import alternatives as alternatives
     from scorecard.api.build import build as build
     from scorecard.api.build import fit as fit
     from scorecard.api.compare import compare as compare
@@ -26,6 +27,7 @@ _HOMES = {
     "Result": "scorecard.api.result",
     "Scorecard": "scorecard.card.scorecard",
     "Workbench": "scorecard.api.workbench",
+    "alternatives": "scorecard.api.alternatives",
     "build": "scorecard.api.build",
     "compare": "scorecard.api.compare",
     "export_card": "scorecard.api.export",

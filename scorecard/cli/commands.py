@@ -117,6 +117,20 @@ def suggest(
 
 
 @app.command()
+def alternatives(
+    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config, with fairness.groups.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the results.")],
+) -> None:
+    """Search for a card that approves groups more evenly, and record what was tried."""
+    with terminal.progress("Starting") as step:
+        from scorecard.api.alternatives import alternatives
+        from scorecard.cli.alternatives import summarise_alternatives
+
+        found = alternatives(config, output, progress=step)
+    summarise_alternatives(found, output)
+
+
+@app.command()
 def edit(
     config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config to edit.")],
     port: Annotated[int, typer.Option(min=0, max=65535, show_default=False, help="By default, any free one.")] = 0,

@@ -32,7 +32,8 @@ class Line:
     name: str
     x: Sequence[float]
     y: Sequence[float]
-    role: Literal["curve", "points", "guide"] = "curve"
+    role: Literal["curve", "points", "dots", "guide"] = "curve"
+    """Points are joined by a line, and dots are not."""
 
 
 @dataclass(frozen=True)

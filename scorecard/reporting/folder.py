@@ -35,10 +35,14 @@ def write_report(
     inputs: Sequence[Path],
     *,
     build: Build | None = None,
+    beside: Mapping[Path, bytes | None] | None = None,
     also: Mapping[Path, Content] | None = None,
     drawer: Executor | None = None,
 ) -> list[Path]:
-    """All or none. A table that is None has its file of an earlier run removed. Returns the paths worth printing."""
+    """All or none. A table that is None has its file of an earlier run removed. Returns the paths worth printing.
+
+    `beside` are further files of the folder, guarded as the tables are. `also` are at paths that the user named.
+    """
     drawing = None
     with suppress(BrokenExecutor):
         drawing = drawer.submit(_page, document) if drawer else None
@@ -49,6 +53,7 @@ def write_report(
     page, workbook = folder / f"{stem}.html", folder / f"{'scorecard' if build else stem}.xlsx"
     card = {folder / "scorecard.json": to_json(build.card).encode()} if build else {}
     files = {folder / "tables" / f"{name}.csv": None if t is None else to_csv(t) for name, t in tables.items()}
+    files |= beside or {}
     files[workbook] = to_workbook(document, build)
     # If the second process has died or failed, this one draws, and reports any error properly.
     files[page] = drawing.result() if drawing and not drawing.exception() else _page(document)

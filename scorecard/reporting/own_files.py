@@ -34,9 +34,7 @@ def replace_own_files(
 ) -> None:
     """Write a report's `files` over earlier ones, and refuse to touch any other. The caller vouches for `also`."""
     with locked(folder / "folder", called=folder):
-        for other in sorted({"report.html", "monitor.html", "compare.html"} - {page.name}):
-            if exists(folder / "tables") and _BUILD_TIME.search(_read(folder / other)):
-                raise OutputError(f"{folder} holds {other}, whose tables this would replace. Choose another folder.")
+        refuse_other_reports(folder, page.name)
         names = {path: path.relative_to(folder).as_posix() for path in files}
         there = {path: content for path in files if (content := _read(path))}
         lines = {path: _line(names[path], content) for path, content in there.items()}
@@ -55,6 +53,12 @@ def replace_own_files(
         write_files({folder / RECORD: _record(both), **files, **also})
         if both != new_lines:
             write_files({folder / RECORD: _record(new_lines)})
+
+
+def refuse_other_reports(folder: Path, page: str) -> None:
+    for other in sorted({"report.html", "monitor.html", "compare.html", "alternatives.html"} - {page}):
+        if exists(folder / "tables") and _BUILD_TIME.search(_read(folder / other)):
+            raise OutputError(f"{folder} holds {other}, whose tables this would replace. Choose another folder.")
 
 
 def refuse_users_files(paths: Sequence[Path]) -> None:

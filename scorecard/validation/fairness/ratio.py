@@ -9,7 +9,7 @@ from math import exp, inf, nan, sqrt
 
 from scipy.special import ndtr
 
-from scorecard.arrays import Flags
+from scorecard.arrays import Flags, Floats
 from scorecard.validation.discrimination import Z_95
 from scorecard.validation.fairness.counts import GroupCounts
 from scorecard.values.levels import level_key
@@ -26,21 +26,21 @@ class Ratio:
     """Two-sided, against equal rates."""
 
 
-def approval_rate(group: GroupCounts, approved: Flags) -> float:
+def approval_rate(group: GroupCounts, approved: Flags | Floats) -> float:
     weights = group.by_score.count
-    yes, no = float(weights[approved].sum()), float(weights[~approved].sum())
+    yes, no = float(weights @ approved), float(weights @ (1.0 - approved))
     return yes / (yes + no) if yes + no else nan
 
 
-def impact_ratio(group: GroupCounts, reference: GroupCounts, approved: Flags) -> Ratio:
-    """`approved` marks the scores at or above the cut-off."""
+def impact_ratio(group: GroupCounts, reference: GroupCounts, approved: Flags | Floats) -> Ratio:
+    """`approved` marks the scores at or above the cut-off, or gives the part of each that is approved."""
     own, other = approval_rate(group, approved), approval_rate(reference, approved)
     if not other > 0 or not own >= 0:
         return Ratio()
     (n, spread), (m, other_spread) = _precision(group, own, approved), _precision(reference, other, approved)
     correlation, both = 0.0, group.overlap.get(level_key(reference.name))
     if both is not None and spread * other_spread > 0:
-        product = both[approved].sum() * (1 - own) * (1 - other) + both[~approved].sum() * own * other
+        product = both @ (approved * (1 - own) * (1 - other) + (1.0 - approved) * own * other)
         correlation = min(float(product) / sqrt(spread * other_spread), 1.0)
 
     def z(ratio: float) -> float:
@@ -62,8 +62,8 @@ def impact_ratio(group: GroupCounts, reference: GroupCounts, approved: Flags) ->
     return Ratio(own / other, limit(Z_95) if own else 0.0, limit(-Z_95), float(2 * ndtr(-abs(z(1.0)))))
 
 
-def _precision(group: GroupCounts, rate: float, approved: Flags) -> tuple[float, float]:
+def _precision(group: GroupCounts, rate: float, approved: Flags | Floats) -> tuple[float, float]:
     """The number of plain rows that would give the rate as precisely, and Σw²(approved − rate)²."""
     total = float(group.by_score.count.sum())
-    spread = float(group.squares[approved].sum() * (1 - rate) ** 2 + group.squares[~approved].sum() * rate**2)
+    spread = float(group.squares @ (approved * (1 - rate) ** 2 + (1.0 - approved) * rate**2))
     return total**2 * rate * (1 - rate) / spread if spread else total**2 / float(group.squares.sum()), spread

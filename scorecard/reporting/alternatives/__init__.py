@@ -1,0 +1,1 @@
+"""The record of a search for a fairer card."""
