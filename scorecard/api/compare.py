@@ -1,10 +1,11 @@
 """`scorecard compare`: two scores and one set of rows in, a report on how they differ out."""
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,17 +14,22 @@ from scorecard.arrays import Floats
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
 from scorecard.config.data import FileOptions
+from scorecard.config.fairness import FairnessConfig
+from scorecard.config.loading import parse_config
 from scorecard.data.applicants import LEFT_OUT, Outcomes
+from scorecard.data.population.membership import attributes_in, read_memberships
 from scorecard.data.scoring.feed import place, refuse, symptoms
 from scorecard.data.scoring.new_rows import last_day, read_inputs, read_outcomes, read_scores, with_outcome
 from scorecard.data.scoring.opening import open_card, open_data, real_rows
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.table import Table
 from scorecard.reporting.compare import wording
+from scorecard.reporting.compare.groups import group_conclusions, group_tables
 from scorecard.reporting.compare.sections import compare_document
 from scorecard.reporting.compare.tables import compare_tables
 from scorecard.reporting.folder import write_report
 from scorecard.validation.comparison import Comparison, PairedTest, Side, compare_rows
+from scorecard.validation.fairness.sides import GroupChange, compare_groups
 from scorecard.values.levels import level_key
 from scorecard.values.wording import quoted_list
 
@@ -37,6 +43,7 @@ class CompareReport:
     run: Comparison
     approval_rate: float
     inputs: Sequence[Path] = ()
+    groups: list[GroupChange] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return f"<CompareReport of {self.run.a.name!r} and {self.run.b.name!r}: {wording.verdict(self.run)}>"
@@ -52,16 +59,16 @@ class CompareReport:
 
     @property
     def conclusions(self) -> list[str]:
-        return wording.conclusions(self.run, self.approval_rate)
+        return wording.conclusions(self.run, self.approval_rate) + group_conclusions(self.groups)
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        return compare_tables(self.run, self.approval_rate)
+        return compare_tables(self.run, self.approval_rate) | group_tables(self.groups)
 
     def save(self, folder: str | Path) -> list[Path]:
         tables = self.tables
         with_rows = {name: table if len(table) else None for name, table in tables.items()}
-        document = compare_document(self.run, self.approval_rate, tables)
+        document = compare_document(self.run, self.approval_rate, tables, self.groups)
         return write_report(Path(folder), "compare", document, with_rows, self.inputs)
 
 
@@ -77,11 +84,15 @@ def compare(
     weight: str | None = None,
     higher_is_better: Values = None,
     higher_is_worse: Values = None,
+    fairness: Mapping[str, Any] | FairnessConfig | None = None,
     outcomes_until: date | str | None = None,
     accept_drift: bool = False,
     options: FileOptions | None = None,
 ) -> CompareReport:
-    """Compare B with A on the same rows. Each is a card, the path of one, or the name of a score column."""
+    """Compare B with A on the same rows. Each is a card, the path of one, or the name of a score column.
+
+    `fairness` is that section of a config, in place of the groups that a card was built with.
+    """
     rate = DEFAULT_APPROVAL_RATE if approval_rate is None else approval_rate
     if not 0 < rate < 1:
         raise ConfigError(f"--approval-rate must be a share between 0 and 1, such as 0.75, not {rate:g}.")
@@ -97,7 +108,29 @@ def compare(
     rows = real_rows(cards[0], table) if cards else np.ones(len(table), bool)
     outcomes, found = read_outcomes(table, source, rows, until)
     scores = [_scores(side, table, source, outcomes, accept_drift) for side in sides]
-    return CompareReport(compare_rows(sides, scores, outcomes, source, found), rate, (*files_a, *files_b, *data_files))
+    run = compare_rows(sides, scores, outcomes, source, found)
+    groups = _groups(run, table, scores, outcomes, rate, fairness)
+    return CompareReport(run, rate, (*files_a, *files_b, *data_files), groups)
+
+
+def _groups(
+    run: Comparison, table: Table, scores: Sequence[Floats], outcomes: Outcomes, rate: float, fairness: object
+) -> list[GroupChange]:
+    """Those that were asked for, or else those of the first card that has any in the data."""
+    if fairness is None:
+        held = (side.card.fairness for side in (run.a, run.b) if side.card)
+        attributes = next(filter(None, (attributes_in(table, one.attributes) for one in held if one)), ())
+    else:
+        attributes = parse_config({"data": {"target": "-", "bad": "-"}, "fairness": fairness}).attributes
+    if not attributes:
+        return []
+    shared = (outcomes.sample != LEFT_OUT) & ~np.isnan(scores).any(axis=0)
+    outcomes = replace(outcomes, groups=read_memberships(table, attributes, shared)).take(np.flatnonzero(shared))
+    sides = [(run.a, run.everyone.a, scores[0][shared]), (run.b, run.everyone.b, scores[1][shared])]
+    try:
+        return compare_groups(sides, outcomes, attributes, rate, is_settled=fairness is None)
+    except ConfigError as error:
+        raise ConfigError(str(error).replace("development row", "row")) from None
 
 
 def _texts(values: Values) -> list[str]:

@@ -71,7 +71,7 @@ def monitor(
         run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig())
         return MonitorReport(run, card_files)
     table, data_files = open_data([card], data, options)
-    intake = take_in(card, table, card.source, real_rows(card, table), until)
+    intake = take_in(card, table, card.source, real_rows(card, table), until, with_groups=True)
     run = _run(card, partitioned(intake.applicants), intake.found, intake.tallies)
     return MonitorReport(run, (*card_files, *data_files))
 

@@ -18,6 +18,7 @@ from scorecard.version import __version__
 
 if TYPE_CHECKING:
     from scorecard.config.data import FileOptions, SparkConfig
+    from scorecard.config.fairness import FairnessConfig
 
 ALARM, BAD_INPUT = 1, 2
 
@@ -38,6 +39,15 @@ Good = Annotated[list[str] | None, typer.Option(help="An outcome that is good; r
 AcceptDrift = Annotated[bool, typer.Option("--accept-drift", help="Go on where the rows look like a broken feed.")]
 Engine = Annotated[Literal["memory", "spark"], typer.Option(help="Where the rows are held.")]
 Master = Annotated[str | None, typer.Option(help="The Spark master, such as yarn or local[4].")]
+
+
+def _fairness(groups: list[str]) -> "FairnessConfig":
+    """Each is a line of `fairness.groups`."""
+    from scorecard.config.fairness import FairnessConfig
+    from scorecard.config.loading import read_yaml
+
+    lines = ",\n ".join(groups)
+    return read_yaml(Path("--group"), FairnessConfig, f"groups: {{{lines}}}")
 
 
 def _spark(engine: str, master: str | None) -> "SparkConfig | None":
@@ -220,6 +230,12 @@ def compare(
     higher_is_worse: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="A score column that rises with risk, such as a PD.")
     ] = None,
+    group: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Groups to measure, in place of the card's: sex, or 'age: {cuts: [62]}'. Repeat it for more."
+        ),
+    ] = None,
     outcomes_until: Until = None,
     accept_drift: AcceptDrift = False,
     *,
@@ -240,6 +256,7 @@ def compare(
             weight=weight,
             higher_is_better=higher_is_better,
             higher_is_worse=higher_is_worse,
+            fairness=_fairness(group) if group else None,
             outcomes_until=outcomes_until,
             accept_drift=accept_drift,
             options=options,

@@ -89,7 +89,7 @@ def take_in_on_spark(
     def read(table: Table, place: Place) -> tuple[Intake | None, dict[str, int]]:
         inside, left_out = within(card, table, applicant_rows(card, table))
         table.options = options
-        return take_in(card, table, known, inside, until) if inside.any() else None, left_out
+        return take_in(card, table, known, inside, until, with_groups=True) if inside.any() else None, left_out
 
     both = read_as_one_file(source, new.batches, read)
     found, tallies, left_out = both.total(

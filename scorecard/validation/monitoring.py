@@ -16,6 +16,7 @@ from scorecard.data.scoring.feed import Symptom
 from scorecard.data.scoring.new_rows import NewData
 from scorecard.validation.discrimination import fall_p_value
 from scorecard.validation.drift import development_rows, drift
+from scorecard.validation.fairness.watch import Watched, group_findings, watch_groups
 from scorecard.validation.findings.finding import Evidence, Finding, Severity, ranked
 from scorecard.validation.findings.performance import drift_finding, failing_grades, pd_level
 from scorecard.validation.groups import Group, count_periods
@@ -28,7 +29,7 @@ AUC_WATCH_P, AUC_SHIFT_P = 0.01, 0.001
 FLAGGED_RISE = 0.05
 _SURELY_SOME_BADS = 10
 # Only these can fail a scheduled job: medium is the level "watch", and high is "shift".
-_ALARMS = ("broken_feed", "drift", "auc_fall", "pd_too_low", "no_bads")
+_ALARMS = ("broken_feed", "drift", "auc_fall", "pd_too_low", "no_bads", "air_fall")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Monitoring:
     """The rows with an outcome."""
     periods: Sequence[Group]
     symptoms: Sequence[Symptom] = ()
+    groups: Sequence[Watched] = ()
 
     @cached_property
     def psi(self) -> list[Stability]:
@@ -72,6 +74,7 @@ class Monitoring:
             *self._broken_feed(),
             *self._drift(),
             *self._auc_fall(),
+            *group_findings(self.card, self.groups),
             *self._flagged_rows(),
             *self._unread_outcomes(),
         ]
@@ -160,4 +163,6 @@ def monitor_rows(
 ) -> Monitoring:
     everybody = Group(NEW, gathered(count_groups(rows, card, everyone, with_bins=True), lambda _: NEW)[NEW])
     periods = count_periods(rows, card, with_bins=True) if data.dated else []
-    return Monitoring(card, data, everybody.whole, everybody.parts.get(WITH_OUTCOME), periods, symptoms)
+    return Monitoring(
+        card, data, everybody.whole, everybody.parts.get(WITH_OUTCOME), periods, symptoms, watch_groups(rows, card)
+    )

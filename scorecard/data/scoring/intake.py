@@ -12,6 +12,7 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
 from scorecard.data.applicants import LEFT_OUT, Applicants
 from scorecard.data.population.exclusions import excluded_rows
+from scorecard.data.population.membership import attributes_in, read_memberships
 from scorecard.data.scoring.feed import Tally, place
 from scorecard.data.scoring.new_rows import NewData, read_inputs, read_outcomes
 from scorecard.errors import DataError
@@ -26,12 +27,18 @@ class Intake:
     tallies: dict[str, Tally]
 
 
-def take_in(card: Scorecard, table: Table, source: Source, rows: Flags, until: date | None) -> Intake:
+def take_in(
+    card: Scorecard, table: Table, source: Source, rows: Flags, until: date | None, *, with_groups: bool = False
+) -> Intake:
     inside, left_out = within(card, table, rows)
     if rows.any() and not inside.any():
         raise nobody_inside(table.source, left_out)
     outcomes, found = read_outcomes(table, source, inside, until)
     rows = outcomes.sample != LEFT_OUT
+    if with_groups and card.fairness:
+        outcomes = replace(
+            outcomes, groups=read_memberships(table, attributes_in(table, card.fairness.attributes), rows)
+        )
     placed = place(card, table, read_inputs(table, card.readings, rows), rows)
     return Intake(Applicants(placed.columns, outcomes), replace(found, outside=left_out), placed.tallies)
 

@@ -8,6 +8,7 @@ import pandas as pd
 from scorecard.reporting.charts import Axis, BarChart, Bars, Line, LineChart
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.compare import wording
+from scorecard.reporting.compare.groups import group_conclusions, groups_section
 from scorecard.reporting.compare.points import changes_blocks, points_blocks
 from scorecard.reporting.compare.tables import FIFTHS
 from scorecard.reporting.document import (
@@ -38,17 +39,23 @@ from scorecard.reporting.formats import (
 )
 from scorecard.validation.comparison import Comparison, Pairs, Ranking
 from scorecard.validation.discrimination import cumulative_shares
+from scorecard.validation.fairness.sides import GroupChange
 from scorecard.values.wording import in_words
 
 Tables = Mapping[str, pd.DataFrame]
 _MOST_POINTS = 150
 
 
-def compare_document(run: Comparison, approval_rate: float, tables: Tables) -> Document:
+def compare_document(run: Comparison, approval_rate: float, tables: Tables, groups: list[GroupChange]) -> Document:
     sections = [
-        _summary(run, approval_rate, tables),
+        _summary(run, approval_rate, tables, groups),
         *([_power(run.known, tables)] if run.known else []),
         _swap_sets(run, tables),
+        *(
+            [groups_section(run, wording.rate_text(approval_rate), tables["fairness"], tables["fairness_changes"])]
+            if groups
+            else []
+        ),
         _scores(run, tables),
         *([_points(tables)] if run.a.card and run.b.card else []),
     ]
@@ -57,7 +64,7 @@ def compare_document(run: Comparison, approval_rate: float, tables: Tables) -> D
     return Document("Score comparison", title, ", ".join(hashes), sections)
 
 
-def _summary(run: Comparison, rate: float, tables: Tables) -> Section:
+def _summary(run: Comparison, rate: float, tables: Tables, groups: list[GroupChange]) -> Section:
     swapped = tables["swap_sets"].set_index("approval_rate")["swapped_share"][rate]
     if known := run.known:
         gap, interval = 2 * known.test.difference, interval_text(*(2 * end for end in known.test.interval))
@@ -73,7 +80,7 @@ def _summary(run: Comparison, rate: float, tables: Tables) -> Section:
             Figure("Rank correlation", run.everyone.rank_correlation, THREE_PLACES, "Spearman’s"),
         ]
     figures.append(Figure("Swapped in", swapped, PERCENT, f"at {wording.rate_text(rate)} approval"))
-    texts = [*wording.description(run), *wording.conclusions(run, rate)]
+    texts = [*wording.description(run), *wording.conclusions(run, rate), *group_conclusions(groups)]
     return Section("Summary", [Topic("", "Summary", [Figures(figures, headline=True), *map(Paragraph, texts)])])
 
 

@@ -8,6 +8,7 @@ from scorecard.reporting.charts import Axis, BarChart, Bars
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Charts, Document, Figure, Figures, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import P_VALUE, PD, SCORE, THREE_PLACES, TWO_PLACES, WHOLE, interval_text
+from scorecard.reporting.monitor.groups import groups_section
 from scorecard.reporting.sections.findings import findings_blocks
 from scorecard.validation.monitoring import AUC_WATCH_P, Monitoring
 from scorecard.values.wording import counted, in_words, sample_phrase
@@ -21,6 +22,7 @@ def monitor_document(run: Monitoring, tables: Tables) -> Document:
         _stability(run, tables),
         *([_periods(run, tables)] if run.periods else []),
         _performance(run, tables),
+        *([groups_section(run, tables["fairness"])] if run.groups else []),
         _bins(run, tables),
     ]
     return Document("Scorecard monitoring", run.card.name, run.card.hash, sections)

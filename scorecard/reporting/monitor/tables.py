@@ -5,6 +5,7 @@ import pandas as pd
 
 from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.reporting import frames
+from scorecard.reporting.monitor.groups import groups_table
 from scorecard.validation.drift import points_shifts
 from scorecard.validation.groups import large_enough
 from scorecard.validation.monitoring import Monitoring
@@ -25,6 +26,7 @@ def monitor_tables(run: Monitoring) -> dict[str, pd.DataFrame]:
         "calibration": frames.calibration_frame(known),
         "grades": frames.stacked(frames.grade_frame(card, sample) for sample in known),
         "concentration": frames.concentration_frame(card, [run.new]),
+        "fairness": groups_table(run),
         "findings": frames.findings_frame(run.findings),
     }
 
