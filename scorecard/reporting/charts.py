@@ -7,6 +7,9 @@ from typing import Literal, Self
 
 from scorecard.reporting.formats import Format, percent
 
+Role = Literal["curve", "points", "guide", "cloud"]
+"""A cloud is grey dots with no line."""
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -32,8 +35,7 @@ class Line:
     name: str
     x: Sequence[float]
     y: Sequence[float]
-    role: Literal["curve", "points", "dots", "guide"] = "curve"
-    """Points are joined by a line, and dots are not."""
+    role: Role = "curve"
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,8 @@ class Ideas:
             # Within the segment, since no characteristic decides who is in it.
             within = lean[rows] - weight * lean[rows].sum() / max(weight.sum(), 1e-300)
             for c in part.bare_card.characteristics:
-                by_bin[segment, c.name] = np.bincount(c.bins.codes(own.columns, c.name), within, len(c.rows))
+                codes = c.bins.codes(own.columns, c.name)
+                by_bin[segment, c.name] = np.bincount(codes, within, len(c.rows)).astype(float)
                 gaps[c.name] = gaps.get(c.name, 0) + float(by_bin[segment, c.name] @ c.points)
         untouched = sorted(gaps.keys() - {change.name for change in plan}, key=lambda name: (-gaps[name], name))
         for place, name in enumerate(untouched):

@@ -12,7 +12,7 @@ from scorecard.develop.fairer.standing import STEADY_ROWS
 from scorecard.develop.lineage import Lineage
 from scorecard.reporting.alternatives.tables import FAIRER, MIXED, UNPROVEN, file_of
 from scorecard.reporting.alternatives.wording import conclusion, group_phrase, harm
-from scorecard.reporting.charts import Axis, Line, LineChart
+from scorecard.reporting.charts import Axis, Line, LineChart, Role
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import (
     Block,
@@ -30,7 +30,7 @@ from scorecard.reporting.document import (
 from scorecard.reporting.formats import PD, THREE_PLACES, TWO_PLACES, WHOLE
 from scorecard.values.wording import in_words, listed, sample_phrase
 
-_LOWEST = "Lowest ratio"
+_LOWEST, _CHANGE = "Lowest ratio", TableColumn("change", "Change")
 
 
 def alternatives_document(found: Search, tables: Mapping[str, pd.DataFrame], lineage: Lineage) -> Document:
@@ -57,19 +57,19 @@ def _figure(key: str, heading: str, *, strong: bool = False) -> TableColumn:
 
 def _with_intervals(table: pd.DataFrame, *keys: str) -> pd.DataFrame:
     def text(low: float, high: float) -> str:
-        return "" if np.isnan(low) else f"{THREE_PLACES(low)}\u00a0to\u00a0{THREE_PLACES(high)}"
+        return "" if np.isnan(low) else f"{THREE_PLACES(low)} to {THREE_PLACES(high)}"
 
     return table.assign(**{f"{key}_95": list(map(text, table[f"{key}_low"], table[f"{key}_high"])) for key in keys})
 
 
 def _interval(key: str) -> TableColumn:
-    return TableColumn(f"{key}_95", "95% interval")
+    return _figure(f"{key}_95", "95% interval")
 
 
 def _summary(found: Search, table: pd.DataFrame) -> list[Block]:
     current, sample = table.iloc[0], sample_phrase(SAMPLES[found.sample])
     figures = [
-        Figure(f"{_LOWEST} now", current["air"], THREE_PLACES, group_phrase((current["attribute"], current["group"]))),
+        Figure(f"{_LOWEST} now", current["air"], THREE_PLACES, f"{current['attribute']}: {current['group']}"),
         Figure("Gini now", current["gini"], THREE_PLACES, f"on {sample}"),
         Figure("Alternatives tried", len(found.tried), WHOLE, f"{len(found.frontier)} on the frontier"),
         Figure("Shown to be fairer", int((table["verdict"] == FAIRER).sum()), WHOLE, "at the same approval rate"),
@@ -81,7 +81,7 @@ def _summary(found: Search, table: pd.DataFrame) -> list[Block]:
 def _frontier(found: Search, table: pd.DataFrame) -> list[Block]:
     own = _with_intervals(table[: 1 + len(found.frontier)], "air", "air_gain", "gini", "gini_cost")
     fairness = columns_of(
-        "number change", _figure("air", _LOWEST, strong=True), _interval("air"), _figure("air_gain", "Gain"),
+        "number", _CHANGE, _figure("air", _LOWEST, strong=True), _interval("air"), _figure("air_gain", "Gain"),
         _interval("air_gain"), "verdict",
     )  # fmt: skip
     cost = columns_of(
@@ -94,8 +94,9 @@ def _frontier(found: Search, table: pd.DataFrame) -> list[Block]:
     )
     note = (
         f"Gain is the rise in the ratio of {group_phrase(found.target)}, the lowest on development. “{FAIRER}”: that "
-        f"gain is beyond chance, allowing for the number of alternatives judged, and the lowest ratio rises. "
-        f"“{MIXED}”: the same, but another group’s ratio falls. “{UNPROVEN}”: no evidence of an improvement."
+        "gain is beyond chance, and the lowest ratio rises. The test allows for the number of alternatives judged, "
+        "so it is stricter than the interval. "
+        f"“{MIXED}”: the same, but another group’s ratio falls. “{UNPROVEN}”: these rows cannot tell it from no gain."
     )
     return [
         Paragraph(text if found.frontier else "No alternative is on the frontier beside the current card."),
@@ -111,17 +112,12 @@ def _charts(table: pd.DataFrame, own: pd.DataFrame, sample: str) -> list[LineCha
         x, y = (np.concatenate([getattr(line, side) for line in lines]) for side in "xy")
         across = Axis.covering(f"{_LOWEST}, at the same approval rate", np.nanmin(x), np.nanmax(x), TWO_PLACES, 0.01)
         # The lowest third is left to the legend.
-        up = Axis.covering(
-            "Gini",
-            max(np.nanmin(y) - np.ptp(y[~np.isnan(y)]) / 3, min(np.nanmin(y), 0)),
-            np.nanmax(y),
-            TWO_PLACES,
-            0.01,
-        )
+        low, high = np.nanmin(y), np.nanmax(y)
+        up = Axis.covering("Gini", max(low - (high - low) / 3, min(low, 0)), high, TWO_PLACES, 0.01)
         return LineChart(title, across, up, [line for line in lines if len(line.x)])
 
-    def dots(name: str, rows: pd.DataFrame, prefix: str, *, joined: bool = False) -> Line:
-        return Line(name, rows[f"{prefix}air"].tolist(), rows[f"{prefix}gini"].tolist(), "points" if joined else "dots")
+    def dots(name: str, rows: pd.DataFrame, prefix: str, role: Role) -> Line:
+        return Line(name, rows[f"{prefix}air"].tolist(), rows[f"{prefix}gini"].tolist(), role)
 
     # A cross for each card. NaN lifts the pen.
     x, y = (
@@ -131,15 +127,15 @@ def _charts(table: pd.DataFrame, own: pd.DataFrame, sample: str) -> list[LineCha
     return [
         chart(
             "Development, where they were chosen",
-            dots("Frontier", own, "development_", joined=True),
-            dots("Current card", own[:1], "development_"),
-            dots("Others tried", table[len(own) :].dropna(subset="development_air"), "development_"),
+            dots("Others tried", table[len(own) :].dropna(subset="development_air"), "development_", "cloud"),
+            dots("Frontier", own, "development_", "points"),
+            dots("Current card", own[:1], "development_", "points"),
         ),
         chart(
             f"{in_words(sample)}, where they are judged",
             Line("95% intervals", x, y, "guide"),
-            dots("Frontier", own, "", joined=True),
-            dots("Current card", own[:1], ""),
+            dots("Frontier", own, "", "points"),
+            dots("Current card", own[:1], "", "points"),
         ),
     ]
 
@@ -162,7 +158,8 @@ def _every_group(found: Search, groups: pd.DataFrame) -> list[Block]:
 def _all_tried(found: Search, table: pd.DataFrame) -> list[Block]:
     sample = in_words(SAMPLES[found.sample])
     columns = columns_of(
-        "number change", _figure("development_gini", "Development Gini"), _figure("development_air", "Development ratio"),
+        "number", _CHANGE,
+        _figure("development_gini", "Development Gini"), _figure("development_air", "Development ratio"),
         _figure("gini", f"{sample} Gini"), _figure("air", f"{sample} ratio"), "attribute group verdict card_hash",
         off_page="attribute card_hash", group="Lowest group",
     )  # fmt: skip

@@ -8,17 +8,18 @@ from scorecard.values.wording import counted, listed, sample_phrase
 
 
 def group_phrase(group: GroupName) -> str:
-    return f"{group[1]} ({group[0]})"
+    return f"“{group[0]}: {group[1]}”"
 
 
 def conclusion(found: Search) -> list[str]:
     current, tried = found.current.standings[found.sample], counted(len(found.tried), "alternative")
     assert current.lowest
+    attribute = current.lowest[0]
     start = (
         f"On {sample_phrase(SAMPLES[found.sample])} the current card approves "
         f"{found.yardstick.rates[found.sample]:.1%} of applicants. Its lowest adverse impact ratio is "
         f"{current.ratio.air:.3f}: the approval rate of "
-        f"{group_phrase(current.lowest)} over that of {found.yardstick.references[current.lowest[0]]}."
+        f"{group_phrase(current.lowest)} over that of {group_phrase((attribute, found.yardstick.references[attribute]))}."
     )
     if found.sample == DEVELOPMENT:
         start += " No held-back sample can be used, so the figures flatter the alternatives. Set samples.test."
@@ -28,7 +29,8 @@ def conclusion(found: Search) -> list[str]:
     if not found.frontier:
         return [start, f"{none} None raises the lowest ratio by {LEAST_GAIN} on development."]
     if not found.best:
-        return [start, f"{none} The frontier looks fairer on development, but its gains could be chance."]
+        doubt = "The frontier looks fairer on development, but its gains could be chance: more rows might tell."
+        return [start, f"Nothing better is shown to exist among {tried}. {doubt}"]
     best = f"The most gain for its cost comes from {file_of(found.best)}: {_account(found, found.best)}"
     verb = "raises" if len(shown) == 1 else "raise"
     return [start, f"Of {tried} tried, {len(shown)} on the frontier {verb} the lowest ratio beyond chance.", best]

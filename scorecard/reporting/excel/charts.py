@@ -99,9 +99,9 @@ def _lines(chart: LineChart, data: ChartData) -> Any:
         x = data.numbers(chart, chart.x.title, line.x, FOUR_PLACES)
         y = data.numbers(chart, line.name, line.y, FOUR_PLACES)
         series = XYSeries(tx=SeriesLabel(v=visible(line.name)), xVal=AxDataSource(numRef=x), yVal=NumDataSource(y))
-        marked = line.role in ("points", "dots")
-        _stroke(series, *((GREY, "sysDot") if line.role == "guide" else next(styles)), marked=marked)
-        if line.role == "dots":
+        grey, marked = line.role in ("guide", "cloud"), line.role in ("points", "cloud")
+        _stroke(series, *((GREY, "sysDot") if grey else next(styles)), marked=marked)
+        if line.role == "cloud":
             series.graphicalProperties = GraphicalProperties(ln=LineProperties(noFill=True))
         drawn.series.append(series)
     _name(drawn, chart.title, size=10)

@@ -37,9 +37,8 @@ def draw_lines(chart: LineChart, *, half: bool) -> Figure:
     styles = zip(cycle(LINE_COLOURS), cycle(("-", "--", "-.")))
     markers = cycle("os^")
     for line in chart.lines:
-        colour, dashes = (GREY, ":") if line.role == "guide" else next(styles)
-        marker = next(markers) if line.role in ("points", "dots") else ""
-        dashes = "" if line.role == "dots" else dashes
+        colour, dashes = {"guide": (GREY, ":"), "cloud": (GREY, "")}.get(line.role) or next(styles)
+        marker = next(markers) if line.role == "points" else "." * (line.role == "cloud")
         axes.plot(
             line.x, line.y, color=f"#{colour}", ls=dashes, lw=1.2, marker=marker, ms=3.5, label=line.name, clip_on=False
         )
