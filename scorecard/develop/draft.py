@@ -115,7 +115,7 @@ class Draft:
 
     @cached_property
     def drivers(self) -> list[Driver]:
-        return find_drivers(self.fit.rows, self.bare_card, self.fairness) if self.fairness else []
+        return find_drivers(self.applied_rows, self.bare_card, self.fairness) if self.fairness else []
 
     def findings(self, folds: CrossValidation | None = None, *, held_back: bool = True) -> list[Finding]:
         """Those of a build, but for the comparison of segments with a single card.

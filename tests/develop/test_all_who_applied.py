@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import scorecard
+from scorecard.reporting.sections import fairness
 from tests.books import book, settings
 
 
@@ -84,6 +85,16 @@ def test_groups_are_approved_among_all_who_applied_and_perform_on_known_outcomes
     assert found["female"].air == pytest.approx(rates["female"] / rates["male"])
     assert found["female"].bad_rate == pytest.approx(accepts.bad[accepts.sex == "female"].mean())
     assert found["female"].inferred_share == pytest.approx(everyone.bad[everyone.sex == "female"].isna().mean())
+
+
+def test_gaps_in_points_are_among_all_who_applied(files):
+    accepts, rejects = with_sex(files)
+    config = settings({"exclude": ["opened"]}, rejects={}, fairness={"groups": {"sex": {"reference": "male"}}})
+    result = scorecard.fit(accepts, config, rejects=rejects)
+    everyone = pd.concat([accepts, rejects], ignore_index=True)
+    totals = result.card.score(everyone, points=True).filter(like="points_").sum(axis=1).groupby(everyone.sex).mean()
+    assert result.table("fairness_drivers").points_gap.sum() == pytest.approx(totals["female"] - totals["male"])
+    assert "accepts and rejects together" in str(fairness.section(result))
 
 
 @pytest.mark.parametrize("lack", [lambda rows: rows.drop(columns="sex"), lambda rows: rows.assign(sex=None)])

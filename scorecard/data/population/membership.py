@@ -73,7 +73,7 @@ def _by_values(table: Table, attribute: Attribute, rows: Flags) -> Membership:
 
 def _by_bands(table: Table, attribute: Attribute, rows: Flags) -> Membership:
     way_out = f"fairness.groups.{attribute.name} has cuts, which need numbers. Correct it, or remove the cuts."
-    values = _numbers(table, *table.require(attribute.columns), rows, way_out, text_codes(attribute.special))
+    values = _numbers(table, table.require(attribute.columns)[0], rows, way_out, text_codes(attribute.special))
     groups = (*band_names(attribute.cuts), BLANK_GROUP)
     blank = np.isnan(values) | np.isin(values, number_codes(attribute.special))
     codes = np.where(blank, len(groups) - 1, np.searchsorted(attribute.cuts, values, side="right"))

@@ -49,5 +49,6 @@ class Refused:
         before: Scorecard = self.inference.before
         scores, development = before.add_up(before.codes_of(rejects.columns)), self.inference.samples_before
         bad = inferred_bad(scores, weights_of(rejects.outcomes), development["development"], self.settings, self.seed)
-        outcomes = replace(rejects.outcomes, sample=sample.astype(np.int8), weight=weight)
+        draw = np.random.default_rng([self.seed, 3]).random(len(weight))
+        outcomes = replace(rejects.outcomes, sample=sample.astype(np.int8), weight=weight, draw=draw)
         return as_goods_and_bads(replace(rejects, outcomes=outcomes), bad)

@@ -53,6 +53,8 @@ def _opening(build: Build, figures: pd.DataFrame) -> Iterator[Block]:
         f"{'That is the cut-off chosen for this card.' if chosen else why} The figures are evidence for a review, and "
         "the thresholds are settings. Neither shows that the card complies with any law, or that it does not."
     )
+    if not build.inference:
+        yield Note("They cover applicants with a known outcome. Any who were refused in the past are not in them.")
     for attribute in baseline.attributes:
         own = figures[figures["attribute"] == attribute.name] if len(figures) else figures
         yield Paragraph(_verdict(own, baseline.min_air), f"By {attribute.name}.")
@@ -119,12 +121,15 @@ def _groups(build: Build, attribute: Attribute, own: pd.DataFrame) -> Iterator[B
 
     readings = map(reading, own["air"], own["p_value"], own["group"].map(level_key) == own["reference"].map(level_key))
     frame = named_samples(own).assign(reading=list(readings))
-    yield Paragraph(_account(build, attribute))
+    yield Paragraph(_account(build, attribute) + _covered(build, own))
     approval = "sample group rows approval_rate air air_low air_high p_value smd reading"
     yield TableBlock(frame, columns_of(approval, strong="air", air="Ratio", smd="Score gap"), grouped=True)
     accuracy = "sample group mean_score auc auc_low auc_high bad_rate bad_rate_low bad_rate_high mean_pd goods_refused"
     yield Paragraph("Is the card as accurate for each group? A PD outside the 95% range of the bad rate is off.")
-    columns = columns_of(accuracy, off_page="auc_low auc_high", bad_rate_low=PERCENT, bad_rate_high=PERCENT)
+    accuracy += " inferred_share" * bool((own["inferred_share"] > 0).any())
+    columns = columns_of(
+        accuracy, off_page="auc_low auc_high", inferred_share=PERCENT, bad_rate_low=PERCENT, bad_rate_high=PERCENT
+    )
     yield TableBlock(frame, columns, grouped=True)
 
 
@@ -143,6 +148,18 @@ def _account(build: Build, attribute: Attribute) -> str:
     if attribute.column and level_key(attribute.column) in read:
         return f"{text} {attribute.column} is itself on the card, as an age may be, so it predicts its own groups."
     return text + f" The card does not read {listed(attribute.columns)}." * bool(attribute.columns)
+
+
+def _covered(build: Build, own: pd.DataFrame) -> str:
+    if not build.inference:
+        return ""
+    if not (own["inferred_share"] != 0).any():
+        return " The file of rejects lacks it, so these figures cover accepted applicants only."
+    return (
+        " Approvals and scores cover accepts and rejects together. AUC, bad rate and PD are of the accepts, whose "
+        "outcomes are known. Goods refused also counts the rejects, whose outcomes are inferred; the inferred share "
+        "is their part of the group."
+    )
 
 
 def _chart(build: Build, attribute: Attribute, curves: pd.DataFrame) -> Iterator[Block]:
@@ -183,7 +200,7 @@ def _causes(attribute: Attribute, figures: pd.DataFrame, drivers: pd.DataFrame) 
             kept |= (own["proxy_auc"] == own["proxy_auc"].max()) | ((~kept).sum() <= 2)
             rest = [{"characteristic": f"The other {(~kept).sum()}", "points_gap": gap[~kept].sum()}] * (not kept.all())
             short.append(stacked([own[kept], pd.DataFrame([*rest, joint])]).assign(title=title))
-            cause = own.loc[(gap * (gap.sum() or 1)).idxmax()]
+            cause = own.iloc[int((gap * (gap.sum() or 1)).argmax())]
             sentences.append(
                 f"'{group}' averages {ONE_PLACE(abs(gap.sum()))} points {'less' if gap.sum() < 0 else 'more'} than "
                 f"'{attribute.reference}', and {'loses' if gap.sum() < 0 else 'gains'} most on "

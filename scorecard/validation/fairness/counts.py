@@ -88,7 +88,7 @@ def _groups(outcomes: Outcomes, membership: Membership, places: Integers, size: 
     found: Groups = {}
     for place, (members, share) in membership.members().items():
         parts = (rows, share), (weight, share), (by_outcome, share**2), (distinct, share)
-        cells = np.array([np.bincount(cell[members], whole[members] * part, 2 * size) for whole, part in parts])
+        cells = np.array([np.bincount(cell[members], whole[members] * part, 2 * size) for whole, part in parts], float)
         own = np.asarray(np.bincount(places[members], together[members] * share**2, size), dtype=float)
         counts = GroupCounts(membership.groups[place], Counts(cells.reshape(4, 2, size)), own, {}, len(members))
         found = add(found, {keys[place]: counts})
@@ -99,7 +99,8 @@ def _groups(outcomes: Outcomes, membership: Membership, places: Integers, size: 
             for pair in np.flatnonzero(np.bincount(pairs)):
                 (one, other), among = divmod(int(pair), len(keys)), shared[pairs == pair]
                 overlap = found[keys[one]].overlap
-                overlap[keys[other]] = overlap.get(keys[other], 0) + np.bincount(places[among], both[among], size)
+                overlap[keys[other]] = overlap.get(keys[other], np.zeros(size))
+                overlap[keys[other]] += np.bincount(places[among], both[among], size)
     return found
 
 
