@@ -34,6 +34,8 @@ class ColumnProfile:
     """Cells that were not empty but were read as blank, such as {"NA": 29731}."""
     numbers_in_disguise: bool = False
     """Whether it was taken as text, though its many levels are all a number with padding or a unit."""
+    placeholders: tuple[str, ...] = ()
+    """Days such as 1900-01-01, which seem to stand for no date."""
     order: tuple[str, ...] = ()
     """Its levels, where the data stores it as an ordered category."""
     expression: Expression | None = None

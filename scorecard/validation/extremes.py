@@ -15,6 +15,7 @@ from scorecard.counts.engine import Engine
 from scorecard.counts.tallies import bounded_sample
 from scorecard.data.applicants import DEVELOPMENT, Applicants
 from scorecard.values.columns import NumberColumn
+from scorecard.values.dates import REAL_DAYS
 from scorecard.values.expressions import Call, Constant, Name, nodes
 from scorecard.values.levels import level_key
 
@@ -65,7 +66,7 @@ def _coarse_bins(source: Input, card: Scorecard, sample: Applicants) -> Bins:
     """Cuts of two digits, or levels that the card names anyway, so that it holds no applicant's value."""
     column, name = sample.columns[source.name], Name(source.name)
     if source.reading.type == "date":
-        return Bins("number")
+        return Bins("number", REAL_DAYS)
     if isinstance(column, NumberColumn):
         values, rows = source.amounts(column), sample.outcomes.rows
         known = np.isfinite(values)

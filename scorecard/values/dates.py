@@ -7,6 +7,8 @@ from functools import lru_cache
 EXCEL_DAYS = "excel"
 TIME_OF_DAY = r"(?:,? +|[Tt:_])[0-9]{1,2}:[0-9]{2}.*"
 EPOCH = date(1970, 1, 1)
+REAL_DAYS = (float((date(1902, 1, 1) - EPOCH).days), float((date(2099, 1, 1) - EPOCH).days))
+"""A day outside these, such as 1900-01-01 or 9999-12-31, is what a system writes where it has none."""
 _YEAR = "(?:19|20)[0-9]{2}"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 LOOKS_LIKE_A_DATE = (

@@ -197,6 +197,11 @@ def _symptoms(watched: _Watched, new: Tally) -> Iterator[Symptom]:
     yield from _instead_of_values(watched.source.name, watched.bins, watched.shares, new)
     if watched.source.reading.type == "number":
         yield from _of_numbers(watched.source, watched.bins, watched.shares, new)
+    elif watched.source.reading.type == "date" and watched.bins.cuts:
+        rows = int(new.by_row.sum())
+        for row, example in ((0, "1900-01-01"), (2, "9999-12-31")):
+            if _surged(new.by_row[row], rows, share := watched.shares[row]):
+                yield _symptom(watched.source.name, f"a placeholder such as {example}", new.by_row[row], rows, share)
 
 
 def _instead_of_values(name: str, bins: Bins, shares: Floats, new: Tally) -> Iterator[Symptom]:

@@ -1,9 +1,10 @@
 """The date of each row. One format is decided for the whole column, and then applied."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import numpy as np
 import pyarrow.compute as pc
@@ -16,8 +17,10 @@ from scorecard.values.cell import not_a_date
 from scorecard.values.columns import NumberColumn, Reading
 from scorecard.values.dates import (
     DATE_FORMATS,
+    REAL_DAYS,
     TIME_OF_DAY,
     YEAR_FIRST,
+    day_of,
     parse_day,
     read_day,
     self_evident_day,
@@ -30,6 +33,7 @@ Days = NDArray[np.datetime64]
 
 
 _NO_LOAN_ENDS = 2060
+_DAYS_ZERO = np.array(["1960-01-01", "1970-01-01"], "datetime64[D]").astype(int)
 _WAY_OUT = "Correct it, or say how dates are written in data.date_format, such as %d/%m/%Y."
 
 
@@ -109,7 +113,11 @@ def read_dates(
     """An input of a card, as `read_cell` reads each of its cells. A format given for this file is tried first."""
     forms = [*filter(None, [flag_first and table.options.date_format]), reading.date_format]
     cells, texts = day_texts(table, header, keep_time=any(form and shows_time(form) for form in forms))
-    texts = ["" if level_key(text) in missing_keys(reading.missing) else text for text in texts]
+    listed = replace(reading, missing=(*reading.missing, *table.options.missing))
+    for form in reversed(forms):
+        listed = with_blank_days(replace(listed, date_format=form))
+    blank = missing_keys(listed.missing)
+    texts = ["" if level_key(text) in blank else text for text in texts]
     read = (next(filter(None, (read_day(text, form, reading.first_year) for form in forms)), None) for text in texts)
     days = np.array(list(read), "datetime64[D]")
     refused = np.isnat(days) & np.array([bool(text) for text in texts], bool)
@@ -117,6 +125,32 @@ def read_dates(
         way_out = "If it means blank, list it under data.missing (--missing when scoring)."
         raise table.error(header, position, f"{not_a_date(reading.date_format)} {way_out}")
     return NumberColumn(cells.spread(np.where(np.isnat(days), np.nan, days.astype(np.int64)), np.nan))
+
+
+def with_blank_days(reading: Reading) -> Reading:
+    """A day under `data.missing` is blank in each spelling that the column may come in, or stored as a date."""
+    form, spellings = reading.date_format, list(reading.missing)
+
+    def day_in(text: str) -> date | None:
+        with suppress(ValueError, re.error):  # 31/12/9999 is no date to `read_day`.
+            return read_day(text, form, reading.first_year) or datetime.strptime(text, form or "%Y-%m-%d").date()
+        return None
+
+    for day in filter(None, map(day_in, reading.missing)):
+        own = day.strftime(form) if form else ""
+        spellings += [text for text in (day.isoformat(), own, re.sub(r"\b0(?=\d\b)", "", own)) if day_in(text) == day]
+    return replace(reading, missing=tuple(dict.fromkeys(spellings)))
+
+
+def placeholder_days(column: NumberColumn, rows: Rows) -> tuple[str, ...]:
+    """Days that no applicant has, and a spike on the day from which SAS or Unix counts. The commonest come first."""
+    values = column.values[slice(None) if rows is None else rows > 0]
+    days, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if not len(days):
+        return ()
+    spike = np.isin(days, _DAYS_ZERO) & (counts >= 10 * np.median(counts))
+    found = np.flatnonzero((days < REAL_DAYS[0]) | (days >= REAL_DAYS[1]) | spike)
+    return tuple(day_of(float(days[at])).isoformat() for at in found[np.argsort(-counts[found], kind="stable")][:5])
 
 
 def day_texts(table: Table, header: str, keep_time: bool = False) -> tuple[Cells, list[str]]:

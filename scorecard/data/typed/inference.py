@@ -11,7 +11,7 @@ from scorecard.arrays import Flags, Integers
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.data.description import ColumnProfile
 from scorecard.data.typed import unusable
-from scorecard.data.typed.dates import input_reading, read_dates
+from scorecard.data.typed.dates import input_reading, placeholder_days, read_dates, with_blank_days
 from scorecard.data.typed.decimals import settle_mark
 from scorecard.data.typed.reading import read_levels, read_numbers
 from scorecard.errors import ConfigError, DataError
@@ -102,7 +102,8 @@ class ColumnTyper:
         reading = Reading("date", self._missing, date_format=date_format)
         reading = reading if is_the_date else input_reading(self._table, header, reading, self._rows)
         column = read_dates(self._table, header, reading, self._rows, flag_first=False)
-        return self._candidate(header, column, reading, "dates", Counter())
+        typed = self._candidate(header, column, with_blank_days(reading), "dates", Counter())
+        return replace(typed, profile=replace(typed.profile, placeholders=placeholder_days(column, self._rows)))
 
     def _as_numbers(
         self, header: str, settings: CharacteristicConfig, codes: tuple[str, ...], guess: bool

@@ -87,6 +87,10 @@ def left_out(data: DataDescription, selection: Selection) -> Iterator[Finding]:
         if column.reason.startswith(LACKING):
             message, gap = f"{column.name} cannot be used. {column.reason}", Evidence("columns", 1)
             yield Finding("low", "rejects_lack_it", message, "Record it for all applicants.", gap, column.name)
+        if days := column.placeholders:
+            message = f"{column.name} holds {quoted_list(days)}, which may stand for no date, but counts as a real one."
+            action = f"If it means blank, list it under data.missing: [{', '.join(days)}]."
+            yield Finding("high", "placeholder_date", message, action, Evidence("days", len(days), 0), column.name)
         if column.missing_tokens:
             tokens = ", ".join(f"'{token}' ({cells:,})" for token, cells in column.missing_tokens.items())
             message, action = f"In {column.name} these were read as blank: {tokens}.", "Check that they mean missing."
