@@ -29,6 +29,12 @@ class FitError(ScorecardError):
     """The data was read, but no sound model follows from it."""
 
 
+class SeparationError(FitError):
+    """Some terms together tell a few goods from all bads, or the reverse, so the fit has no end."""
+
+    terms: tuple[str, ...] = ()
+
+
 class NoCardError(DataError, FitError):
     """There are too few bads, or no characteristic survives selection."""
 

@@ -137,7 +137,7 @@ class Bench:
         rows, problem = self._in_bins(selection, config)
         if not selection.fixed:
             selection = selection.pruned(problem.correlations, config.selection)
-            selection = selection.eliminated(problem.only(selection.remaining).trial(), config.elimination_rules)
+            selection = selection.eliminated(lambda names: problem.only(names).trial(), config.elimination_rules)
         return _fit(config, selection, rows, problem)
 
     def _with_rejects(self, before: Draft, rejects: Rejects, config: Config) -> Draft:

@@ -9,7 +9,7 @@ import numpy as np
 
 from scorecard.arrays import Floats
 from scorecard.counts.design import INTERCEPT, Design, WoeDesign
-from scorecard.errors import FitError
+from scorecard.errors import FitError, SeparationError
 from scorecard.model.objective import Evaluation, evaluate
 from scorecard.model.penalty import Penalty
 
@@ -122,8 +122,10 @@ def _no_optimum(terms: Sequence[str], information: Floats, size: Floats, separat
     size = np.where(size > 0, size, 1.0)
     slopes = [index for index, term in enumerate(terms) if index and term != INTERCEPT]
     flattest = np.abs(np.linalg.eigh(information / np.outer(size, size))[1][slopes, 0])
-    flat = (terms[index] for index, part in zip(slopes, flattest, strict=True) if part > 0.3 * flattest.max())
+    flat = [terms[index] for index, part in zip(slopes, flattest, strict=True) if part > 0.3 * flattest.max()]
     names = ", ".join(dict.fromkeys(flat))
     if not moved:
         return FitError(f"The fit has no single answer: {names} can be made from other terms. Leave one out.")
-    return FitError(f"The fit does not converge: {names} can separate {separates}")
+    error = SeparationError(f"The fit does not converge: {names} can separate {separates}")
+    error.terms = tuple(flat)
+    return error

@@ -11,7 +11,7 @@ from scorecard.binning.woe import BinTable
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.modelling import SelectionConfig
 from scorecard.data.description import ColumnProfile, DataDescription
-from scorecard.errors import ConfigError, NoCardError, nearest
+from scorecard.errors import ConfigError, NoCardError, SeparationError, nearest
 from scorecard.selection.collinearity import Correlations, too_correlated, too_inflated
 from scorecard.selection.decision import Decision, Status
 from scorecard.selection.elimination import Trial, eliminate
@@ -74,7 +74,18 @@ class Selection:
             rest = rest._dropping((name, "vif", reason) for name, reason in drops)
         return rest
 
-    def eliminated(self, trial: Trial, limits: SelectionConfig) -> Self:
+    def eliminated(self, trial_of: Callable[[Sequence[str]], Trial], limits: SelectionConfig) -> Self:
+        try:
+            trial = trial_of(self.remaining)
+        except SeparationError as error:
+            # A cross may differ from its side only in a few rows, which are all good.
+            involved = [name for name in self.remaining if name in error.terms]
+            free = [name for name in involved if name not in self.kept]
+            if len(involved) < 2 or not free or not any(isinstance(self.candidates[n], Cross) for n in involved):
+                raise
+            others = " and ".join(name for name in involved if name != free[-1])
+            reason = f"It repeats {others}, but for a few rows that all have one outcome."
+            return self._dropping([(free[-1], "vif", reason)]).eliminated(trial_of, limits)
         weak = {name for name, _, _ in eliminate(trial, (), limits)} & self.kept if self.kept else set()
         return replace(self._dropping(eliminate(trial, self.kept, limits)), only_by_request=frozenset(weak))
 
