@@ -26,7 +26,7 @@ from scorecard.validation.extremes import with_extremes
 from scorecard.validation.fairness.assessment import Assessment, assess
 from scorecard.validation.fairness.drivers import Driver, find_drivers
 from scorecard.validation.findings import find
-from scorecard.validation.findings.fairness import gaps, proxies
+from scorecard.validation.findings.fairness import gaps, of_accepts_alone, proxies
 from scorecard.validation.findings.finding import Finding, ranked
 from scorecard.validation.findings.hand_points import moved_calibration
 from scorecard.validation.findings.performance import weak_segments
@@ -144,6 +144,7 @@ class Draft:
         if self.fairness:
             figures = [one for one in self.fairness.figures if one.sample in samples]
             drivers = [one for one in self.drivers if one.sample in samples]
+            found += of_accepts_alone(figures) if self.refused else ()
             found += gaps(figures, drivers, self.config.fairness)
             found += proxies(card, self.fairness.baseline.attributes, drivers, self.config.fairness)
         own = [Group(name, {SAMPLES.index(n): s for n, s in part.samples.items()}) for name, part in self.parts.items()]

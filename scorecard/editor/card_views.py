@@ -10,6 +10,7 @@ from scorecard.card.segments import split_name
 from scorecard.develop.draft import Draft
 from scorecard.editor.bin_views import View, choices, figure, figures
 from scorecard.editor.fitted import Fitted, Scope
+from scorecard.editor.group_views import ratio_curves, ratios_view
 from scorecard.validation.cutoffs import Cutoffs
 from scorecard.validation.findings.finding import Finding
 from scorecard.validation.samples import Sample
@@ -62,6 +63,7 @@ def effect_view(scope: Scope, start: Fitted, previous: Mapping[str, float], held
             }
             for name in shown_samples(draft, held_back)
         },
+        "ratios": ratios_view(draft, start.draft, held_back),
         "wald": [
             {
                 "term": term,
@@ -99,14 +101,16 @@ def points_view(scope: Scope) -> list[View]:
 
 
 def cutoff_view(draft: Draft, held_back: bool) -> View:
-    stakes, development = draft.config.cutoff, draft.samples["development"]
-    tables = {name: Cutoffs.of(sample) for name, sample in shown_samples(draft, held_back).items()}
+    stakes, development = draft.config.cutoff, draft.applied["development"]
+    tables = {name: Cutoffs.of(draft.applied[name]) for name in shown_samples(draft, held_back)}
     scores, reached = development.scores, development.scores[development.by_score.count > 0]
     # Rounded outwards, so that the ends are nobody's score.
     ends = [reached[0] // 10 * 10, reached[-1] // 10 * 10 + 10, *([] if stakes.score is None else [stakes.score])]
     shown = (scores >= min(ends)) & (scores <= max(ends))
     return stakes.model_dump(include={"score", "gain", "loss"}) | {
         "most_profitable": tables["development"].most_profitable(stakes),
+        "reject_rate": draft.inference and draft.inference.reject_rate,
+        "groups": ratio_curves(draft, shown, held_back),
         "scores": scores[shown].tolist(),
         "curves": {
             name: {

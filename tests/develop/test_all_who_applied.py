@@ -3,8 +3,7 @@ import pandas as pd
 import pytest
 
 import scorecard
-from scorecard.reporting.sections import fairness
-from tests.books import book, settings
+from tests.books import book, settings, topics
 
 
 @pytest.fixture(scope="module")
@@ -73,32 +72,28 @@ def with_sex(files):
 
 def by_group(accepts, rejects):
     config = settings({"exclude": ["opened"]}, rejects={}, cutoff={"score": 540}, fairness={"groups": ["sex"]})
-    draft = scorecard.Workbench(config, accepts, rejects=rejects).fit()._draft
-    return draft.card, {one.group: one for one in draft.fairness.figures}
+    result = scorecard.fit(accepts, config, rejects=rejects)
+    return result, {
+        one.group: one for one in result.tables["fairness"].rename(columns={"count": "weight"}).itertuples()
+    }
 
 
 def test_groups_are_approved_among_all_who_applied_and_perform_on_known_outcomes(files):
     accepts, rejects = with_sex(files)
-    card, found = by_group(accepts, rejects)
+    result, found = by_group(accepts, rejects)
     everyone = pd.concat([accepts, rejects], ignore_index=True)
-    rates = (card.score(everyone).score >= 540).groupby(everyone.sex).mean()
+    scores = result.card.score(everyone).score
+    means = scores.groupby(everyone.sex).mean()
+    assert result.tables["fairness_drivers"].points_gap.sum() == pytest.approx(means["female"] - means["male"])
+    rates = (scores >= 540).groupby(everyone.sex).mean()
     assert found["female"].air == pytest.approx(rates["female"] / rates["male"])
     assert found["female"].bad_rate == pytest.approx(accepts.bad[accepts.sex == "female"].mean())
     assert found["female"].inferred_share == pytest.approx(everyone.bad[everyone.sex == "female"].isna().mean())
 
 
-def test_gaps_in_points_are_among_all_who_applied(files):
-    accepts, rejects = with_sex(files)
-    config = settings({"exclude": ["opened"]}, rejects={}, fairness={"groups": {"sex": {"reference": "male"}}})
-    result = scorecard.fit(accepts, config, rejects=rejects)
-    everyone = pd.concat([accepts, rejects], ignore_index=True)
-    totals = result.card.score(everyone, points=True).filter(like="points_").sum(axis=1).groupby(everyone.sex).mean()
-    assert result.table("fairness_drivers").points_gap.sum() == pytest.approx(totals["female"] - totals["male"])
-    assert "accepts and rejects together" in str(fairness.section(result))
-
-
 @pytest.mark.parametrize("lack", [lambda rows: rows.drop(columns="sex"), lambda rows: rows.assign(sex=None)])
 def test_an_attribute_that_the_rejects_lack_is_measured_on_the_accepts(files, lack):
     accepts, rejects = with_sex(files)
-    found = by_group(accepts, lack(rejects))[1]
-    assert {name: one.count for name, one in found.items()} == accepts.sex.value_counts().to_dict()
+    result, found = by_group(accepts, lack(rejects))
+    assert "groups_of_accepts" in topics(result)
+    assert {name: one.weight for name, one in found.items()} == accepts.sex.value_counts().to_dict()

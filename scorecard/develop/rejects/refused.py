@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import RejectsConfig
 from scorecard.counts.engine import Partitions
 from scorecard.counts.memory import MemoryPartitions
@@ -46,9 +45,12 @@ class Refused:
         return MemoryPartitions(parts)
 
     def _inferred(self, rejects: Applicants, sample: np.ndarray, weight: Floats) -> Applicants:
-        before: Scorecard = self.inference.before
-        scores, development = before.add_up(before.codes_of(rejects.columns)), self.inference.samples_before
-        bad = inferred_bad(scores, weights_of(rejects.outcomes), development["development"], self.settings, self.seed)
+        before = self.inference.before
+        scores, development = (
+            before.add_up(before.codes_of(rejects.columns)),
+            self.inference.samples_before["development"],
+        )
+        bad = inferred_bad(scores, weights_of(rejects.outcomes), development, self.settings, self.seed)
         draw = np.random.default_rng([self.seed, 3]).random(len(weight))
         outcomes = replace(rejects.outcomes, sample=sample.astype(np.int8), weight=weight, draw=draw)
         return as_goods_and_bads(replace(rejects, outcomes=outcomes), bad)

@@ -2,6 +2,7 @@
 
 import { bySample, field, figure, head, heading, SAMPLES, textBox } from "./controls.js";
 import { count, fixed, h, percent, svg, typed } from "./dom.js";
+import { ratiosTable } from "./groups.js";
 import { act, errorAt, redraw } from "./store.js";
 
 /** @import { Figure } from "./dom.js" */
@@ -145,11 +146,13 @@ function figures({ curves }, place) {
 }
 
 /** @param {State} state */
-export function cutoffScreen({ cutoff }) {
+export function cutoffScreen(state) {
+  const { cutoff } = state;
   const { scores, curves, most_profitable: best } = cutoff;
   if (trial?.from !== cutoff.score) trial = null;
   const opening =
     best ??
+    state.effect.ratios?.cutoff ??
     scores[
       Math.max(
         0,
@@ -201,6 +204,13 @@ export function cutoffScreen({ cutoff }) {
       h("button", { class: "primary", "aria-disabled": !unset, onclick: set }, "Set as the cut-off"),
     ),
     h("div", { class: "thirds" }, panels),
+    cutoff.reject_rate !== null &&
+      h(
+        "p",
+        { class: "hint" },
+        `These figures cover all who applied, of whom ${percent(1 - cutoff.reject_rate)} are accepted today. `,
+        "The bad rate and profit rest in part on the rejects’ inferred outcomes.",
+      ),
     figures(cutoff, place),
     h(
       "div",
@@ -221,5 +231,6 @@ export function cutoffScreen({ cutoff }) {
         `By these figures the most profitable cut-off is ${count(best)}.`,
         h("button", { class: "small", onclick: () => tryScore(cutoff, best) }, "Try it"),
       ),
+    ratiosTable(state, place),
   );
 }

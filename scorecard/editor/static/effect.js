@@ -2,6 +2,7 @@
 
 import { bySample, change, figure, head, linkTo, pValue, SAMPLES } from "./controls.js";
 import { fixed, h } from "./dom.js";
+import { ratiosBlock } from "./groups.js";
 import { go } from "./store.js";
 
 /** @import { Effect, Finding, State } from "./types" */
@@ -155,6 +156,7 @@ export const effectPanel = (state) =>
     "aside",
     { id: "effect", "aria-label": "The effect of your edits", tabindex: 0 },
     gini(state),
+    ratiosBlock(state.effect.ratios),
     changes(state.effect),
     wald(state),
     findings(state),

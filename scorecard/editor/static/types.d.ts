@@ -194,7 +194,21 @@ export interface Finding {
   new: boolean;
 }
 
+export interface Group {
+  attribute: string;
+  group: string;
+  reference: string;
+}
+
+/** Adverse impact ratios at the card's cut-off, or else the one that approves about 80%. */
+export interface Ratios {
+  cutoff: number;
+  min_air: number;
+  groups: (Group & { air: Partial<Record<SampleName, { now: number | null; start: number | null }>> })[];
+}
+
 export interface Effect {
+  ratios: Ratios | null;
   /** Of the whole card: now, before the last edit, and where the analyst began. */
   gini: BySample<{ now: number; previous: number | null; start: number | null }>;
   wald: {
@@ -313,6 +327,9 @@ export interface Cutoff {
   gain: number | null;
   loss: number | null;
   most_profitable: number | null;
+  /** Null without rejects. With them, the curves are of all who applied. */
+  reject_rate: number | null;
+  groups: (Group & { curves: Partial<Record<SampleName, { approval_rate: number[]; air: (number | null)[] }>> })[];
   /** Rising scores. Each curve has a figure for each, approving that score and above. Profit is per applicant. */
   scores: number[];
   curves: BySample<{ approval_rate: number[]; bad_rate: (number | null)[]; profit: (number | null)[] }>;

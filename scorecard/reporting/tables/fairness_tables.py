@@ -5,11 +5,11 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
-from scorecard.counts.table import Counts, ratio
+from scorecard.counts.table import ratio
 from scorecard.data.applicants import SAMPLES
 from scorecard.develop.record import Build
 from scorecard.reporting.frames import stacked
-from scorecard.validation.fairness.counts import everyone_in, scores_of
+from scorecard.validation.fairness.counts import approved_from, everyone_in, scores_of
 from scorecard.values.levels import level_key
 
 
@@ -30,18 +30,13 @@ def fairness_cutoffs(build: Build) -> pd.DataFrame:
         if row.is_reference or np.isnan(row.smd):
             continue
         groups = build.fairness.tally[row.attribute][SAMPLES.index(row.sample)]
-        own, theirs = (_approved(groups[level_key(name)].by_score) for name in (row.group, row.reference))
+        own, theirs = (approved_from(groups[level_key(name)].by_score) for name in (row.group, row.reference))
         figures = {"cutoff": scores_of(build.card), "approval_rate": own, "reference_approval_rate": theirs}
-        overall = _approved(everyone_in(groups))
+        overall = approved_from(everyone_in(groups))
         where = {"attribute": row.attribute, "group": row.group, "sample": row.sample}
         frame = pd.DataFrame({**where, **figures, "air": ratio(own, theirs), "overall_approval_rate": overall})
         frames.append(frame[(theirs > 0) & (np.append(overall[1:], 0) < 1)])
     return stacked(frames)
-
-
-def _approved(counts: Counts) -> np.ndarray:
-    from_the_top = np.cumsum(counts.count[::-1])[::-1]
-    return np.asarray(from_the_top / from_the_top[0])
 
 
 TABLES = (fairness, fairness_drivers, fairness_cutoffs)

@@ -104,6 +104,12 @@ def _groups(outcomes: Outcomes, membership: Membership, places: Integers, size: 
     return found
 
 
+def approved_from(counts: Counts) -> Floats:
+    """The approval rate with each score as the cut-off."""
+    from_the_top = np.cumsum(counts.count[::-1])[::-1]
+    return np.asarray(from_the_top / from_the_top[0])
+
+
 def everyone_in(groups: Groups) -> Counts:
     first, *others = (group.by_score for group in groups.values())
     return sum(others, first)

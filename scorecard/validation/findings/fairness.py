@@ -49,6 +49,18 @@ def gaps(figures: Sequence[GroupFigures], drivers: Sequence[Driver], limits: Fai
         yield Finding("medium", "score_gap", message, _SEARCH, evidence, name)
 
 
+def of_accepts_alone(figures: Sequence[GroupFigures]) -> Iterator[Finding]:
+    """For a build with rejects."""
+    with_rejects = {one.attribute for one in figures if one.inferred_share != 0}
+    for name in dict.fromkeys(one.attribute for one in figures if one.attribute not in with_rejects):
+        message = (
+            f"The rejects lack {name}, or it is mostly blank for them, so its figures describe accepted applicants "
+            "only. Among all who apply the gaps may be wider."
+        )
+        action = "Add its columns to the rejects' file, as probabilities if need be."
+        yield Finding("medium", "groups_of_accepts", message, action, Evidence("rejects counted", 0))
+
+
 def proxies(
     card: CardContent, attributes: Sequence[Attribute], drivers: Sequence[Driver], limits: FairnessConfig
 ) -> Iterator[Finding]:
