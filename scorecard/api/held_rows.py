@@ -104,8 +104,9 @@ class HeldRows:
         samples = config.samples.model_dump(exclude={"cross_validate"})
         let_in = set(filter(config.why_left_out, config.crossed))
         groups = [(replace(one, reference=None), *map(config.only_measures, one.columns)) for one in config.attributes]
+        derived = config.derive if any(map(config.derives, config.fairness.columns)) else {}
         data = config.data.model_dump(exclude={"special"})
-        return data, text_codes(config.data.special), samples, let_in, groups, on_spark
+        return data, text_codes(config.data.special), samples, let_in, groups, derived, on_spark
 
     def _uses_spark(self, config: Config) -> bool:
         return is_spark_frame(self._frame) or config.engine == "spark"

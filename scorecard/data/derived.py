@@ -11,6 +11,7 @@ from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.root import Config
 from scorecard.data.applicants import LEFT_OUT, Applicants
 from scorecard.data.description import ColumnProfile, DataDescription
+from scorecard.data.population.membership import with_derived_groups
 from scorecard.data.typed import unusable
 from scorecard.errors import ConfigError
 from scorecard.values.codes import number_codes, text_codes
@@ -126,9 +127,11 @@ def with_derived(data: DataDescription, config: Config) -> DataDescription:
             data.settings[used].age_rule for used in profile.uses if used in data.settings
         ):
             settings[name] = own.model_copy(update={"age_rule": True})
+        if level_key(name) in config.fairness.columns and (profile.reading and profile.reading.type) != "number":
+            raise ConfigError(f"derive.{name} is put into bands under fairness.groups, so it must give a number.")
         profiles.append(profile)
     read = [column for column in data.columns if column.expression is None]
-    return replace(data, columns=(*read, *profiles), settings=settings)
+    return replace(data, columns=(*read, *profiles), settings=settings, attributes=config.attributes)
 
 
 def with_derived_columns(
@@ -148,7 +151,9 @@ def with_derived_columns(
                 column = column.take(np.zeros(len(rows.outcomes), np.intp))
             rounded = profile.computed and isinstance(column, NumberColumn) and NumberColumn(as_by_hand(column.values))
             columns[name] = rounded or column
-    return replace(rows, columns=columns)
+    derived = {name: columns[name] for name in data.derived if name in columns}
+    groups = with_derived_groups(rows.outcomes.groups, data.attributes, derived)
+    return Applicants(columns, replace(rows.outcomes, groups=groups))
 
 
 def measured(data: DataDescription, sample: Applicants, total: Total) -> DataDescription:

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal
 
+from scorecard.card.groups import Attribute
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.data import Exclusion
 from scorecard.values.columns import Reading
@@ -110,6 +111,8 @@ class DataDescription:
     remarks: tuple[str, ...] = ()
     """What the terminal should say about how the file was read."""
     repeats: Repeats | None = None
+    attributes: tuple[Attribute, ...] = ()
+    """Those of `fairness`, for the groups that are bands of a derived age."""
 
     def column_with_role(self, role: Role) -> str | None:
         return next((column.name for column in self.columns if column.role == role), None)

@@ -1,6 +1,6 @@
 """Read which groups of people each row belongs to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -16,7 +16,7 @@ from scorecard.io.cells import first_row, narrow
 from scorecard.io.table import Table
 from scorecard.io.written import WrittenNumbers
 from scorecard.values.codes import number_codes, text_codes
-from scorecard.values.columns import Reading
+from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.levels import level_key
 from scorecard.values.wording import number_text
 
@@ -36,6 +36,19 @@ def read_memberships(table: Table, attributes: Sequence[Attribute], rows: Flags)
         else:
             read = _by_probabilities if one.probabilities else _by_bands if one.cuts else _by_values
             found[one.name] = read(table, one, rows)
+    return Memberships(found) if found else None
+
+
+def with_derived_groups(
+    read: Memberships | None, attributes: Sequence[Attribute], derived: Mapping[str, Column]
+) -> Memberships | None:
+    """Adds the bands of derived ages, and the pairs that waited for them."""
+    found, columns = dict(read.of) if read else {}, {level_key(name): column for name, column in derived.items()}
+    for one in attributes:
+        if isinstance(column := columns.get(level_key(one.column or "")), NumberColumn):
+            found[one.name] = _in_bands(one, column.values)
+        elif one.pair and one.name not in found and found.keys() >= set(one.pair):
+            found[one.name] = _paired(one, *(found[side] for side in one.pair))
     return Memberships(found) if found else None
 
 
@@ -74,6 +87,10 @@ def _by_values(table: Table, attribute: Attribute, rows: Flags) -> Membership:
 def _by_bands(table: Table, attribute: Attribute, rows: Flags) -> Membership:
     way_out = f"fairness.groups.{attribute.name} has cuts, which need numbers. Correct it, or remove the cuts."
     values = _numbers(table, table.require(attribute.columns)[0], rows, way_out, text_codes(attribute.special))
+    return _in_bands(attribute, values)
+
+
+def _in_bands(attribute: Attribute, values: Floats) -> Membership:
     groups = (*band_names(attribute.cuts), BLANK_GROUP)
     blank = np.isnan(values) | np.isin(values, number_codes(attribute.special))
     codes = np.where(blank, len(groups) - 1, np.searchsorted(attribute.cuts, values, side="right"))

@@ -80,7 +80,11 @@ def _ages_among_groups(table: Table, config: Config, headers: Mapping[Role, str]
     for attribute, name in ((one, name) for one in config.attributes for name in one.columns):
         setting = f"fairness.groups.{attribute.name}"
         if config.derives(name):
-            raise ConfigError(f"{setting} names a derived column, but groups are read from the data. Name one there.")
+            if config.only_measures(name) or not attribute.cuts:
+                raise ConfigError(
+                    f"{setting} is derived, so it must be an age with cuts. Or name a column of the data."
+                )
+            continue
         header = header_named(table, name, setting)
         if header == headers["target"]:
             raise ConfigError(f"{setting} names '{header}', which is the outcome. Name a column such as sex or age.")

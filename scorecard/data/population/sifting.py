@@ -15,7 +15,7 @@ from scorecard.config.root import Config
 from scorecard.data.applicants import Outcomes
 from scorecard.data.population.exclusions import excluded_rows
 from scorecard.data.population.hashing import Keys, id_keys, position_keys
-from scorecard.data.population.membership import read_memberships
+from scorecard.data.population.membership import attributes_in, read_memberships
 from scorecard.data.population.non_applicants import non_applicants
 from scorecard.data.population.outcome import OutcomeRule, apply_outcome, read_labels
 from scorecard.data.population.roles import Roles, header_named
@@ -139,7 +139,8 @@ class Sifter:
         segment = read_segment(table, self._config.data.segment, self.included)
         draw = spare_draw(keys, samples.seed)
         outcomes = Outcomes(self.outcome.bad, sample, draw, self.weight, self.frequency, self.days, segment)
-        outcomes = replace(outcomes, groups=read_memberships(table, self._config.attributes, self.included))
+        groups = read_memberships(table, attributes_in(table, self._config.attributes), self.included)
+        outcomes = replace(outcomes, groups=groups)
         if self.frequency is None or not samples.test or self._headers.keys() & {"id", "sample"}:
             return outcomes, None
         repeated, outcomes = split_counts(outcomes, keys, samples)

@@ -156,6 +156,7 @@ def test_the_default_reference_is_the_most_approved_large_group_that_is_known():
         ({"selection": {"fixed": ["sex", "home"]}}, "never to score"),
         ({"fairness": {"groups": {"sex": {"reference": "man"}}}}, "groups are 'female', 'male'."),
         ({"fairness": {"groups": ["sx"]}}, "fairness.groups.sx names 'sx'"),
+        ({"derive": {"x": "ratio * 2"}, "fairness": {"groups": {"x": {"cuts": 1}}}}, "must be an age with cuts"),
         ({"fairness": {"groups": ["bad"]}}, "is the outcome"),
         ({"fairness": {"groups": ["age"]}}, "into bands with cuts"),
         ({"fairness": {"groups": {"sex": {"cuts": [1]}}}}, "has cuts, which need numbers"),
@@ -220,3 +221,12 @@ def test_partitions_that_hold_different_groups_add_up_to_the_whole(monkeypatch):
     parted = fit(frame, fairness=fairness)
     for name in ("fairness", "fairness_drivers"):
         pd.testing.assert_frame_equal(parted.table(name), whole.table(name))
+
+
+def test_an_age_may_be_derived_from_a_date_of_birth():
+    frame = people()
+    frame = frame.assign(born=(2023 - frame.age).astype(str) + "-03-15", applied="2024-01-20")
+    fairness = {"groups": {"sex": {}, "age": {"cuts": [62]}}, "pairs": [["sex", "age"]]}
+    given = fit(frame, fairness=fairness)
+    derived = fit(frame.drop(columns="age"), derive={"age": "years_between(born, applied)"}, fairness=fairness)
+    pd.testing.assert_frame_equal(derived.table("fairness"), given.table("fairness"))
