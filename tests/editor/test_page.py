@@ -241,6 +241,17 @@ def test_a_config_changed_on_disk_is_kept_until_the_analyst_chooses_and_a_lost_s
     assert "has stopped" in page.inner_text("#link")
 
 
+def test_a_tab_that_is_behind_is_told_so_and_catches_up(editor):
+    editor.open(name="ratio")
+    deaf = "(to, how) => /pulse/.test(to) ? new Promise(() => {}) : real(to, how)"
+    editor.page.evaluate(f"() => {{ const real = fetch; window.fetch = {deaf} }}")
+    action = {"type": "set_cuts", "name": "ratio", "cuts": [0.5]}
+    editor.call("act", {"revision": editor.call("pulse")["revision"], "action": action})
+    editor.type_in("#cut-0", "0.01")
+    assert "Another tab" in editor.page.inner_text(".error")
+    assert cuts(editor) == [0.5]
+
+
 def test_labels_are_written_for_the_whole_card_and_stay_text(editor):
     editor.open(tab="card")
     editor.click("Labels and reasons")

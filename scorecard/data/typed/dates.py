@@ -115,7 +115,7 @@ def read_dates(
     cells, texts = day_texts(table, header, keep_time=any(form and shows_time(form) for form in forms))
     listed = replace(reading, missing=(*reading.missing, *table.options.missing))
     for form in reversed(forms):
-        listed = with_blank_days(replace(listed, date_format=form))
+        listed = with_blank_days(replace(listed, date_format=form or None))
     blank = missing_keys(listed.missing)
     texts = ["" if level_key(text) in blank else text for text in texts]
     read = (next(filter(None, (read_day(text, form, reading.first_year) for form in forms)), None) for text in texts)

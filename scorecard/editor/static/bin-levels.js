@@ -30,6 +30,11 @@ const inHand = (shown, at) =>
 function focusLevel(level) {
   hand.level = level;
   redraw();
+  focusChip(level);
+}
+
+/** @param {string} level */
+function focusChip(level) {
   /** @type {HTMLElement | null} */ (
     document.querySelector(`#bin-levels .level[data-key="${CSS.escape(level)}"]`)
   )?.focus();
@@ -39,9 +44,12 @@ function focusLevel(level) {
 async function editLevels(action) {
   const followed = document.activeElement?.matches("#bin-levels :is(.level, select)") && hand.level;
   if (!(await edit(action, WHERE))) return;
-  if (action.type === "move_levels") hand.levels.clear();
-  if (followed) focusLevel(followed);
-  else redraw();
+  // The edit has drawn the page, which takes long with hundreds of levels.
+  if (action.type === "move_levels" && hand.levels.size) {
+    hand.levels.clear();
+    redraw();
+  }
+  if (followed) focusChip(followed);
 }
 
 /** @param {Characteristic} shown @param {string[]} levels @param {number | null} row */

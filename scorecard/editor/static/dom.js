@@ -72,7 +72,8 @@ function update(live, wanted) {
   for (const name of live.getAttributeNames()) {
     if (!wanted.hasAttribute(name) && name !== "open") live.removeAttribute(name);
   }
-  for (const { name, value } of wanted.attributes) {
+  for (const name of wanted.getAttributeNames()) {
+    const value = wanted.getAttribute(name) ?? "";
     if (live.getAttribute(name) === value || name === "open") continue;
     if (name === "style") /** @type {HTMLElement} */ (live).style.cssText = value;
     else live.setAttribute(name, value);
