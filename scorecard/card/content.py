@@ -18,6 +18,7 @@ from scorecard.card.population import PopulationRule
 from scorecard.card.scale import Grade, MasterGrade, Scale
 from scorecard.card.segments import SEGMENT, Segment, check_segments, segment_of
 from scorecard.card.source import Source
+from scorecard.card.units import MOST_STEPS, Units
 from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.expressions import Name
 from scorecard.values.levels import level_key
@@ -48,6 +49,8 @@ class CardContent:
     segments: tuple[Segment, ...] = ()
     """In the order that their rules are tried. Each has its own intercept."""
     fairness: FairnessBaseline | None = None
+    units: Units = field(default_factory=Units)
+    """How points are printed. Every point, score and scale in the card is held as it says."""
 
     def __post_init__(self) -> None:
         if not self.characteristics:
@@ -58,6 +61,8 @@ class CardContent:
         check_segments(self.segments, {c.segment for c in self.characteristics})
         if self.score_min >= self.score_max:
             raise ValueError("the lowest score is not below the highest")
+        if self.score_max - self.score_min > MOST_STEPS:
+            raise ValueError(f"its scores span more than {MOST_STEPS:,} steps of their last decimal")
         types = {one.name: one.reading.type for one in self.inputs}
         if stray := types.keys() ^ ({name for c in self.characteristics for name in c.inputs} | self.rule_inputs):
             raise ValueError(f"its inputs and its characteristics disagree about {min(stray)}")

@@ -69,6 +69,7 @@ def _from_format_1(card: Json) -> Json:
     )  # fmt: skip
     return _filled(card, "recalibrated parent_hash fairness") | {
         "segments": [],
+        "units": {"decimals": 0, "rises_with_risk": False},
         "exclusions": [_filled(rule, codes=[]) for rule in card.get("exclusions", [])],
         "formulas": [],
         "inputs": [one for one, _ in parts],

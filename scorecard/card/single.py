@@ -15,7 +15,7 @@ from scorecard.values.levels import level_key
 class ScoredApplicant(TypedDict):
     """The columns of a batch result, and the reasons once more as a list."""
 
-    score: int
+    score: float
     pd: float | None
     flags: str
     reason_1: str
@@ -99,7 +99,7 @@ class SingleScorer:
         first, second, third, fourth = reasons + [""] * (MOST_REASONS - len(reasons))
         place = score - self._card.score_min
         scored: ScoredApplicant = {
-            "score": score,
+            "score": self._card.units.printed(score),
             "pd": self._pds[place],
             "flags": ";".join(sorted(set(flags), key=self._flag_places.__getitem__)) if flags else "",
             "reason_1": first,

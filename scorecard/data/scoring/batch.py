@@ -59,7 +59,7 @@ def score_table(
         flagged[name] |= marked
     scores = card.add_up(codes)
     id_name = card.source.id if card.source.id and table.find(card.source.id) else None
-    columns = {"score": scores, "pd": card.pd(scores), "flags": _flags(flagged, len(table))}
+    columns = {"score": card.units.printed(scores), "pd": card.pd(scores), "flags": _flags(flagged, len(table))}
     reasons = ReasonOrder.of(card)
     leading = list(enumerate(reasons.leading(codes), start=1))
     columns |= {f"reason_{place}": _texts([*reasons.texts, ""], wordings) for place, wordings in leading}
@@ -70,7 +70,8 @@ def score_table(
     if card.segments:
         columns["segment"] = _texts([segment.name for segment in card.segments], codes[SEGMENT])
     if points:
-        columns |= {f"points_{n}": sum(c.earned(codes[c.name]) for c in own) for n, own in card.by_plain_name.items()}
+        for name, own in card.by_plain_name.items():
+            columns[f"points_{name}"] = card.units.printed(np.asarray(sum(c.earned(codes[c.name]) for c in own)))
     label, ids = (id_name, table.ids(id_name).array) if id_name else ("row", np.cumsum(rows) + (first_row - 1))
     scored = pd.DataFrame({f"{label} (id)" if label in columns else label: ids, **columns}, copy=False)
     return Scored(scored if rows.all() else scored[rows], placed.tallies)

@@ -1,0 +1,79 @@
+"""How a card prints its points.
+
+Inside, points and scores are *held* as whole numbers of the last printed decimal, and higher is always safer. So sums
+are exact, and no method needs to know how the card is printed. Whatever a user reads or types is *printed*.
+"""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, TypeVar, cast
+
+from scorecard.card.scale import Scale
+
+MOST_DECIMALS = 4
+MOST_STEPS = 2_000_000
+"""From a card's lowest score to its highest, in its last decimal. Rows are counted at every step."""
+Amount = TypeVar("Amount")
+"""A number, an array or a column."""
+
+
+@dataclass(frozen=True)
+class Units:
+    decimals: int = 0
+    rises_with_risk: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.decimals <= MOST_DECIMALS:
+            raise ValueError(f"points may have up to {MOST_DECIMALS} decimals, not {self.decimals}")
+
+    @property
+    def per_point(self) -> int:
+        """The held number that is printed as 1."""
+        return int(10**self.decimals) * (-1 if self.rises_with_risk else 1)
+
+    @property
+    def plain(self) -> bool:
+        return self.per_point == 1
+
+    def printed(self, held: Amount) -> Amount:
+        """One division gives the double nearest to the decimal. Adding 0 turns −0.0 into 0.0."""
+        value: Any = held
+        return cast(Amount, (value / self.per_point if self.decimals else value * self.per_point) + 0)
+
+    def size(self, held: Amount) -> Amount:
+        """Of a spread or a shortfall, which has no direction."""
+        return Units(self.decimals).printed(held)
+
+    def held(self, printed: float | Decimal) -> int:
+        exact = Decimal(str(printed)) * self.per_point
+        if not exact.is_finite() or exact != exact.to_integral_value():
+            raise ValueError(f"{printed} is not {self.step_words}")
+        return int(exact)
+
+    def text(self, held: float) -> str:
+        return f"{self.printed(held):z.{self.decimals}f}"
+
+    def ends(self, low: int, high: int) -> tuple[float, float]:
+        """A held range as it is printed, the lower figure first."""
+        first, last = sorted((self.printed(low), self.printed(high)))
+        return first, last
+
+    def anchored(self, base_score: float, base_odds: float, pdo: float) -> Scale:
+        """The held scale, from printed figures."""
+        return Scale.anchored(base_score * self.per_point, base_odds, pdo * abs(self.per_point))
+
+    @property
+    def step_words(self) -> str:
+        return f"a multiple of {self.size(1):.{self.decimals}f}" if self.decimals else "a whole number"
+
+    @property
+    def or_safer(self) -> str:
+        return "or less" if self.rises_with_risk else "or more"
+
+    @property
+    def safer(self) -> str:
+        return "lower" if self.rises_with_risk else "higher"
+
+    @property
+    def riskier(self) -> str:
+        return "higher" if self.rises_with_risk else "lower"
