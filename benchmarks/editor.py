@@ -34,12 +34,16 @@ ACTIONS = {
 }
 
 
-def measure(rows, columns, folder):
+def measure(rows, columns, folder, groups):
     frame = applicants(rows, columns).copy()
     frame["day"] = np.datetime64("2020-01-01") + np.random.default_rng(0).integers(0, 1095, rows)
+    if groups:
+        random = np.random.default_rng(1)
+        frame["sex"], frame["race"] = random.choice(["female", "male"], rows), random.choice(list("ABCDE"), rows)
     frame.to_parquet(folder / "book.parquet")
     path, data = folder / "config.yaml", CONFIG["data"] | {"path": "book.parquet", "date": "day"}
-    path.write_text(yaml.safe_dump({"data": data, "selection": {"fixed": [f"x{n}" for n in range(15)]}}))
+    config = {"data": data, "selection": {"fixed": [f"x{n}" for n in range(15)]}}
+    path.write_text(yaml.safe_dump(config | {"fairness": {"groups": ["sex", "race"] * groups}}))
     with serving(path) as server:
         thread = Thread(target=server.run)
         thread.start()
@@ -75,5 +79,7 @@ def timed(client, title):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("size", nargs="?", default="100000x50", help="rows x columns")
+    parser.add_argument("--groups", action="store_true", help="measure fairness by two attributes too")
+    asked = parser.parse_args()
     with TemporaryDirectory() as folder:
-        sys.exit(measure(*map(int, parser.parse_args().size.split("x")), Path(folder)) > TARGET)
+        sys.exit(measure(*map(int, asked.size.split("x")), Path(folder), asked.groups) > TARGET)

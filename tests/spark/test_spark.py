@@ -154,8 +154,9 @@ def test_doubt_about_a_decimal_mark_crosses_batches(spark, small_splits, saved_c
 
 
 def test_monitoring_gives_the_tables_of_the_memory_engine(spark, small_splits, tmp_path):
-    card = scorecard.fit(loan_book(6000), {"data": LOANS}).card
-    loan_book(5000, 1).to_csv(tmp_path / "new.csv", index=False)
+    config = {"data": LOANS, "fairness": {"groups": ["sex"]}}
+    card = scorecard.fit(loan_book(6000).assign(sex=["female", "male"] * 3000), config).card
+    loan_book(5000, 1).assign(sex=["female", "male", "male", None] * 1250).to_csv(tmp_path / "new.csv", index=False)
     on_spark = scorecard.monitor(card, tmp_path / "new.csv", outcomes_until="2024-06-30", spark=SparkConfig())
     in_memory = scorecard.monitor(card, tmp_path / "new.csv", outcomes_until="2024-06-30")
     for name, table in in_memory.tables.items():

@@ -20,7 +20,7 @@ const byAttribute = (groups, width, row) =>
   h(
     "tbody",
     null,
-    groups.map((one, i) => [
+    groups.flatMap((one, i) => [
       one.attribute !== groups[i - 1]?.attribute &&
         h("tr", null, h("td", { class: "muted", colspan: width }, `By ${one.attribute}, against ${one.reference}`)),
       row(one),

@@ -123,6 +123,7 @@ def _columns(build: Build, *, counts: bool) -> list[TableColumn]:
         "precision recall f1",
         *([TableColumn("profit", "Profit per applicant", _money(build))] if build.config.cutoff.gain else []),
         strong="cutoff",
+        off_page="precision f1" * bool(build.inference),
         bad_rate="Bad rate of approved",
     )
 

@@ -1,7 +1,6 @@
 """Who is approved, and why: written for a reader who is no statistician."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pandas as pd
 
@@ -10,7 +9,7 @@ from scorecard.card.segments import SEGMENT
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, Line, LineChart
 from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import ONE_PLACE, PERCENT, SCORE, THREE_PLACES, TWO_PLACES
 from scorecard.reporting.frames import stacked
 from scorecard.reporting.sections.common import labelled, named_samples
@@ -56,15 +55,6 @@ def _opening(build: Build, figures: pd.DataFrame) -> Iterator[Block]:
     )
     if not build.inference:
         yield Note("They cover applicants with a known outcome. Any who were refused in the past are not in them.")
-    if build.inference:
-        text = (
-            "Rejects are counted with the accepts, so the approval rates are those of everyone who applied. Their "
-            "outcomes are inferred, and only the share of goods refused rests on them: AUC, bad rate and PD are of "
-            "the accepts."
-        )
-        lacking = [one.message for one in build.findings if one.topic == "groups_of_accepts"]
-        covered = len(figures) and figures["inferred_share"].ne(0).any()
-        yield Paragraph(" ".join([text] * bool(covered) + lacking), "Rejects.")
     for attribute in baseline.attributes:
         own = figures[figures["attribute"] == attribute.name] if len(figures) else figures
         yield Paragraph(_verdict(own, baseline.min_air), f"By {attribute.name}.")
@@ -140,9 +130,6 @@ def _groups(build: Build, attribute: Attribute, own: pd.DataFrame) -> Iterator[B
     columns = columns_of(
         accuracy, off_page="auc_low auc_high", inferred_share=PERCENT, bad_rate_low=PERCENT, bad_rate_high=PERCENT
     )
-    if own["inferred_share"].ne(0).any():
-        columns[-1] = replace(columns[-1], heading="Goods refused, partly inferred")
-        columns += columns_of(TableColumn("inferred_share", "Outcome inferred", PERCENT))
     yield TableBlock(frame, columns, grouped=True)
 
 

@@ -14,12 +14,12 @@ def topic(build: Build, rules: dict[str, str]) -> Topic:
     sets = frame[(frame["rule"] == "as_today") & (frame["sample"] == sample)].set_index("set")
     text = f"A cut-off of {SCORE(sets['cutoff'].iloc[0])} comes nearest to today’s approval rate in development. "
     text += f"In {sample_phrase(sample)} it "
-    text += ", and ".join(
-        f"{verb} {PERCENT(row['share'])} of applicants who are {today} today"
+    text += ". It ".join(
+        f"{verb} {PERCENT(row['share'])} of all applicants, who are {today} today"
         + (f" ({row['outcomes']} bad rate {PERCENT(row['bad_rate'])})" if row["count"] else "")
         for verb, today, row in (
-            ("refuses", "accepted", sets.loc["swapped_out"]),
-            ("approves", "refused", sets.loc["swapped_in"]),
+            ("swaps out", "accepted", sets.loc["swapped_out"]),
+            ("swaps in", "refused", sets.loc["swapped_in"]),
         )
     )
     shown = named_samples(frame).assign(

@@ -56,7 +56,9 @@ def watch_groups(rows: Partitions[Binned], card: Scorecard) -> list[Watched]:
 def _judged(one: Watched, min_air: float, tests: int) -> Watched:
     """Chance in both samples comes from the sides of their intervals that face each other (Zou and Donner, 2008)."""
     now, then = one.now, one.then
-    before, low = (then.air, then.air_low) if then and then.air and then.air_low is not None else (min_air, min_air)
+    before, low = (
+        (then.air, then.air_low) if then and then.air is not None and then.air_low is not None else (min_air, min_air)
+    )
     p_value = float(ndtr(Z_95 * ratio(now.air - before, hypot(before - low, now.air_high - now.air))))
     below = now.air < min_air
     verdict: Verdict = "stable"
