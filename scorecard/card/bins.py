@@ -1,10 +1,11 @@
 """The rows of a characteristic's table, and the rules that put a value in one of them."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from math import inf, nextafter
 from typing import Literal
 
 import numpy as np
@@ -14,10 +15,12 @@ from scorecard.card.rules import Lookup, Rule
 from scorecard.values.codes import tag_of, tagged, tags_of
 from scorecard.values.columns import Column, ColumnType, NumberColumn
 from scorecard.values.levels import level_key
-from scorecard.values.tolerance import lowest_as
+from scorecard.values.tolerance import above, lowest_as
 from scorecard.values.wording import number_text
 
 Kind = Literal["range", "category", "special", "missing", "other", "cell"]
+Closed = Literal["left", "right", "both", "neither"]
+_CLOSED: tuple[Closed, ...] = ("neither", "right", "left", "both")
 _COMPARISONS_AT_ONCE = 1 << 20
 # Cuts this far apart are those of an amount, not of a count, an age, a year or a bureau score.
 _AMOUNT_SPAN = 1000
@@ -32,12 +35,12 @@ class Slot:
     kind: Kind
     label: str
     lower: float | None = None
-    """Included."""
     upper: float | None = None
-    """Excluded."""
     values: tuple[str, ...] | tuple[float, ...] = ()
     sides: tuple[tuple[str, tuple["Slot", ...]], ...] = ()
     """For a cell of a cross: each side's name, and what the cell takes of it."""
+    closed: Closed = "left"
+    """Which of `lower` and `upper` a range includes."""
 
     @property
     def is_unseen(self) -> bool:
@@ -69,13 +72,18 @@ class Bins:
     """Whether development held whole numbers only. It changes the labels, and no rule."""
     computed: bool = False
     """Whether the values come of arithmetic, so that one which falls short of a cut by rounding alone is on it."""
+    joins_lower: tuple[bool, ...] = ()
+    """For each cut, whether a value on it joins the lower bin. Empty where none does. A range of one value lies between
+    two equal cuts, of which the second does."""
 
     def __post_init__(self) -> None:
         if self.groups if self.type == "number" else self.cuts or self.special:
             raise ValueError("cuts and special codes go with numbers, groups with levels")
         if not np.isfinite(self.cuts + self.special).all():
             raise ValueError("cuts and special codes must be finite")
-        if any(lower >= upper for lower, upper in pairwise(self.cuts)):
+        if len(self.joins_lower) not in (0, len(self.cuts)):
+            raise ValueError("some cuts do not say which bin takes a value on them")
+        if any(lower >= upper for lower, upper in pairwise(self.edges)):
             raise ValueError(f"the cuts {list(self.cuts)} do not rise, so bins overlap")
         if len({*self.special, *map(level_key, self.text_codes)}) < len(self.special) + len(self.text_codes):
             raise ValueError("a special code is listed twice")
@@ -85,6 +93,18 @@ class Bins:
                     raise ValueError(f"the level '{level}' is in two groups")
                 if not level_key(level):
                     raise ValueError("a group holds an empty level, but blanks have the (missing) row")
+
+    @cached_property
+    def edges(self) -> tuple[tuple[float, bool], ...]:
+        """Each cut, and whether a value on it joins the lower bin."""
+        return tuple(zip(self.cuts, self.joins_lower or [False] * len(self.cuts), strict=True))
+
+    @cached_property
+    def limits(self) -> tuple[float, ...]:
+        """The least value that passes each cut."""
+        if self.computed:
+            return tuple(above(cut) if lower else lowest_as(cut) for cut, lower in self.edges)
+        return tuple(nextafter(cut, inf) if lower else cut for cut, lower in self.edges)
 
     @property
     def ordinary(self) -> int:
@@ -127,17 +147,17 @@ class Bins:
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
-        """A value on a cut joins the upper bin."""
-        limits = tuple(map(lowest_as, self.cuts)) if self.computed else self.cuts
-        starts = (None, *limits)
+        starts = (None, *self.limits)
+        ends = (None, *(cut if lower and not self.computed else None for cut, lower in self.edges))
+        last = len(self.cuts) if self.type == "number" else self.other_row
         blank = Rule("blank", self.missing_row)
         listed = [Rule("in", row, keys=tuple(self.keys_of(row))) for row, group in self.levels_by_row.items() if group]
         return (
             # A text code has no number, so it is looked for before the blanks are.
             *((*listed, blank) if self.type == "number" else (blank, *listed)),
             *(Rule("equals", row, code) for row, code in enumerate(self.special, start=self.ordinary)),
-            *(Rule("below", row, cut, start=starts[row]) for row, cut in enumerate(limits)),
-            Rule("otherwise", len(self.cuts) if self.type == "number" else self.other_row, start=starts[-1]),
+            *(Rule("below", n, limit, (), starts[n], ends[n + 1], ends[n]) for n, limit in enumerate(self.limits)),
+            Rule("otherwise", last, start=starts[-1], after=ends[-1]),
         )
 
     @cached_property
@@ -196,11 +216,19 @@ class Bins:
             return lookup.keys.get(level_key(value), lookup.rows[-1])
         return lookup.codes[value] if value in lookup.codes else bisect_right(lookup.limits, value)
 
-    @property
+    @cached_property
     def reads_whole(self) -> bool:
         """Whether a range is labelled by the first and last whole number in it. An amount keeps its round ends."""
         amount = bool(self.cuts) and self.cuts[-1] - self.cuts[0] >= _AMOUNT_SPAN
-        return self.whole and not amount and all(cut % 1 == 0 and abs(cut) < 1e15 for cut in self.cuts)
+        plain = all(cut % 1 == 0 and abs(cut) < 1e15 and not lower for cut, lower in self.edges)
+        return self.whole and not amount and plain
+
+    def span(self, first: int, last: int) -> Slot:
+        """A run of ranges as one."""
+        lower, without_lower = self.edges[first - 1] if first else (None, False)
+        upper, with_upper = self.edges[last] if last < len(self.cuts) else (None, False)
+        closed = _CLOSED[2 * (not without_lower) + with_upper]
+        return Slot("range", range_label(lower, upper, self.reads_whole, closed), lower, upper, closed=closed)
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
@@ -209,20 +237,22 @@ class Bins:
             groups = [Slot("category", "; ".join(group), values=group) for group in self.groups]
             apart = [Slot("special", code, values=(code,)) for code in self.text_codes]
             return (*groups, *apart, Slot("other", "(other)"), missing)
-        edges: Iterable[float | None] = (None, *self.cuts, None)
-        ranges = [Slot("range", range_label(*ends, self.reads_whole), *ends) for ends in pairwise(edges)]
+        ranges = [self.span(row, row) for row in range(self.ordinary)]
         special = [Slot("special", f"(special {number_text(code)})", values=(code,)) for code in self.special]
         special += [Slot("special", f"(special {code})", values=(code,)) for code in self.text_codes]
         return (*ranges, *special, missing)
 
 
-def range_label(lower: float | None, upper: float | None, whole: bool) -> str:
+def range_label(lower: float | None, upper: float | None, whole: bool, closed: Closed = "left") -> str:
+    with_lower, with_upper = closed in ("left", "both"), closed in ("right", "both")
     if lower is None:
-        return "any number" if upper is None else f"under {number_text(upper)}"
+        return "any number" if upper is None else f"{'at most' if with_upper else 'under'} {number_text(upper)}"
     # A spreadsheet would take a label that starts with a minus sign for a formula.
-    start = f"from {number_text(lower)}" if lower < 0 else number_text(lower)
+    start = ("over " if not with_lower else "from " if lower < 0 else "") + number_text(lower)
     if upper is None:
-        return f"{start} and over"
-    if whole and upper == lower + 1:
+        return f"{start} and over" if with_lower else start
+    if whole:
+        upper, with_upper = upper - 1, True
+    if upper == lower:
         return start.replace("from", "exactly")
-    return f"{start} to {number_text(upper - 1)}" if whole else f"{start} to under {number_text(upper)}"
+    return f"{start} to {'' if with_upper else 'under '}{number_text(upper)}"

@@ -24,6 +24,8 @@ class Row:
     observed: Observed | None = None
     wording: str | None = None
     """As a reason for refusal, where its characteristic's would not be true of it."""
+    covered: bool = True
+    """False for values that the table gives no points. It is not printed, and whoever takes it gets no score."""
 
     @property
     def woe(self) -> float:
@@ -57,6 +59,8 @@ class Characteristic:
             raise ValueError(f"{self.name} has {len(self.bins)} bins but points for {len(self.rows)}")
         if len({row.observed is None for row in self.rows}) > 1:
             raise ValueError(f"{self.name} has counts for only some of its bins")
+        if not any(row.covered for row in self.rows):
+            raise ValueError(f"{self.name} gives no points at all")
 
     @cached_property
     def sides(self) -> tuple[Side, ...]:
@@ -94,7 +98,14 @@ class Characteristic:
 
     @cached_property
     def points(self) -> Integers:
-        return np.array([row.points for row in self.rows])
+        """A row that is not covered stands at the lowest, so that it widens no range. No scorer gives that out."""
+        lowest = min(row.points for row in self.rows if row.covered)
+        return np.array([row.points if row.covered else lowest for row in self.rows])
+
+    @cached_property
+    def gaps(self) -> tuple[int, ...]:
+        """The rows that are not covered."""
+        return tuple(n for n, row in enumerate(self.rows) if not row.covered)
 
     @cached_property
     def by_hand(self) -> dict[int, int]:
@@ -141,6 +152,6 @@ class Characteristic:
 
     @cached_property
     def flagged(self) -> tuple[bool, ...]:
-        """Rows that scoring points out: those without evidence, and levels that the card does not print."""
-        thin = (row.observed is not None and not row.observed.evidence for row in self.rows)
+        """Rows that scoring points out: those without evidence or points, and levels that the card does not print."""
+        thin = (not row.covered or (row.observed is not None and not row.observed.evidence) for row in self.rows)
         return tuple(is_thin or slot.is_unseen for is_thin, slot in zip(thin, self.bins.slots, strict=True))

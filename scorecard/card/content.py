@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scorecard.arrays import Floats, Integers
+from scorecard.arrays import Flags, Floats, Integers
 from scorecard.card.bins import Bins
 from scorecard.card.characteristic import Characteristic
 from scorecard.card.evidence import Baseline, needed
@@ -49,6 +49,8 @@ class CardContent:
     segments: tuple[Segment, ...] = ()
     """In the order that their rules are tried. Each has its own intercept."""
     fairness: FairnessBaseline | None = None
+    base_points: int | None = None
+    """A printed row that every applicant earns. On a segmented card each segment has its own instead."""
     units: Units = field(default_factory=Units)
     """How points are printed. Every point, score and scale in the card is held as it says."""
 
@@ -59,6 +61,8 @@ class CardContent:
             if len({level_key(one.name) for one in listed}) < len(listed):
                 raise ValueError(f"{what} is listed twice")
         check_segments(self.segments, {c.segment for c in self.characteristics})
+        if self.segments and self.base_points is not None:
+            raise ValueError("its base points belong to no segment")
         if self.score_min >= self.score_max:
             raise ValueError("the lowest score is not below the highest")
         if self.score_max - self.score_min > MOST_STEPS:
@@ -149,16 +153,42 @@ class CardContent:
             for c in self.characteristics
         }
 
+    @property
+    def has_base_points(self) -> bool:
+        return any(one.base_points is not None for one in self.segments) or self.base_points is not None
+
+    @property
+    def bases(self) -> list[int]:
+        """The base points of each of `by_segment`, and 0 where there is no such row."""
+        return [one.base_points or 0 for one in self.segments] or [self.base_points or 0]
+
+    def base_of(self, codes: Mapping[str, Integers]) -> Integers:
+        """Each applicant's base points, or the one number that all share."""
+        return np.asarray(np.take(self.bases, codes[SEGMENT] if self.segments else 0))
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether some applicant may get no score."""
+        return any(c.gaps for c in self.characteristics)
+
+    def uncovered(self, codes: Mapping[str, Integers]) -> Flags:
+        """The applicants who get no score. What `add_up` gives for them means nothing."""
+        found = np.zeros(len(codes[self.characteristics[0].name]), bool)
+        for c in (c for c in self.characteristics if c.gaps):
+            found |= np.isin(codes[c.name], c.gaps)
+        return found
+
     def add_up(self, codes: Mapping[str, Integers]) -> Integers:
         """The scores: the printed points of those rows, summed and capped."""
-        total = sum(c.earned(codes[c.name]) for c in self.characteristics)
+        total = self.base_of(codes) + sum(c.earned(codes[c.name]) for c in self.characteristics)
         return np.asarray(np.clip(total, self.score_min, self.score_max))
 
     @property
     def total_range(self) -> tuple[int, int]:
         """The lowest and the highest total that the table allows, before the cap."""
-        lowest = min(sum(int(c.points.min()) for c in own) for own in self.by_segment)
-        return lowest, max(sum(int(c.points.max()) for c in own) for own in self.by_segment)
+        tables = list(zip(self.bases, self.by_segment, strict=True))
+        lowest = min(base + sum(int(c.points.min()) for c in own) for base, own in tables)
+        return lowest, max(base + sum(int(c.points.max()) for c in own) for base, own in tables)
 
     @property
     def pd_scale(self) -> Scale | None:

@@ -67,7 +67,7 @@ def _from_format_1(card: Json) -> Json:
         card.get("baseline", {}), rows=0.0, band_starts=[], band_counts=[], auc=0.5, auc_variance=0.0,
         auc_sample="development", development_auc=0.5, limits={},
     )  # fmt: skip
-    return _filled(card, "recalibrated parent_hash fairness") | {
+    return _filled(card, "recalibrated parent_hash fairness base_points") | {
         "segments": [],
         "units": {"decimals": 0, "rises_with_risk": False},
         "exclusions": [_filled(rule, codes=[]) for rule in card.get("exclusions", [])],
@@ -86,14 +86,16 @@ def _input_and_characteristic(old: Json) -> tuple[Json, Json]:
         _filled(old, "label wording code par segment extremes"),
         _filled(old["bins"], cuts=[], special=[], groups=[]),
     )
-    bins |= {"text_codes": [], "ordered": False, "whole": False, "computed": False}
+    bins |= {"text_codes": [], "ordered": False, "whole": False, "computed": False, "joins_lower": []}
     reading = _filled(new.pop("reading"), missing=[], decimal=".", formatted=False, percent=False, codes=[])
     reading |= {"date_format": None, "first_year": 1969}
     source = {"name": old["name"], "reading": reading, "extremes": new.pop("extremes"), "special": bins["special"]}
     source |= {"census": None}
     nulls = "joined_to log_odds baseline baseline_bads fitted_points"
     seen = [_filled(row, nulls, evidence=True, neutral=False) for row in old["rows"]]
-    rows = [{"points": observed.pop("points"), "wording": None, "observed": observed} for observed in seen]
+    rows = [
+        {"points": observed.pop("points"), "wording": None, "covered": True, "observed": observed} for observed in seen
+    ]
     return source, new | {"expression": {"name": old["name"], "kind": "name"}, "bins": bins, "rows": rows}
 
 

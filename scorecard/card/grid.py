@@ -11,7 +11,7 @@ from itertools import groupby
 import numpy as np
 
 from scorecard.arrays import Integers
-from scorecard.card.bins import Bins, Slot, range_label
+from scorecard.card.bins import Bins, Slot
 from scorecard.values.columns import Column, ColumnType
 from scorecard.values.expressions import Expression
 
@@ -33,9 +33,8 @@ class Side:
         ordinary = [row for row in rows if row < bins.ordinary]
         if bins.type == "number":
             for _, run in groupby(enumerate(ordinary), key=lambda pair: pair[1] - pair[0]):
-                own = [bins.slots[row] for _, row in run]
-                ends = own[0].lower, own[-1].upper
-                slots.append(Slot("range", range_label(*ends, bins.reads_whole), *ends))
+                own = [row for _, row in run]
+                slots.append(bins.span(own[0], own[-1]))
         elif levels := tuple(level for row in ordinary for level in bins.groups[row]):
             slots.append(Slot("category", "; ".join(levels), values=levels))
         return (*slots, *(bins.slots[row] for row in rows if row >= bins.ordinary))

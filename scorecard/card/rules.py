@@ -17,6 +17,20 @@ class Rule(NamedTuple):
     """The set that the value's `level_key` is in."""
     start: float | None = None
     """The least number that earlier rules leave to this one, so that a range can be shown with both its ends."""
+    at_most: float | None = None
+    after: float | None = None
+    """The cuts as printed, where `number` and `start` are only the next floats above them. A target that may not read
+    seventeen digits exactly tests `<= at_most` and `> after` instead."""
+
+    @property
+    def upper_test(self) -> tuple[str, float]:
+        return ("<", self.number) if self.at_most is None else ("<=", self.at_most)
+
+    @property
+    def lower_test(self) -> tuple[str, float] | None:
+        if self.start is None:
+            return None
+        return (">=", self.start) if self.after is None else (">", self.after)
 
 
 class Lookup:

@@ -31,6 +31,7 @@ class Segment:
     """Its weight in the population that the card was validated on."""
     rows: float = 0.0
     """The effective number of its development rows."""
+    base_points: int | None = None
 
 
 def name_in(segment: str | None, name: str) -> str:

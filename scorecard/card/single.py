@@ -15,7 +15,8 @@ from scorecard.values.levels import level_key
 class ScoredApplicant(TypedDict):
     """The columns of a batch result, and the reasons once more as a list."""
 
-    score: float
+    score: float | None
+    """None where the table does not cover the applicant, and `flags` then names the column."""
     pd: float | None
     flags: str
     reason_1: str
@@ -59,11 +60,13 @@ class SingleScorer:
                     reason_of[c.name],
                     c.row_for_one(),
                     list(zip(c.points.tolist(), c.flagged, order.wordings[c.name].tolist(), strict=True)),
+                    c.gaps,
                 )
                 for c in own
             ]
             for own in card.by_segment
         ]
+        self._bases = card.bases
         self._flag_places = {name: place for place, name in enumerate(card.flag_names)}
 
     def __call__(self, applicant: Mapping[str, Any]) -> ScoredApplicant:
@@ -74,7 +77,7 @@ class SingleScorer:
             applicant = self._under_the_cards_names(applicant)
         values: dict[str, Any] = {}
         order, step = self._order, self._order.step
-        total, flags, wordings, segment = 0, [], [len(order.texts)] * step, 0
+        covered, flags, wordings, segment = True, [], [len(order.texts)] * step, 0
         for name, reading, low, high, special in self._inputs:
             values[name] = value = read_cell(applicant[name], reading, name)
             if low is not None and (value < low or value > high) and value not in special:  # type: ignore[operator]
@@ -82,19 +85,20 @@ class SingleScorer:
         if self._rules:
             segment = next((n for n, holds in enumerate(self._rules) if holds(values) == 1), len(self._rules))
             flags = [name for name in flags if name in self._watched[segment]]
-        ranks = self._starts[segment].copy()
-        for name, reason, row_of, rows in self._tables[segment]:
-            points, flagged, wording = rows[row_of(values)]
+        total, ranks = self._bases[segment], self._starts[segment].copy()
+        for name, reason, row_of, rows, gaps in self._tables[segment]:
+            points, flagged, wording = rows[row := row_of(values)]
             total += points
             ranks[reason] += step * points
             if wording < wordings[reason]:
                 wordings[reason] = wording
             if flagged:
                 flags.append(name)
+                covered = covered and row not in gaps
         if self._card.exclusions and (stranger := self._outside_the_population(given)):
             flags.append(stranger)
         score = min(max(total, self._card.score_min), self._card.score_max)
-        leading = [wordings[ranks.index(rank)] for rank in sorted(ranks)[:MOST_REASONS] if rank < 0]
+        leading = [wordings[ranks.index(rank)] for rank in sorted(ranks)[:MOST_REASONS] if rank < 0 and covered]
         reasons = [order.texts[wording] for wording in leading]
         first, second, third, fourth = reasons + [""] * (MOST_REASONS - len(reasons))
         place = score - self._card.score_min
@@ -109,6 +113,8 @@ class SingleScorer:
             "grade": self._grades[place],
             "reasons": reasons,
         }
+        if not covered:
+            scored["score"], scored["pd"], scored["grade"] = None, None, ""
         if self._rules:
             scored["segment"] = self._card.segments[segment].name
         if order.coded:

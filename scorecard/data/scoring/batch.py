@@ -67,14 +67,30 @@ def score_table(
         columns |= {f"reason_code_{place}": _texts([*reasons.codes, ""], wordings) for place, wordings in leading}
     grades = np.searchsorted(card.grade_starts, scores, side="right")
     columns["grade"] = _texts(card.grade_names, grades)
+    if card.has_gaps:
+        columns |= {name: _without(columns[name], card.uncovered(codes)) for name in columns if name != "flags"}
     if card.segments:
         columns["segment"] = _texts([segment.name for segment in card.segments], codes[SEGMENT])
+    if points and card.has_base_points:
+        columns["base_points"] = card.units.printed(np.full(len(table), card.base_of(codes)))
     if points:
         for name, own in card.by_plain_name.items():
             columns[f"points_{name}"] = card.units.printed(np.asarray(sum(c.earned(codes[c.name]) for c in own)))
+        for name, own in card.by_plain_name.items():
+            if gaps := [np.isin(codes[c.name], c.gaps) for c in own if c.gaps]:
+                columns[f"points_{name}"] = _without(columns[f"points_{name}"], np.any(gaps, axis=0))
     label, ids = (id_name, table.ids(id_name).array) if id_name else ("row", np.cumsum(rows) + (first_row - 1))
     scored = pd.DataFrame({f"{label} (id)" if label in columns else label: ids, **columns}, copy=False)
     return Scored(scored if rows.all() else scored[rows], placed.tallies)
+
+
+def _without(column: Any, rows: Flags) -> Any:
+    """Blank in those rows. Whole numbers stay whole, in a type that can be blank."""
+    if column.dtype.kind == "f":
+        return np.where(rows, np.nan, column)
+    column = pd.array(column)
+    column[rows] = pd.NA if column.dtype.kind == "i" else ""
+    return column
 
 
 def _doubtful(
