@@ -22,6 +22,7 @@ from scorecard.develop.lineage import Lineage
 from scorecard.develop.pipeline import develop
 from scorecard.errors import ConfigError, nearest
 from scorecard.reporting.by_segment import with_segment_column
+from scorecard.reporting.printed import as_printed
 from scorecard.reporting.tables.model_tables import bin_counts, points_table
 from scorecard.validation.findings.finding import Finding
 from scorecard.values.levels import level_key
@@ -71,7 +72,9 @@ class Refit:
     @property
     def points(self) -> pd.DataFrame:
         """The points table, as a build gives it."""
-        return with_segment_column(points_table(self.card, self._draft.fit.selection), self.card.segments)
+        return with_segment_column(
+            as_printed(points_table(self.card, self._draft.fit.selection), self.card.units), self.card.segments
+        )
 
     @cached_property
     def findings(self) -> list[Finding]:

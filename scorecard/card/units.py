@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeVar, cast
 
+from scorecard.arrays import Flags, Integers
 from scorecard.card.scale import Scale
 
 MOST_DECIMALS = 4
 MOST_STEPS = 2_000_000
 """From a card's lowest score to its highest, in its last decimal. Rows are counted at every step."""
+_MOST_LISTED = 2000
 Amount = TypeVar("Amount")
 """A number, an array or a column."""
 
@@ -58,6 +60,11 @@ class Units:
         first, last = sorted((self.printed(low), self.printed(high)))
         return first, last
 
+    def worth_listing(self, scores: Integers) -> Flags:
+        """Of consecutive scores, those for a table of cut-offs: the last decimals are skipped if it would be long."""
+        steps = [10**places for places in range(self.decimals + 1)]
+        return cast(Flags, scores % next((s for s in steps if len(scores) <= s * _MOST_LISTED), steps[-1]) == 0)
+
     def anchored(self, base_score: float, base_odds: float, pdo: float) -> Scale:
         """The held scale, from printed figures."""
         return Scale.anchored(base_score * self.per_point, base_odds, pdo * abs(self.per_point))
@@ -67,13 +74,14 @@ class Units:
         return f"a multiple of {self.size(1):.{self.decimals}f}" if self.decimals else "a whole number"
 
     @property
-    def or_safer(self) -> str:
-        return "or less" if self.rises_with_risk else "or more"
+    def held_note(self) -> str:
+        """For whoever reads exported code."""
+        return f"To add up exactly, points are worked with at {self.per_point} times their printed value."
 
-    @property
-    def safer(self) -> str:
-        return "lower" if self.rises_with_risk else "higher"
+    def signed(self, scale: Scale) -> tuple[float, float]:
+        """The printed offset and factor. The factor is negative if the score rises with risk."""
+        return self.printed(scale.offset), self.printed(scale.factor)
 
-    @property
-    def riskier(self) -> str:
-        return "higher" if self.rises_with_risk else "lower"
+    def say(self, usual: str, rising: str) -> str:
+        """The words that are true of this card."""
+        return rising if self.rises_with_risk else usual

@@ -103,8 +103,9 @@ def summarise_recalibration(result: Recalibration, path: Path) -> None:
     say(f"\n{'':<5}{'Hash':<14}{'Mean PD':>8}{'Bad rate':>10}{'PDO':>8}   Score")
     for name, card in (("Old", old), ("New", new)):
         scale, rates = card.known_pd_scale, f"{result.mean_pd(card):>8.2%}{result.bad_rate:>10.2%}"
-        formula = f"{scale.offset:.3f} + {scale.factor:.3f} * ln(odds of good)"
-        say(f"{name:<5}{card.hash[:12]:<14}{rates}{scale.pdo:>8.2f}   {formula}")
+        offset, factor = card.units.signed(scale)
+        formula = f"{offset:.3f} {card.units.say('+', '-')} {abs(factor):.3f} * ln(odds of good)"
+        say(f"{name:<5}{card.hash[:12]:<14}{rates}{card.units.size(scale.pdo):>8.2f}   {formula}")
     say("\n".join(["", *result.notes]))
     list_paths([path])
 

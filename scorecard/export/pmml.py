@@ -87,14 +87,15 @@ def _scorecard(
     target: str,
 ) -> Element:
     order, segment, free = ReasonOrder.of(card), own[0].segment, partial(unlike, card.readings)
-    baselines, outputs = pmml_reasons.baselines(order), list(_outputs(card))
+    units, (lowest, highest) = card.units, card.units.ends(card.score_min, card.score_max)
+    baselines, outputs = pmml_reasons.baselines(order, units), list(_outputs(card))
     if segment is not None:
         named = {"name": free("segment"), "feature": "transformedValue"}
         outputs.append(tag("OutputField", fields.expression(segment), text=None, **named, **TEXT))
     table = (
         tag(
             "Characteristic",
-            *(tag("Attribute", test, partialScore=c.rows[row].points) for test, row in rules[c.name]),
+            *(tag("Attribute", test, partialScore=units.printed(c.rows[row].points)) for test, row in rules[c.name]),
             name=c.plain_name,
             reasonCode=c.code or c.plain_name,
             baselineScore=baselines[c.name],
@@ -105,13 +106,13 @@ def _scorecard(
         "Scorecard",
         schema,
         tag("Output", *outputs, *pmml_reasons.outputs(order, segment, rules, texts, free)),
-        tag("Targets", tag("Target", field=target, min=card.score_min, max=card.score_max)),
+        tag("Targets", tag("Target", field=target, min=lowest, max=highest)),
         tag("Characteristics", *table),
         modelName=segment or card.name,
         functionName="regression",
         initialScore=0,
         useReasonCodes="true",
-        reasonCodeAlgorithm="pointsBelow",
+        reasonCodeAlgorithm="pointsAbove" if units.rises_with_risk else "pointsBelow",
         baselineMethod="mean" if all(c.par is None for c in own) else "other",
     )
 
@@ -148,7 +149,15 @@ def _outputs(card: Scorecard) -> Iterator[Element]:
         return tag("OutputField", expression, text=None, name=free(name), feature="transformedValue", **kind)
 
     score, scale = free("score"), card.pd_scale
-    yield tag("OutputField", name=score, feature="predictedValue", **DOUBLE)
+    if card.units.plain:
+        yield tag("OutputField", name=score, feature="predictedValue", **DOUBLE)
+    else:
+        # A sum of decimals is a hair off, so it goes by way of the whole number that the card holds.
+        total, score, per_point = free("total"), free("held_score"), card.units.per_point
+        inner = DOUBLE | {"isFinalResult": "false"}
+        yield tag("OutputField", name=total, feature="predictedValue", isFinalResult="false", **DOUBLE)
+        yield computed("held_score", apply("round", apply("*", field(total), per_point)), inner)
+        yield computed("score", apply("+", apply("/", field(score), per_point), 0), DOUBLE)
     if scale:
         log_odds = apply("min", apply("/", apply("-", field(score), scale.offset), scale.factor), 700)
         yield computed("pd", apply("/", 1, apply("+", 1, apply("exp", log_odds))), DOUBLE)

@@ -6,20 +6,23 @@ from xml.etree.ElementTree import Element
 
 from scorecard.card.characteristic import Characteristic
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
+from scorecard.card.units import Units
 from scorecard.export.pmml_fields import DOUBLE, TEXT, Argument, apply, field, joined, tag
 
 Rules = Mapping[str, Sequence[tuple[Element, int]]]
 """The predicates of each characteristic in the order that they are tried, each with its printed row."""
 
 
-def baselines(order: ReasonOrder) -> dict[str, float]:
+def baselines(order: ReasonOrder, units: Units) -> dict[str, float]:
     """Par, less under a billionth of a point for each reason.
 
     Engines count a shortfall of 0 as a reason, and leave ties to rounding error. This puts par itself above the
     baseline, and an earlier reason before a later one.
     """
+    hair = -1e-9 if units.rises_with_risk else 1e-9
     return {
-        c.name: round(c.par_points, 9) - position / (len(order.reasons) + 1) * 1e-9 / len(reason.characteristics)
+        c.name: units.printed(round(c.par_points, 9))
+        - position / (len(order.reasons) + 1) * hair / len(reason.characteristics)
         for position, reason in enumerate(order.reasons, start=1)
         for c in reason.characteristics
     }

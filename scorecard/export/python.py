@@ -33,6 +33,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         score_min=card.score_min,
         score_max=card.score_max,
         scale=(float(card.pd_scale.offset), float(card.pd_scale.factor)) if card.pd_scale else (None, None),
+        per_point=card.units.per_point,
         most_reasons=MOST_REASONS,
         step=reasons.step,
         point_names=list(card.by_plain_name),

@@ -63,6 +63,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         "",
         "data scored;",
         *indented([*body, "", *_results(card, points.values()), "", *_reasons(card, reasons, points, segment)]),
+        *indented(_as_printed(card, points.values())),
         "run;",
     ]
     return "\n".join(lines) + "\n"
@@ -153,6 +154,12 @@ def _results(card: Scorecard, points: Iterable[str]) -> Iterator[str]:
     for position, grade in enumerate(card.grades):
         condition = f"if card_score >= {grade.score_from} then " if position else ""
         yield f"{condition}card_grade = {quoted(grade.name)};"
+
+
+def _as_printed(card: Scorecard, points: Iterable[str]) -> Iterator[str]:
+    if not card.units.plain:
+        yield from ("", comment(card.units.held_note))
+        yield from (f"{name} = {name} / ({card.units.per_point}) + 0;" for name in ("card_score", *points))
 
 
 def _reasons(card: Scorecard, order: ReasonOrder, points: Mapping[str, str], segment: str) -> Iterator[str]:

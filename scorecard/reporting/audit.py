@@ -57,7 +57,7 @@ def _batches(card: Scorecard, tables: Mapping[str, BinTable], population: Popula
             for label, values in _of(characteristic, tables[characteristic.name], part, codes[characteristic.name]):
                 # Blank where the applicant's segment does not use it.
                 columns[label] = pd.Series(values).where(inside, columns.get(label)).array
-        columns["score"] = card.add_up(codes)
+        columns["score"] = card.units.printed(card.add_up(codes))
         if card.segments:
             columns["segment"] = np.take([segment.name for segment in card.segments], codes[SEGMENT])
         label = str(population.ids.name)

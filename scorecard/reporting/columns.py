@@ -19,8 +19,8 @@ _KEYS = {
     "largest_share mean_pd precision recall share share_of_bads swapped_share unseen_share",
     formats.P_VALUE: "hosmer_lemeshow_p jeffreys_p noise_p_value p_value spiegelhalter_p",
     formats.SCIENTIFIC: "largest_gradient largest_step",
-    formats.SCORE: "change cutoff ks_score mean_score net_change points points_a points_b score score_from "
-    "score_to spread_a spread_b",
+    formats.MEAN_SCORE: "change mean_score net_change",
+    formats.SCORE: "cutoff ks_score points points_a points_b score score_from score_to spread_a spread_b",
     formats.SIGNIFICANT: "figure threshold",
     formats.THREE_PLACES: "air air_high air_low proxy_auc "
     "auc auc_high auc_low f1 gini gini_high gini_low herfindahl intercept intercept_std_error "

@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import partial
 from math import isnan
 
+from scorecard.card.units import MOST_DECIMALS
 from scorecard.values.wording import number_text
 
 Value = str | float | None
@@ -42,6 +43,10 @@ def decimals(places: int) -> Format:
     return Format(f"#,##0.{'0' * places}".rstrip("."), partial(_rounded, places=places))
 
 
+def score_format(places: int) -> Format:
+    return Format(f"0.{'0' * places}".rstrip("."), partial(_as_score, places=places))
+
+
 def percent(places: int) -> Format:
     return Format(f"0.{'0' * places}".rstrip(".") + "%", partial(_as_percent, places=places))
 
@@ -58,8 +63,12 @@ def _as_percent(share: float, places: int) -> str:
     return _rounded(100 * share, places) + "%"
 
 
-def _as_score(score: float) -> str:
-    return _rounded(score, 0).replace(",", "")
+def _as_score(score: float, places: int) -> str:
+    return _rounded(score, places).replace(",", "")
+
+
+def _as_exact_score(score: float) -> str:
+    return _as_score(score, MOST_DECIMALS).rstrip("0").rstrip(".")
 
 
 def _as_p_value(p: float) -> str:
@@ -73,7 +82,8 @@ def _to_three_digits(number: float) -> str:
 TEXT = Format("General", str)
 EXACT = Format("General", number_text)
 WHOLE = decimals(0)
-SCORE = Format("0", _as_score)
+SCORE = Format("0", _as_exact_score)
+MEAN_SCORE = score_format(0)
 ONE_PLACE = decimals(1)
 TWO_PLACES = decimals(2)
 THREE_PLACES = decimals(3)

@@ -15,6 +15,7 @@ from scipy.special import ndtr
 from scorecard.arrays import Flags, Floats, Integers
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
+from scorecard.card.units import Amount, Units
 from scorecard.counts.table import Counts, ratio
 from scorecard.counts.tallies import count
 from scorecard.data.applicants import LEFT_OUT, WITH_OUTCOME, Outcomes
@@ -161,6 +162,10 @@ class Side:
     basis: Basis | None = None
     """What settled the sign, once something has."""
     blanks: int = 0
+
+    def printed(self, turned: Amount) -> Amount:
+        """From scores where higher is better to those that the card prints, or the column holds."""
+        return (self.card.units if self.card else Units(rises_with_risk=self.sign < 0)).printed(turned)
 
 
 @dataclass(frozen=True)

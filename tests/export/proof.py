@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scorecard.card.bins import Bins
+from scorecard.card.units import Units
 from scorecard.data.typed.reading import read_column
 from scorecard.export.pack import applicants
 from scorecard.io.table import Table
@@ -79,7 +80,13 @@ def cases():
         "edges": edge_card,
         "edge pack": _edge_pack,
         "bare": bare_card,
+        "rising decimals": _rising_decimals,
     }
+
+
+def _rising_decimals():
+    card = replace(edge_card()[0], units=Units(2, rises_with_risk=True))
+    return card, applicants(card)
 
 
 def _edge_pack():

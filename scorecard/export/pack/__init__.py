@@ -67,7 +67,8 @@ def _walk(card: Scorecard) -> list[dict[str, Value]]:
 
 def _points(card: Scorecard, name: str, values: list[Value]) -> Integers:
     alone = pd.DataFrame(dict.fromkeys(card.readings) | {name: values})
-    return card.score(alone, points=True, accept_drift=True)[f"points_{name}"].to_numpy()
+    printed = card.score(alone, points=True, accept_drift=True)[f"points_{name}"].to_numpy()
+    return np.asarray(np.rint(printed * card.units.per_point))
 
 
 def id_column(card: Scorecard) -> str:

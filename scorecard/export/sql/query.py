@@ -10,6 +10,7 @@ from scorecard.card.grid import Grid, Side
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.units import Units
 from scorecard.errors import ConfigError
 from scorecard.export.options import ExportOptions
 from scorecard.export.sql import names
@@ -58,7 +59,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     for place, added in enumerate(ranking[1:], start=1):
         steps[f"reason_{place}"] = kept(*list(steps.values())[-1]) | added
 
-    results = {"score": "score"}
+    results = {"score": _printed(dialect, card.units, "score")}
     if options.pd and card.pd_scale:
         results["pd"] = _pd(dialect, card, card.pd_scale)
     results |= reasons
@@ -70,13 +71,14 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     if options.points:
         for position, (name, own) in enumerate(card.by_plain_name.items(), start=1):
             earned = listed((f"{stems[c.name]}_points" for c in own), " +")
-            results[names.output(dialect, f"points_{name}", position)] = earned
+            results[names.output(dialect, f"points_{name}", position)] = _printed(dialect, card.units, earned)
     label = card.source.id or "row"
     results = {f"{label} (id)" if label.lower() in map(str.lower, results) else label: "id"} | results
 
     query = _chain(dialect, table, steps, {names.column(dialect, name): value for name, value in results.items()})
     heading = comment(f"Scorecard: {card.name} (for {dialect.name})")
-    return f"{heading}\n-- Hash: {card.hash}\n{query.sql(dialect.sqlglot, pretty=True)}\n"
+    held = "" if card.units.plain else f"-- {card.units.held_note}\n"
+    return f"{heading}\n-- Hash: {card.hash}\n{held}{query.sql(dialect.sqlglot, pretty=True)}\n"
 
 
 def _segment(working: Working, card: Scorecard) -> str:
@@ -112,6 +114,11 @@ def _carried(before: Step, steps: list[Step], after: Step) -> list[Step]:
             0, kept(*(name for step in (before, *steps[:depth]) for name in step if name in used)) | steps[depth]
         )
     return whole
+
+
+def _printed(dialect: Dialect, units: Units, held: str) -> str:
+    signed = f"(0 - ({held}))" if units.rises_with_risk else held
+    return f"({dialect.double.format(f'({signed})')}) / {10**units.decimals}" if units.decimals else signed
 
 
 def _pd(dialect: Dialect, card: Scorecard, scale: Scale) -> str:

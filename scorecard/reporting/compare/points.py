@@ -12,8 +12,10 @@ from scorecard.card.bins import Bins, Slot
 from scorecard.card.grid import Grid
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import SEGMENT
+from scorecard.card.units import MOST_DECIMALS
 from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Block, Note, TableBlock
+from scorecard.reporting.formats import SCORE
 from scorecard.reporting.frames import frame_of
 from scorecard.values.levels import level_key
 from scorecard.values.wording import in_words, listed, number_text
@@ -28,10 +30,13 @@ def points_side_by_side(a: Scorecard, b: Scorecard) -> pd.DataFrame:
     """A row for each piece of the common refinement of the two cards' bins."""
     rows = []
     for name, old, new in _matched(a, b):
-        drift = _average(new) - _average(old) if old and new else nan
+        drift = b.units.printed(_average(new)) - a.units.printed(_average(old)) if old and new else nan
         for slot, row_a, row_b in _pieces(old, new):
-            (bin_a, points_a), (bin_b, points_b) = _printed(old, row_a), _printed(new, row_b)
-            place, change = (name, slot.label, slot.kind, slot.lower, slot.upper), points_b - points_a
+            (bin_a, points_a), (bin_b, points_b) = _printed(a, old, row_a), _printed(b, new, row_b)
+            place, change = (
+                (name, slot.label, slot.kind, slot.lower, slot.upper),
+                round(points_b - points_a, MOST_DECIMALS),
+            )
             rows.append((*place, bin_a, bin_b, points_a, points_b, change, change - drift))
     columns = "characteristic bin kind lower upper bin_a bin_b points_a points_b change net_change"
     return frame_of(rows, columns, floats="lower upper")
@@ -41,9 +46,11 @@ def characteristic_changes(a: Scorecard, b: Scorecard) -> pd.DataFrame:
     """A row for each characteristic on either card."""
     rows = [(SEGMENT, "changed", nan, nan, told)] if (told := _segment_changes(a, b)) else []
     for name, old, new in _matched(a, b):
-        changes = list(_changes(old, new)) if old and new else []
+        changes = [*_changes(old, new), *_moved(a, old, b, new)] if old and new else []
         status = "added" if not old else "removed" if not new else "changed" if changes else "same"
-        spread_a, spread_b = (float(np.ptp(c.points)) if c else nan for c in (old, new))
+        spread_a, spread_b = (
+            card.units.size(float(np.ptp(c.points))) if c else nan for card, c in ((a, old), (b, new))
+        )
         rows.append((name, status, spread_a, spread_b, "; ".join(changes)))
     return frame_of(rows, "characteristic status spread_a spread_b changes")
 
@@ -91,10 +98,10 @@ def _average(characteristic: Characteristic) -> float:
     return float(np.average(characteristic.points, weights=characteristic.counts)) if characteristic.has_counts else nan
 
 
-def _printed(characteristic: Characteristic | None, row: int | None) -> tuple[str, float]:
+def _printed(card: Scorecard, characteristic: Characteristic | None, row: int | None) -> tuple[str, float]:
     if characteristic is None or row is None:
         return "", nan
-    return characteristic.bins.slots[row].label, float(characteristic.points[row])
+    return characteristic.bins.slots[row].label, card.units.printed(float(characteristic.points[row]))
 
 
 def _pieces(old: Characteristic | None, new: Characteristic | None) -> list[Piece]:
@@ -178,5 +185,9 @@ def _changes(old: Characteristic, new: Characteristic) -> Iterator[str]:
     groups_a, groups_b = ({frozenset(map(level_key, group)) for group in bins.groups} for bins in (a, b))
     if groups_a != groups_b:
         yield "levels regrouped"
-    if moved := np.nanmax([abs(_printed(new, j)[1] - _printed(old, i)[1]) for _, i, j in _pieces(old, new)]):
-        yield f"points moved by up to {moved:.0f}"
+
+
+def _moved(a: Scorecard, old: Characteristic, b: Scorecard, new: Characteristic) -> Iterator[str]:
+    gaps = (abs(_printed(b, new, j)[1] - _printed(a, old, i)[1]) for _, i, j in _pieces(old, new))
+    if moved := max((gap for gap in gaps if not np.isnan(gap)), default=0):
+        yield f"points moved by up to {SCORE(moved)}"

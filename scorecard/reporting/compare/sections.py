@@ -26,6 +26,7 @@ from scorecard.reporting.document import (
 )
 from scorecard.reporting.formats import (
     FOUR_PLACES,
+    MEAN_SCORE,
     P_VALUE,
     PD,
     PERCENT,
@@ -37,6 +38,7 @@ from scorecard.reporting.formats import (
     interval_text,
     percent,
 )
+from scorecard.reporting.printed import with_decimals
 from scorecard.validation.comparison import Comparison, Pairs, Ranking
 from scorecard.validation.discrimination import cumulative_shares
 from scorecard.validation.fairness.sides import GroupChange
@@ -61,7 +63,8 @@ def compare_document(run: Comparison, approval_rate: float, tables: Tables, grou
     ]
     hashes = [f"{side.card.hash} ({letter})" for letter, side in (("A", run.a), ("B", run.b)) if side.card]
     title = f"{run.a.name} (A) and {run.b.name} (B)"
-    return Document("Score comparison", title, ", ".join(hashes), sections)
+    decimals = max((side.card.units.decimals for side in (run.a, run.b) if side.card), default=0)
+    return with_decimals(Document("Score comparison", title, ", ".join(hashes), sections), decimals)
 
 
 def _summary(run: Comparison, rate: float, tables: Tables, groups: list[GroupChange]) -> Section:
@@ -126,13 +129,14 @@ def _swap_sets(run: Comparison, tables: Tables) -> Section:
 def _scores(run: Comparison, tables: Tables) -> Section:
     spread = {"mean": "Mean", "std_dev": "Standard deviation", "p5": "5th percentile", "median": "Median"}
     columns = columns_of("side name higher_is")
-    number = SCORE if run.a.card and run.b.card else SIGNIFICANT
+    number = MEAN_SCORE if run.a.card and run.b.card else SIGNIFICANT
     columns += [TableColumn(key, heading, number) for key, heading in (spread | {"p95": "95th percentile"}).items()]
     if run.left_out:
         columns += columns_of("blank_rows")
     blocks: list[Block] = [TableBlock(tables["scores"], columns)]
     if run.a.card and run.b.card:
-        blocks.append(Charts([_shift_chart(tables["score_shift"])]))
+        if len(tables["score_shift"]):
+            blocks.append(Charts([_shift_chart(tables["score_shift"])]))
         if run.a.card.pd_scale and run.b.card.pd_scale and run.a.card.pd_scale != run.b.card.pd_scale:
             blocks.append(Note("The cards map scores to PDs differently, so equal scores do not mean equal risk."))
     fifths = columns_of("fifth_a", *(TableColumn(f"b_{f}", f"{in_words(f)} under B", PERCENT) for f in FIFTHS))

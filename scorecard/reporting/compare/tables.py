@@ -5,6 +5,7 @@ from math import nan
 import numpy as np
 import pandas as pd
 
+from scorecard.card.units import Units
 from scorecard.reporting.charts import round_step
 from scorecard.reporting.compare.points import characteristic_changes, points_side_by_side
 from scorecard.reporting.frames import frame_of
@@ -25,21 +26,23 @@ def compare_tables(run: Comparison, approval_rate: float) -> dict[str, pd.DataFr
         "paired_test": _paired_test(run.known) if run.known else nothing,
         "swap_sets": pd.DataFrame(_swap_set(run, rate) for rate in sorted({*APPROVAL_RATES, approval_rate})),
         "migration": migration,
-        "score_shift": _score_shift(run.everyone) if a and b else nothing,
+        "score_shift": _score_shift(run.everyone, a.units, b.units)
+        if a and b and a.units.rises_with_risk == b.units.rises_with_risk
+        else nothing,
         "characteristics": characteristic_changes(a, b) if a and b else nothing,
         "points_changes": points_side_by_side(a, b) if a and b else nothing,
     }
 
 
 def _scores(letter: str, side: Side, ranking: Ranking) -> dict[str, object]:
-    scores, share = side.sign * ranking.scores, ranking.counts.share
+    scores, share = side.printed(ranking.scores), ranking.counts.share
     mean = share @ scores
     low, median, high = np.quantile(scores, [0.05, 0.5, 0.95], weights=share, method="inverted_cdf")
     return {
         "side": letter,
         "name": side.name,
         "card_hash": side.card.hash if side.card else "",
-        "higher_is": "better" if side.sign > 0 else "worse",
+        "higher_is": "better" if side.printed(1) > 0 else "worse",
         "rows": ranking.counts.rows.sum(),
         "blank_rows": side.blanks,
         "mean": mean,
@@ -47,7 +50,7 @@ def _scores(letter: str, side: Side, ranking: Ranking) -> dict[str, object]:
         "p5": low,
         "median": median,
         "p95": high,
-        "mean_pd": share @ side.card.pd(scores) if side.card else nan,
+        "mean_pd": share @ side.card.pd(ranking.scores) if side.card else nan,
     }
 
 
@@ -85,8 +88,8 @@ def _swap_set(run: Comparison, rate: float) -> dict[str, float]:
     }
     return {
         "approval_rate": rate,
-        "cutoff_a": run.a.sign * pairs.a.cutoff(rate),
-        "cutoff_b": run.b.sign * pairs.b.cutoff(rate),
+        "cutoff_a": run.a.printed(pairs.a.cutoff(rate)),
+        "cutoff_b": run.b.printed(pairs.b.cutoff(rate)),
         "approved": swap.approved_a.count,
         "swapped_in": swap.swapped_in.count,
         "swapped_out": swap.swapped_out.count,
@@ -95,12 +98,14 @@ def _swap_set(run: Comparison, rate: float) -> dict[str, float]:
     }
 
 
-def _score_shift(pairs: Pairs) -> pd.DataFrame:
+def _score_shift(pairs: Pairs, a: Units, b: Units) -> pd.DataFrame:
     """B's score less A's, in bands of a round width. Both ends of a band are included."""
-    shifts = pairs.b.scores[pairs.b.of_pair] - pairs.a.scores[pairs.a.of_pair]
+    finer = Units(max(a.decimals, b.decimals))
+    shifts = b.printed(pairs.b.scores[pairs.b.of_pair]) - a.printed(pairs.a.scores[pairs.a.of_pair])
+    shifts = shifts.round(finer.decimals)
     width = int(round_step(max(np.ptp(shifts) / 20, 1)))
     bands = (shifts // width).astype(int)
     starts = np.arange(bands.min(), bands.max() + 1) * width
     counts = pairs.counts.merged(bands - bands.min(), len(starts))
-    limits = {"shift_from": starts, "shift_to": starts + width - 1}
+    limits = {"shift_from": starts, "shift_to": finer.printed((starts + width) * finer.per_point - 1)}
     return pd.DataFrame({**limits, "rows": counts.rows, "share": counts.share})

@@ -24,11 +24,12 @@ def groups_table(run: Monitoring) -> pd.DataFrame:
 
 
 def groups_section(run: Monitoring, frame: pd.DataFrame) -> Section:
-    baseline = run.card.fairness
+    baseline, units = run.card.fairness, run.card.units
     assert baseline
     text = (
-        f"An applicant who scores {SCORE(baseline.cutoff)} or more counts as approved, as in development. A group’s "
-        "adverse impact ratio is its approval rate over that of the reference group."
+        f"An applicant who scores {SCORE(units.printed(baseline.cutoff))} or {units.say('more', 'less')} counts as "
+        "approved, as in development. A group’s adverse impact ratio is its approval rate over that of the "
+        "reference group."
     )
     columns = columns_of(
         "attribute group rows",

@@ -9,6 +9,7 @@ from scorecard.reporting.columns import columns_of
 from scorecard.reporting.document import Charts, Document, Figure, Figures, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import P_VALUE, PD, SCORE, THREE_PLACES, TWO_PLACES, WHOLE, interval_text
 from scorecard.reporting.monitor.groups import groups_section
+from scorecard.reporting.printed import with_decimals
 from scorecard.reporting.sections.findings import findings_blocks
 from scorecard.validation.monitoring import AUC_WATCH_P, Monitoring
 from scorecard.values.wording import counted, in_words, sample_phrase
@@ -25,7 +26,9 @@ def monitor_document(run: Monitoring, tables: Tables) -> Document:
         *([groups_section(run, tables["fairness"])] if run.groups else []),
         _bins(run, tables),
     ]
-    return Document("Scorecard monitoring", run.card.name, run.card.hash, sections)
+    return with_decimals(
+        Document("Scorecard monitoring", run.card.name, run.card.hash, sections), run.card.units.decimals
+    )
 
 
 def _summary(run: Monitoring, tables: Tables) -> Section:

@@ -6,6 +6,7 @@ import pandas as pd
 from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.reporting import frames
 from scorecard.reporting.monitor.groups import groups_table
+from scorecard.reporting.printed import as_printed
 from scorecard.validation.drift import points_shifts
 from scorecard.validation.groups import large_enough
 from scorecard.validation.monitoring import Monitoring
@@ -14,7 +15,7 @@ from scorecard.validation.stability import SCORE
 
 def monitor_tables(run: Monitoring) -> dict[str, pd.DataFrame]:
     card, known, bins = run.card, [run.known] if run.known else [], _bins(run)
-    return {
+    tables = {
         "stability": frames.stability_frame(run.psi).assign(points_shift=list(points_shifts(card, run.new).values())),
         "stability_by_period": frames.stability_frame(run.psi_by_period).rename(columns={"sample": "period"}),
         "periods": _periods(run),
@@ -29,6 +30,7 @@ def monitor_tables(run: Monitoring) -> dict[str, pd.DataFrame]:
         "fairness": groups_table(run),
         "findings": frames.findings_frame(run.findings),
     }
+    return {name: as_printed(frame, card.units) for name, frame in tables.items()}
 
 
 def _periods(run: Monitoring) -> pd.DataFrame:

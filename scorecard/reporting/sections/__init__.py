@@ -2,6 +2,7 @@
 
 from scorecard.develop.record import Build
 from scorecard.reporting.document import Document
+from scorecard.reporting.printed import with_decimals
 from scorecard.reporting.sections import (
     calibration,
     characteristics,
@@ -43,4 +44,7 @@ SECTIONS = (
 
 def build_document(build: Build) -> Document:
     sections = [section for make in SECTIONS if (section := make(build))]
-    return Document("Model development document", build.card.name, build.card.hash, sections, first_sheet=points.SHEET)
+    document = Document(
+        "Model development document", build.card.name, build.card.hash, sections, first_sheet=points.SHEET
+    )
+    return with_decimals(document, build.card.units.decimals)

@@ -8,6 +8,7 @@ import pandas as pd
 from scorecard.develop.record import Build
 from scorecard.reporting.by_segment import with_segment_column
 from scorecard.reporting.frames import stacked
+from scorecard.reporting.printed import as_printed
 from scorecard.reporting.tables import (
     choice_tables,
     cutoff_tables,
@@ -41,7 +42,7 @@ def table_of(build: Build, name: str) -> pd.DataFrame:
     """A fresh copy of a table that is made only once."""
     made = _MADE.setdefault(build, {})
     if name not in made:
-        made[name] = TABLES[name](build)
+        made[name] = as_printed(TABLES[name](build), build.card.units)
     return made[name].copy()
 
 

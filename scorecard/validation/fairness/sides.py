@@ -64,7 +64,7 @@ def compare_groups(
             group_figures(one, attributes, own.scores, pd, own.cutoff, [letter]) for one in (own.everyone, own.known)
         )
         return [
-            replace(one, cutoff=side.sign * ranking.cutoff(rate), mean_score=side.sign * one.mean_score)
+            replace(one, cutoff=side.printed(ranking.cutoff(rate)), mean_score=side.printed(one.mean_score))
             for one in with_known_outcomes(*both)
         ]
 
