@@ -1,9 +1,14 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
 import scorecard
+from scorecard.counts.table import Counts
+from scorecard.validation.fairness.ratio import impact_ratio
+from scorecard.validation.fairness.watch import Watched, _judged
 from tests.books import book, fit, run
 
 
@@ -77,3 +82,21 @@ def test_groups_can_be_named_where_neither_side_is_a_card(tmp_path):
     found = pd.read_csv(tmp_path / "out/tables/fairness_changes.csv")
     assert set(found.group) == {"female", "male", "under 20000", "20000 and over"}
     assert "which no row has. The groups are 'female'" in run(*command, "sex: {reference: men}").stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("then", "now"), [(60, 3000), (3000, 20), (3000, 3000)])
+def test_a_low_ratio_that_has_not_fallen_raises_an_alarm_about_once_in_a_hundred(then, now):
+    random = np.random.default_rng(0)
+
+    def group(rows, rate):
+        counts = random.multinomial(rows, [1 - rate, rate]).astype(float)
+        fields = {"by_score": Counts.of(counts, [0, 0]), "squares": counts, "overlap": {}, "entries": rows}
+        return SimpleNamespace(name="", **fields)
+
+    def measured(rows):
+        found = impact_ratio(group(rows, 0.6), group(4 * rows, 0.85), np.array([False, True]))
+        return SimpleNamespace(air=found.air, air_low=found.low, air_high=found.high)
+
+    alarms = [_judged(Watched(measured(now), measured(then)), 0.8, 1).verdict != "stable" for _ in range(800)]
+    assert 0.002 < np.mean(alarms) < 0.022

@@ -11,15 +11,16 @@ from scorecard.values.wording import in_words, sample_phrase
 
 def topic(build: Build, rules: dict[str, str]) -> Topic:
     frame, sample = table_of(build, "swap_set"), sternest_sample(build).name
-    sets = frame[(frame["rule"] == "as_today") & (frame["sample"] == sample)].set_index("set")
-    text = f"A cut-off of {SCORE(sets['cutoff'].iloc[0])} comes nearest to today’s approval rate in development. "
+    today = frame[(frame["rule"] == "as_today") & (frame["sample"] == sample)]
+    sets = {row["set"]: row for row in today.to_dict("records")}
+    text = f"A cut-off of {SCORE(today['cutoff'].iloc[0])} comes nearest to today’s approval rate in development. "
     text += f"In {sample_phrase(sample)} it "
     text += ". It ".join(
-        f"{verb} {PERCENT(row['share'])} of all applicants, who are {today} today"
+        f"{verb} {PERCENT(row['share'])} of all applicants, who are {now} today"
         + (f" ({row['outcomes']} bad rate {PERCENT(row['bad_rate'])})" if row["count"] else "")
-        for verb, today, row in (
-            ("swaps out", "accepted", sets.loc["swapped_out"]),
-            ("swaps in", "refused", sets.loc["swapped_in"]),
+        for verb, now, row in (
+            ("swaps out", "accepted", sets["swapped_out"]),
+            ("swaps in", "refused", sets["swapped_in"]),
         )
     )
     shown = named_samples(frame).assign(

@@ -19,7 +19,7 @@ from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, SAMPLES
 from scorecard.validation.fairness.assessment import Assessment
 from scorecard.values.levels import level_key
 
-PROXY_ROWS = 20_000
+PROXY_ROWS = 10_000
 """About the most rows of a group, in a sample, that a proxy is measured on. Gaps in points are of all rows."""
 # Shrinks a bin that few rows have met, as if it had this many more that tell nothing.
 _RIDGE_ROWS = 2.0
@@ -179,8 +179,10 @@ def _aucs(own: _Members, other: _Members, guesses: tuple[Floats, Floats], sample
         if not (both := weight[rows][theirs[rows]].sum() * weight[rows][~theirs[rows]].sum()):
             continue
         alone = np.unique(guesses[0][number].round(10), return_inverse=True)[1]
-        joint = np.unique(guesses[1][number][bins[:, rows]].sum(axis=0).round(8), return_inverse=True)[1]
-        for line, ranks in enumerate([*alone[bins[:, rows]], joint]):
-            sums[line] += both * Counts.tally(ranks, int(ranks.max()) + 1, theirs[rows], weight[rows]).auc
+        held, side, weights = bins[:, rows].astype(np.intp), theirs[rows], weight[rows]
+        joint = np.unique(guesses[1][number][held].sum(axis=0).round(8), return_inverse=True)[1]
+        for line, ranks in enumerate([*alone[held], joint]):
+            ours, others = np.bincount(2 * ranks + side, weights, 2 * ranks.max() + 2).reshape(-1, 2).T
+            sums[line] += ours @ (np.cumsum(others) - others / 2)
         pairs += both
     return [float(one) / pairs if pairs else nan for one in sums]
