@@ -51,14 +51,6 @@ def config_in(folder, frame, more=""):
     return folder / "config.yaml"
 
 
-def settings(**more):
-    return {
-        "data": {"target": "bad", "bad": 1},
-        "samples": {"column": "part"},
-        "fairness": {"groups": ["origin"]},
-    } | more
-
-
 def card_of(path):
     return scorecard.Workbench(path).fit().card
 
@@ -171,7 +163,22 @@ def test_changes_follow_one_another_and_build(tmp_path):
     chosen = found.table.dropna(subset="config")
     assert chosen.change.str.contains("; then ").any() and chosen.change.str.contains("hrink").any()
     assert chosen.development_air.is_monotonic_increasing and chosen.development_gini.is_monotonic_decreasing
-    assert all(card_of(tmp_path / "out" / name).hash == card.hash for name, card in found.cards.items())
+    held = frame[frame.part == "test"]
+    for row in chosen.itertuples():
+        card = card_of(tmp_path / "out" / row.config)
+        assert card.hash == row.card_hash
+        assert 2 * roc_auc_score(1 - held.bad, card.score(held).score) - 1 == pytest.approx(row.gini)
+
+
+def test_group_that_pays_for_the_gain_is_named(searched):
+    frame = searched[1].copy()
+    # The swap takes back what the proxy gave to mainlanders with few savings.
+    frame["sex"] = np.where((frame.origin == "mainland") & (frame.savings < -0.3) & (frame.index % 2), "female", "male")
+    frame.loc[frame.index % 4 == 0, "sex"] = "female"
+    found = scorecard.alternatives(searched[0] / "config.yaml", frame=frame)
+    assert found.table.set_index("change").verdict["Swap shop for savings"] == "mixed"
+    groups = found.tables["alternatives_by_group"].set_index(["change", "sample", "group"])
+    assert groups.air_gain_high["Swap shop for savings", "test", "female"] < 0
 
 
 def test_error_of_a_gain_agrees_with_the_bootstrap(searched):
@@ -192,4 +199,4 @@ def test_error_of_a_gain_agrees_with_the_bootstrap(searched):
 
 def test_config_without_groups_is_refused():
     with pytest.raises(scorecard.ScorecardError, match="no groups"):
-        scorecard.alternatives(settings(fairness={}), frame=planted(500))
+        scorecard.alternatives({"data": {"target": "bad", "bad": 1}}, frame=planted(500))

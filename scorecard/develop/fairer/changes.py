@@ -12,6 +12,7 @@ from scorecard.card.characteristic import Characteristic
 from scorecard.config.patches import Patch, as_spelt, laid_over, patched
 from scorecard.config.root import Config
 from scorecard.develop.draft import Draft
+from scorecard.develop.hand_points import with_points
 from scorecard.develop.search.trials import BenchFor
 from scorecard.errors import FitError
 from scorecard.values.levels import level_key
@@ -71,11 +72,17 @@ class Maker:
     def made(self, plan: Plan) -> tuple[list[Patch], Draft]:
         patches: list[Patch] = [combined([self._held_still, *(change.patch for change in plan)])]
         spreads = {change.name: change.spread for change in plan if change.spread != 1}
-        if spreads or any(c.by_hand for c in self.current.bare_card.characteristics):
-            bench, config = self._bench_for(self.config(patches))
-            fitted = replace(bench, hand_points="none").draft(config)
-            patches.append(in_each(fitted, lambda segment, part: self._points(segment, part, spreads)))
-        draft = self.draft(patches)
+        bench, config = self._bench_for(self.config(patches))
+        draft = replace(bench, hand_points="none").draft(config)
+        points = {segment: self._points(segment, part, spreads) for segment, part in tables_of(draft).items()}
+        if any(points.values()):
+            patches.append(in_each(draft, lambda segment, part: self._as_patch(segment, part, points[segment])))
+            # Points by hand need no second fit, but those of segments have the age rule to pass.
+            draft = (
+                self.draft(patches)
+                if draft.parts
+                else replace(draft, bare_card=with_points(draft.bare_card, points[None]))
+            )
         # No elimination guards a fixed list.
         if turned := sorted(_wrong_way(draft) - _wrong_way(self.current)):
             raise FitError(f"The points of {turned[0]} would run against its bad rates.")
@@ -96,9 +103,8 @@ class Maker:
 
         return in_each(self.current, of_table)
 
-    def _points(self, segment: str | None, fitted: Draft, spreads: Mapping[str, float]) -> Patch | None:
+    def _points(self, segment: str | None, fitted: Draft, spreads: Mapping[str, float]) -> dict[str, dict[int, int]]:
         before = {c.name: c for c in tables_of(self.current)[segment].bare_card.characteristics}
-        entries = (self.given.segments[segment] if segment else self.given).characteristics
         found = {}
         for c in fitted.bare_card.characteristics:
             points, old = c.points.copy(), before.get(c.name)
@@ -109,11 +115,18 @@ class Maker:
                 points[list(by_hand)] = np.array(list(by_hand.values())) + shift
             if c.name in spreads:
                 points = np.rint(_mean(c, points) + spreads[c.name] * (points - _mean(c, points))).astype(int)
-            rows = {value_in(c.bins, row): row for row in (range(len(points)) if c.name in spreads else by_hand)}
-            if new := {key: int(points[row]) for key, row in rows.items() if row_named(c.bins, key) == row}:
-                own, keys = entries.get(as_spelt(c.name, entries)), set(map(level_key, new))
-                stale = [key for key in (own.points if own else ()) if level_key(key) not in keys]
-                found[c.name] = {"points": dict.fromkeys(stale) | new}
+            rows = range(len(points)) if c.name in spreads else by_hand
+            if own := {row: int(points[row]) for row in rows if row_named(c.bins, value_in(c.bins, row)) == row}:
+                found[c.name] = own
+        return found
+
+    def _as_patch(self, segment: str | None, part: Draft, points: Mapping[str, Mapping[int, int]]) -> Patch | None:
+        entries, found = (self.given.segments[segment] if segment else self.given).characteristics, {}
+        for name, by_row in points.items():
+            new = {value_in(part.bare_card.bins[name], row): value for row, value in by_row.items()}
+            own, keys = entries.get(as_spelt(name, entries)), set(map(level_key, new))
+            stale = [key for key in (own.points if own else ()) if level_key(key) not in keys]
+            found[name] = {"points": dict.fromkeys(stale) | new}
         return {"characteristics": found} if found else None
 
 

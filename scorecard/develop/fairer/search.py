@@ -34,6 +34,7 @@ class Tried:
     plan: Plan
     standings: Mapping[int, Standing] = field(default_factory=dict)
     """By the number of the sample. Empty if no card could be built."""
+    patches: Sequence[Patch] = ()
     problem: str = ""
     gains: bool = False
     """Whether, on development, its last change raised the lowest ratio by LEAST_GAIN."""
@@ -134,13 +135,13 @@ def search(bench_for: BenchFor, given: Config, progress: Progress) -> Search:
                 plan = (*parent.plan, change)
                 progress(f"Trying alternative {len(tried) + 1}, at change {turn} of at most {MOST_CHANGES}")
                 try:
-                    made = maker.made(plan)[1]
+                    patches, made = maker.made(plan)
                 except (FitError, ConfigError) as error:
                     tried.append(Tried(plan, problem=" ".join(str(error).split())))
                     continue
                 if _points(made) not in seen:
                     seen.add(_points(made))
-                    one = Tried(plan, {number: yardstick.standing(made, number) for number in samples})
+                    one = Tried(plan, {number: yardstick.standing(made, number) for number in samples}, patches)
                     tried.append(replace(one, gains=one.evenness >= parent.evenness + LEAST_GAIN))
                     young.append(tried[-1])
         if not yardstick.has_gap or turn == MOST_CHANGES:
@@ -195,6 +196,12 @@ def _judged(name: str, one: Tried, maker: Maker, found: Search, among: int) -> A
     yardstick, sample = found.yardstick, found.sample
     patches = _for_the_config(one, maker, found)
     draft = maker.draft(patches)
+    assert draft.fairness
+    if draft.fairness.baseline.attributes != (held := yardstick.attributes):
+        # Its build would choose other references.
+        named = {own.name: {"reference": own.reference} if own.reference else {} for own in held if not own.pair}
+        patches.append({"fairness": {"groups": named}})
+        draft = maker.draft(patches)
     before, after = found.current.standings[sample], one.standings[sample]
     errors = yardstick.errors_of_change(before, draft.bare_card, after, sample)
     shifts = {g: Shift(after.groups[g].ratio.air - before.groups[g].ratio.air, error) for g, error in errors.items()}
@@ -215,19 +222,14 @@ def _judged(name: str, one: Tried, maker: Maker, found: Search, among: int) -> A
 
 
 def _for_the_config(one: Tried, maker: Maker, found: Search) -> list[Patch]:
-    """The changes with their reasons, and what keeps a build's figures comparable with the current card's."""
-    patches, draft = maker.made(one.plan)
+    """The changes with their reasons, and the cut-off that keeps the approval rate."""
     before, after = (card.standings[DEVELOPMENT] for card in (found.current, one))
     why = f"in an alternative that raises the lowest adverse impact ratio on development from {before.ratio.air:.3f}"
-    patches.append(maker.reasons(one.plan, f"{why} to {after.ratio.air:.3f}"))
+    patches = [*one.patches, maker.reasons(one.plan, f"{why} to {after.ratio.air:.3f}")]
     if maker.given.cutoff.score is not None and maker.given.cutoff.score != after.cutoff:
         moved = f"Moved from {maker.given.cutoff.score} to keep the approval rate."
         reason = f"{maker.given.cutoff.reason or ''} {moved}".strip()
         patches.append({"cutoff": {"score": after.cutoff, "reason": reason}})
-    assert draft.fairness
-    if draft.fairness.baseline.attributes != (held := found.yardstick.attributes):
-        named = {own.name: {"reference": own.reference} if own.reference else {} for own in held if not own.pair}
-        patches.append({"fairness": {"groups": named}})
     if found.sample != DEVELOPMENT:
         patches.append({"document": {"held_back_seen": True}})
     return patches

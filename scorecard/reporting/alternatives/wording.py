@@ -18,8 +18,8 @@ def conclusion(found: Search) -> list[str]:
     start = (
         f"On {sample_phrase(SAMPLES[found.sample])} the current card approves "
         f"{found.yardstick.rates[found.sample]:.1%} of applicants. Its lowest adverse impact ratio is "
-        f"{current.ratio.air:.3f}: the approval rate of "
-        f"{group_phrase(current.lowest)} over that of {group_phrase((attribute, found.yardstick.references[attribute]))}."
+        f"{current.ratio.air:.3f}: the approval rate of {group_phrase(current.lowest)} "
+        f"over that of {group_phrase((attribute, found.yardstick.references[attribute]))}."
     )
     if found.sample == DEVELOPMENT:
         start += " No held-back sample can be used, so the figures flatter the alternatives. Set samples.test."
