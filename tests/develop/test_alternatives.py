@@ -73,6 +73,14 @@ def test_planted_proxy_is_swapped_for_its_substitute(searched):
     assert not table.change.str.contains("origin|sex|recoveries|religion").any()
 
 
+def test_proxy_that_selection_prefers_is_named_and_swapped(tmp_path):
+    path = config_in(tmp_path, planted().drop(columns="recoveries"))
+    findings = scorecard.Workbench(path).build().findings
+    assert any("proxy" in one.topic and "shop" in one.message for one in findings)
+    found = scorecard.alternatives(path)
+    assert found.table.set_index("config").change[found.best] == "Swap shop for savings"
+
+
 def test_each_config_builds_the_reported_card_and_figures(searched):
     folder, frame, found = searched
     held = frame[frame.part == "test"]
@@ -172,9 +180,8 @@ def test_changes_follow_one_another_and_build(tmp_path):
 
 def test_group_that_pays_for_the_gain_is_named(searched):
     frame = searched[1].copy()
-    # The swap takes back what the proxy gave to mainlanders with few savings.
-    frame["sex"] = np.where((frame.origin == "mainland") & (frame.savings < -0.3) & (frame.index % 2), "female", "male")
-    frame.loc[frame.index % 4 == 0, "sex"] = "female"
+    # The swap takes back what the proxy gave to the mainland, where all the women live.
+    frame["sex"] = np.where((frame.origin == "mainland") & (frame.income < 0), "female", "male")
     found = scorecard.alternatives(searched[0] / "config.yaml", frame=frame)
     assert found.table.set_index("change").verdict["Swap shop for savings"] == "mixed"
     groups = found.tables["alternatives_by_group"].set_index(["change", "sample", "group"])
