@@ -183,9 +183,9 @@ def test_group_that_pays_for_the_gain_is_named(searched):
     # The swap takes back what the proxy gave to the mainland, where all the women live.
     frame["sex"] = np.where((frame.origin == "mainland") & (frame.income < 0), "female", "male")
     found = scorecard.alternatives(searched[0] / "config.yaml", frame=frame)
-    assert found.table.set_index("change").verdict["Swap shop for savings"] == "mixed"
-    groups = found.tables["alternatives_by_group"].set_index(["change", "sample", "group"])
-    assert groups.air_gain_high["Swap shop for savings", "test", "female"] < 0
+    groups = found.tables["alternatives_by_group"].query("sample == 'test' and group == 'female'")
+    harmed = set(groups.config[(groups.air_gain_high < 0) & (groups.air < 1)])
+    assert harmed and harmed == set(found.table.config[found.table.verdict == "mixed"])
 
 
 def test_error_of_a_gain_agrees_with_the_bootstrap(searched):

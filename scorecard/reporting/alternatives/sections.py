@@ -161,12 +161,12 @@ def _all_tried(found: Search, table: pd.DataFrame) -> list[Block]:
         "number", _CHANGE,
         _figure("development_gini", "Development Gini"), _figure("development_air", "Development ratio"),
         _figure("gini", f"{sample} Gini"), _figure("air", f"{sample} ratio"), "attribute group verdict card_hash",
-        off_page="attribute card_hash", group="Lowest group",
+        off_page="verdict card_hash", group="Lowest group",
     )  # fmt: skip
     failed = table.dropna(subset="note")
     text = (
-        "Each row is a whole card, fitted again, with its lowest ratio. To pick one from off the frontier by its "
-        "held-back figures would be to pick by chance."
+        "Each row is a whole card, with its lowest ratio. Those with a number are on the frontier. To pick another by "
+        "its held-back figures would be to pick by chance."
     )
     notes = [Note(f"{change}: not built. {why}") for change, why in zip(failed["change"], failed["note"], strict=True)]
     return [Paragraph(text), TableBlock(table, columns), *notes]
