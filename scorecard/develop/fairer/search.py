@@ -22,9 +22,13 @@ from scorecard.errors import ConfigError, FitError
 from scorecard.threads import with_one_blas_thread
 from scorecard.validation.segmenting import Gain, gains
 
-MOST_CHANGES, MOST_COST, LEAST_GAIN = 4, 0.2, 0.005
-"""In turn; the share of the Gini beyond which no further change is made; and what each must add to the ratio."""
-_FIRST_DRIVERS, _LATER_DRIVERS = 4, 2
+MOST_COST, LEAST_GAIN = 0.2, 0.005
+"""The share of the Gini beyond which no further change is made, and what each must add to the ratio."""
+# At each turn: how many cards are changed further, and how many of the gap's causes in each.
+_BREADTH = ((1, 4), (2, 2), (2, 2), (2, 2))
+# A fit of `method: bins` takes several times as long, so on many rows fewer are made.
+_NARROW, _MANY_ROWS = ((1, 3), (1, 1), (1, 1), (1, 1)), 30_000
+MOST_CHANGES = len(_BREADTH)
 _FRONTIER_STEPS = 8
 _SLIGHT_COST = 0.005
 
@@ -124,13 +128,14 @@ def search(bench_for: BenchFor, given: Config, progress: Progress) -> Search:
     ideas = Ideas(draft, rows, given.fairness.columns)
 
     tried, seen = list[Tried](), {_points(draft)}
-    parents = [(current, draft)]
-    for turn in range(1, MOST_CHANGES + 1):
+    slow = len(rows.outcomes) > _MANY_ROWS and any(fit.model.bin_values for fit in draft.fits)
+    parents = [current]
+    for turn, (width, drivers) in enumerate(_NARROW if slow else _BREADTH, start=1):
         young = []
-        for parent, own in parents:
+        for parent in parents[:width]:
+            own = maker.made(parent.plan)[1] if parent.plan else draft
             lowest = parent.standings[DEVELOPMENT].lowest
             assert lowest
-            drivers = _LATER_DRIVERS if parent.plan else _FIRST_DRIVERS
             for change in ideas.after(parent.plan, own, yardstick.lean(rows.outcomes, lowest), drivers):
                 plan = (*parent.plan, change)
                 progress(f"Trying alternative {len(tried) + 1}, at change {turn} of at most {MOST_CHANGES}")
@@ -144,9 +149,7 @@ def search(bench_for: BenchFor, given: Config, progress: Progress) -> Search:
                     one = Tried(plan, {number: yardstick.standing(made, number) for number in samples}, patches)
                     tried.append(replace(one, gains=one.evenness >= parent.evenness + LEAST_GAIN))
                     young.append(tried[-1])
-        if not yardstick.has_gap or turn == MOST_CHANGES:
-            break
-        parents = [(one, maker.made(one.plan)[1]) for one in _worth_going_on(young, current)]
+        parents = _worth_going_on(young, current) if yardstick.has_gap else []
 
     held_back = [number for number in samples[1:] if current.standings[number].lowest]
     found = Search(
