@@ -12,6 +12,7 @@ from scorecard.develop.record import Build
 from scorecard.io.output import Content
 from scorecard.reporting import tables
 from scorecard.reporting.bins_file import bins_files, bins_text, ignored_edits
+from scorecard.reporting.document import Document
 from scorecard.reporting.folder import write_report
 from scorecard.values.wording import counted
 
@@ -79,6 +80,14 @@ class Result(Build):
         on_card = [self.trail.candidates[name] for name in self.card.bins]
         also = {**bins_files(folder, bins_text(on_card, self.config.bins), inputs), **also}
         frames = dict.fromkeys(tables.TABLES) | self.tables
-        return write_report(
-            folder, "report", build_document(self), frames, inputs, build=self, also=also, drawer=drawer
+        document, word = build_document(self), folder / "report.docx"
+        beside = {word: self._in_word(document) if self.config.document.word else None}
+        page, *paths = write_report(
+            folder, "report", document, frames, inputs, build=self, beside=beside, also=also, drawer=drawer
         )
+        return [page, word, *paths] if beside[word] else [page, *paths]
+
+    def _in_word(self, document: Document) -> bytes:
+        from scorecard.reporting.word.writer import to_word
+
+        return to_word(document, self.config.document.template)

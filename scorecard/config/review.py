@@ -1,5 +1,6 @@
 """How the card is judged, graded and described."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -33,6 +34,12 @@ class DocumentConfig(ConfigSection):
     """Anything else that a reviewer should know, one paragraph each."""
     held_back_seen: bool = False
     """Held-back figures were shown while the card was edited, and the report says so."""
+    word: Annotated[bool | Path, Field(union_mode="left_to_right")] = False
+    """Also write report.docx: true, or the path of a .docx whose styles it takes, relative to the config."""
+
+    @property
+    def template(self) -> Path | None:
+        return self.word if isinstance(self.word, Path) else None
 
 
 class GradeConfig(ConfigSection):

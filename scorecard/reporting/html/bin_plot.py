@@ -11,7 +11,7 @@ from math import ceil
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.transforms import IdentityTransform
+from matplotlib.transforms import Affine2D, Transform
 
 from scorecard.reporting.charts import BinChart
 from scorecard.reporting.colours import GREY, INK, PALE
@@ -42,7 +42,7 @@ def draw_bins(chart: BinChart) -> Figure:
     *heights, average = rates_floor + _RATES_HEIGHT * rates / rates.max()
     bar_width = min(0.6 * room, 46)
     bars = rectangles(middles - bar_width / 2, bar_width, floor, tops, PALE)
-    bars.set_transform(IdentityTransform())
+    bars.set_transform(_in_points(figure))
     figure.add_artist(bars)
     _rule(figure, floor, "-")
     _rule(figure, average, ":")
@@ -70,14 +70,18 @@ def wrapped(label: str, letters: int) -> list[str]:
     return textwrap.wrap(label, room, max_lines=_LABEL_LINES, placeholder=" …", break_on_hyphens=False)
 
 
+def _in_points(figure: Figure) -> Transform:
+    return Affine2D().scale(1 / 72) + figure.dpi_scale_trans
+
+
 def _rule(figure: Figure, height: float, dashes: str) -> None:
     _draw(figure, Line2D([_LEFT, PAGE_WIDTH - _RIGHT + 8], [height] * 2, color=f"#{GREY}", ls=dashes, lw=0.6))
 
 
 def _draw(figure: Figure, line: Line2D) -> None:
-    line.set_transform(IdentityTransform())
+    line.set_transform(_in_points(figure))
     figure.add_artist(line)
 
 
 def _write(figure: Figure, x: float, y: float, text: str, *, colour: str, align: str = "center") -> None:
-    figure.text(x, y, text, ha=align, size=7.5, color=f"#{colour}", transform=IdentityTransform())
+    figure.text(x, y, text, ha=align, size=7.5, color=f"#{colour}", transform=_in_points(figure))

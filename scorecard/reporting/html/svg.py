@@ -1,16 +1,18 @@
-"""A chart as SVG that can be set inline beside others."""
+"""A chart as SVG that can be set inline beside others, or as a picture for Word."""
 
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
-from io import StringIO
+from io import BytesIO, StringIO
 from threading import Lock
 from typing import Any
 
 import matplotlib
 from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 
 from scorecard.reporting.charts import BarChart, BinChart, Chart, LineChart
 from scorecard.reporting.colours import GREY, RULE
@@ -37,6 +39,7 @@ _SETTINGS = {
     "ytick.major.size": 0,
     "legend.frameon": False,
 }
+_EAST_ASIAN_FONTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
 _SETTINGS_IN_USE = Lock()
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 _TAG = re.compile(r"<[^>]+>")
@@ -47,19 +50,31 @@ def to_svg(chart: Chart, name: str, *, half: bool = False) -> str:
     """`name` starts every id, and must be unique in the page."""
     file = StringIO()
     with _own_settings():
-        match chart:
-            case LineChart():
-                figure = draw_lines(chart, half=half)
-            case BarChart():
-                figure = draw_bars(chart, half=half)
-            case BinChart():
-                figure = draw_bins(chart)
+        figure = _drawn(chart, half)
         FigureCanvasSVG(figure).print_svg(file, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
     # The head goes: its style rule would reach the whole page, and its size is for the page to set.
     body = file.getvalue().split("</defs>", 1)[1]
     body = _TAG.sub(lambda tag: _ID_OR_REFERENCE.sub(rf"\1{name}-", tag[0]), body)
     width, height = figure.get_size_inches() * 72
     return f'<svg viewBox="0 0 {width:g} {height:g}" role="img" aria-label="{escape(chart.title)}">{body}'
+
+
+def to_png(chart: Chart, *, half: bool = False) -> bytes:
+    file = BytesIO()
+    with _own_settings():
+        matplotlib.rcParams["font.family"] = ["DejaVu Sans", *sorted(set(_EAST_ASIAN_FONTS) & set(get_font_names()))]
+        _drawn(chart, half).savefig(file, format="png", dpi=200, metadata={"Software": None})
+    return file.getvalue()
+
+
+def _drawn(chart: Chart, half: bool) -> Figure:
+    match chart:
+        case LineChart():
+            return draw_lines(chart, half=half)
+        case BarChart():
+            return draw_bars(chart, half=half)
+        case BinChart():
+            return draw_bins(chart)
 
 
 @contextmanager

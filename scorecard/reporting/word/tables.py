@@ -1,0 +1,126 @@
+"""Tables, with columns as wide as their text needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from scorecard.reporting.document import Figures, GridBlock, TableBlock, rows_of
+from scorecard.reporting.formats import TEXT
+from scorecard.reporting.word.markup import KEEP_WITH_NEXT, paragraph, run
+from scorecard.reporting.word.template import TABLE, TABLE_POINTS, Blank
+from scorecard.values.wording import width
+
+_SHORT_TABLE = 16
+"""A table, or a group, of up to this many rows is not split between pages."""
+_LETTER, _PADDING = TABLE_POINTS * 11.5, 150
+_LONGEST_WORD, _LONGEST_LINE = 24, 70
+_WASH = "F2F4F7"
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    align: str = "left"
+    bold: bool = False
+    span: int = 1
+    shade: str = ""
+    merge: str = ""
+    """"restart" where it may reach into the rows below, and "continue" in those."""
+
+
+Line = Sequence[Cell]
+
+
+def table_of(block: TableBlock | Figures, blank: Blank) -> str:
+    if isinstance(block, Figures):
+        lines = [[Cell(f.label), Cell(f.format(f.value), "right", block.headline), Cell(f.remark)] for f in block.figures]
+        return _table([], [lines], blank)
+    if isinstance(block, GridBlock):
+        headings = [Cell(column.heading, "center" if n else "left", True) for n, column in enumerate(block.columns)]
+        return _table(headings, [_grid(block)], blank, even=True)
+    columns = [column for column in block.columns if column.on_page]
+    rows = rows_of(block.frame if block.abridged is None else block.abridged, columns)
+    aligned = [(column, "left" if column.format == TEXT else "right") for column in columns]
+    lines = [[Cell(c.format(v), align, c.strong) for v, (c, align) in zip(row, aligned, strict=True)] for row in rows]
+    headings = [Cell(column.heading, align, True) for column, align in aligned]
+    if not block.grouped:
+        return _table(headings, [lines], blank, to_sign="sign-off" in block.style)
+    groups = [
+        [[Cell(title, bold=True, span=len(columns) - 1, shade=_WASH)], *(line[1:] for line in group)]
+        for title, group in groupby(lines, key=lambda line: line[0].text)
+    ]
+    return _table(headings[1:], groups, blank)
+
+
+def _grid(grid: GridBlock) -> list[Line]:
+    lines, above = list[Line](), set[tuple[int, int, int]]()
+    for (label, *values), cells in zip(rows_of(grid.frame, grid.columns), grid.cells, strict=True):
+        runs = [(cell, list(places)) for cell, places in groupby(range(len(cells)), key=cells.__getitem__)]
+        pieces = [(cell, places[0], len(places)) for cell, places in runs]
+        line = [Cell(str(label), bold=True)]
+        for cell, left, span in pieces:
+            text = f"{grid.columns[left + 1].format(values[left])}\nno. {cell + 1}"
+            text, merge = ("", "continue") if (cell, left, span) in above else (text, "restart")
+            line.append(Cell(text, "center", span=span, shade=grid.shades[cell], merge=merge))
+        lines.append(line)
+        above = set(pieces)
+    return lines
+
+
+def _table(
+    headings: Line, groups: Sequence[Sequence[Line]], blank: Blank, *, even: bool = False, to_sign: bool = False
+) -> str:
+    if even or to_sign:
+        widths = [blank.width // len(headings)] * len(headings)
+    else:
+        widths = _widths(headings, [line for group in groups for line in group], blank.width)
+
+    def row(line: Line, keep: bool, properties: str) -> str:
+        cells, left = [], 0
+        for cell in line:
+            after_number = cell.align == "left" and left > 0 and line[len(cells) - 1].align == "right"
+            place = "bottom" if line is headings else "center" if even else "top"
+            cells.append(_cell(cell, sum(widths[left : left + cell.span]), blank, keep, after_number, place))
+            left += cell.span
+        return f"<w:tr><w:trPr><w:cantSplit/>{properties}</w:trPr>{''.join(cells)}</w:tr>"
+
+    rows = [row(headings, True, "<w:tblHeader/>")] if headings else []
+    for group in groups:
+        kept = len(group) - 1 if len(group) <= _SHORT_TABLE else 2
+        rows += [row(line, n < kept, '<w:trHeight w:val="900"/>' * to_sign) for n, line in enumerate(group)]
+    grid = "".join(f'<w:gridCol w:w="{one}"/>' for one in widths)
+    return (
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="{blank.styles[TABLE]}"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
+        f'<w:tblLayout w:type="fixed"/><w:tblLook w:val="{"0620" if headings else "0600"}"/></w:tblPr>'
+        f"<w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
+    )
+
+
+def _cell(cell: Cell, room: int, blank: Blank, keep: bool, indented: bool, place: str) -> str:
+    properties = (
+        f'<w:tcW w:w="{room}" w:type="dxa"/>'
+        + f'<w:gridSpan w:val="{cell.span}"/>' * (cell.span > 1)
+        + f'<w:vMerge w:val="{cell.merge}"/>' * bool(cell.merge)
+        + f'<w:shd w:val="clear" w:color="auto" w:fill="{cell.shade}"/>' * bool(cell.shade)
+        + f'<w:vAlign w:val="{place}"/>'
+    )
+    layout = KEEP_WITH_NEXT * keep + '<w:ind w:left="100"/>' * indented + f'<w:jc w:val="{cell.align}"/>'
+    text = paragraph(blank.styles["Scorecard Cell"], run(cell.text, bold=cell.bold), layout)
+    return f"<w:tc><w:tcPr>{properties}</w:tcPr>{text}</w:tc>"
+
+
+def _widths(headings: Line, lines: Sequence[Line], room: int) -> list[int]:
+    """Each column has room for its longest word or number. What is left goes first to those whose text would wrap."""
+    size = len(headings or lines[0])
+    least, most = np.ones(size), np.ones(size)
+    for line in (line for line in (headings, *lines) if len(line) == size):
+        for n, cell in enumerate(line):
+            words = [cell.text] if cell.align == "right" and line is not headings else cell.text.split()
+            least[n] = max(least[n], min(max(map(width, words), default=0), _LONGEST_WORD) + (cell.align == "left"))
+            most[n] = max(most[n], least[n], min(width(cell.text), _LONGEST_LINE) * (line is not headings))
+    least, most = least * _LETTER + _PADDING, most * _LETTER + _PADDING
+    wanted, spare = (most - least).sum(), max(room - least.sum(), 0)
+    widths = least + (most - least) * min(spare / max(wanted, 1), 1)
+    return [int(one) for one in widths * room / widths.sum()]
