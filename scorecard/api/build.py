@@ -72,6 +72,10 @@ def fit(
 def _built_once(
     config: Config, lineage: Lineage, frame: pd.DataFrame | None, rejects: pd.DataFrame | None, progress: Progress
 ) -> tuple[Result, Population | None]:
+    if config.document.template:
+        from scorecard.reporting.word.template import open_blank
+
+        open_blank(config.document.template)  # So that a bad one is refused before the fit.
     with closing(HeldRows(frame, rejects, keep_cells=False)) as rows:
         bench, config = rows.bench_for(config, progress)
         population = rows.population and replace(rows.population, description=bench.engine.description)

@@ -21,9 +21,10 @@ from scorecard.config.data import is_url
 from scorecard.config.loading import read_text
 from scorecard.config.locations import as_seen_from
 from scorecard.config.patches import Patch, as_spelt
+from scorecard.config.review import DocumentConfig
 from scorecard.errors import ConfigError
 
-_PATHS = (("data", "path"), ("rejects", "path"), ("bins",), ("output",))
+_PATHS = (("data", "path"), ("rejects", "path"), ("document", "word"), ("bins",), ("output",))
 _COMMENT = re.compile(r"""(?:[^#'"]|'[^']*'|"[^"]*"|(?<=\S)#)*+(#.*)""")
 
 
@@ -50,6 +51,8 @@ class ConfigText:
             for *sections, key in _PATHS:
                 holder = document.get(sections[0]) if sections else document
                 if isinstance(holder, Mapping) and (given := holder.get(key)) and _is_relative(str(given)):
+                    if key == "word" and not DocumentConfig(word=given).template:
+                        continue
                     _edit(holder, {key: as_seen_from(folder, self._folder / str(given))})
         yaml.dump(document, text := StringIO())
         return _with_comments(self._text, text.getvalue()).replace("\n", self._line_end)

@@ -41,6 +41,9 @@ def load_config(path: Path, text: str | None = None) -> Config:
     rejects = config.rejects
     if rejects and rejects.path:
         rejects = rejects.model_copy(update={"path": _beside(path, rejects.path)})
+    if template := config.document.template:
+        document = config.document.model_copy(update={"word": _beside(path, template)})
+        config = config.model_copy(update={"document": document})
     return config.model_copy(update={"data": data, "output": output, "bins": bins, "rejects": rejects})
 
 

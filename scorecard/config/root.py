@@ -128,7 +128,8 @@ class Config(ConfigSection):
     @property
     def inputs(self) -> list[Path]:
         """The files that a build reads, and so must never write."""
-        return [path for path in (self.data.path, self.bins, self.rejects and self.rejects.path) if path]
+        named = (self.data.path, self.bins, self.rejects and self.rejects.path, self.document.template)
+        return [path for path in named if path]
 
     @property
     def elimination_rules(self) -> SelectionConfig:

@@ -1,4 +1,4 @@
-"""The pieces of WordprocessingML that python-docx has no call for, or only a slow one. All text passes through `run`."""
+"""The markup that python-docx has no call for, or only a slow one. All text passes through `run`."""
 
 import re
 from typing import Any

@@ -35,7 +35,9 @@ Line = Sequence[Cell]
 
 def table_of(block: TableBlock | Figures, blank: Blank) -> str:
     if isinstance(block, Figures):
-        lines = [[Cell(f.label), Cell(f.format(f.value), "right", block.headline), Cell(f.remark)] for f in block.figures]
+        lines = [
+            [Cell(f.label), Cell(f.format(f.value), "right", block.headline), Cell(f.remark)] for f in block.figures
+        ]
         return _table([], [lines], blank)
     if isinstance(block, GridBlock):
         headings = [Cell(column.heading, "center" if n else "left", True) for n, column in enumerate(block.columns)]

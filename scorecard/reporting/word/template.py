@@ -19,7 +19,14 @@ from scorecard.reporting.word.markup import KEEP_WITH_NEXT, elements
 
 TABLE = "Scorecard Table"
 TABLE_POINTS = 8
-_A4 = {"page_width": 210, "page_height": 297, "left_margin": 20, "right_margin": 20, "top_margin": 20, "bottom_margin": 22}
+_A4 = {
+    "page_width": 210,
+    "page_height": 297,
+    "left_margin": 20,
+    "right_margin": 20,
+    "top_margin": 20,
+    "bottom_margin": 22,
+}
 _NARROWEST = Mm(100)
 
 
@@ -34,7 +41,9 @@ class _Style:
     more: str = ""
 
     def xml(self, normal: str) -> str:
-        spacing = f'<w:spacing w:before="{self.before * 20}" w:after="{self.after * 20}" w:line="240" w:lineRule="auto"/>'
+        spacing = (
+            f'<w:spacing w:before="{self.before * 20}" w:after="{self.after * 20}" w:line="240" w:lineRule="auto"/>'
+        )
         return (
             f'<w:basedOn w:val="{normal}"/><w:qFormat/><w:pPr>{KEEP_WITH_NEXT * self.keep}{spacing}{self.more}</w:pPr>'
             f'<w:rPr>{"<w:b/>" * self.bold}<w:color w:val="{self.colour}"/><w:sz w:val="{self.size * 2:g}"/></w:rPr>'
@@ -63,7 +72,8 @@ _RULES = "".join(
     for edge, colour in (("bottom", GREY), ("insideH", RULE))
 )
 _MARGINS = "".join(
-    f'<w:{edge} w:w="{size}" w:type="dxa"/>' for edge, size in (("top", 30), ("left", 60), ("bottom", 30), ("right", 60))
+    f'<w:{edge} w:w="{size}" w:type="dxa"/>'
+    for edge, size in (("top", 30), ("left", 60), ("bottom", 30), ("right", 60))
 )
 _TABLE_STYLE = (
     f"<w:tblPr><w:tblBorders>{_RULES}</w:tblBorders><w:tblCellMar>{_MARGINS}</w:tblCellMar></w:tblPr>"
@@ -90,7 +100,9 @@ def open_blank(template: Path | None) -> Blank:
     try:
         blank = _emptied(docx.Document(BytesIO(template.read_bytes())))
     except OSError as error:
-        raise ConfigError(f"document.word: cannot read {template}: {error.strerror}. Name a .docx, or say true.") from None
+        raise ConfigError(
+            f"document.word: cannot read {template}: {error.strerror}. Name a .docx, or say true."
+        ) from None
     except (BadZipFile, DamagedStream, KeyError, ValueError, SyntaxError, AttributeError):
         raise ConfigError(
             f"document.word: {template} is not a .docx that can be read. "
@@ -149,7 +161,9 @@ def _with_styles(file: WordFile) -> dict[str, str]:
     for name in (*_STYLES, TABLE):
         found[name] = ids.get(name.lower()) or name.title().replace(" ", "")
         if name.lower() not in ids:
-            kind, content = ("table", _TABLE_STYLE) if name == TABLE else ("paragraph", _STYLES[name].xml(found["Normal"]))
+            kind, content = (
+                ("table", _TABLE_STYLE) if name == TABLE else ("paragraph", _STYLES[name].xml(found["Normal"]))
+            )
             start = f'<w:style w:type="{kind}" w:styleId="{found[name]}"><w:name w:val="{name}"/>'
             sheet.extend(elements(f"{start}{content}</w:style>"))
     return found

@@ -25,7 +25,9 @@ from scorecard.reporting.word.template import Blank, open_blank
 from scorecard.version import __version__
 
 _WIDEST_FIGURE = 10_000
-_AFTER_UPDATE_FIELDS = "hdrShapeDefaults footnotePr endnotePr compat docVars rsids mathPr themeFontLang clrSchemeMapping"
+_AFTER_UPDATE_FIELDS = (
+    "hdrShapeDefaults footnotePr endnotePr compat docVars rsids mathPr themeFontLang clrSchemeMapping"
+)
 
 
 def to_word(document: Document, template: Path | None = None) -> bytes:
@@ -65,7 +67,9 @@ class _Writer:
         self._headings.append((level, title))
         number = len(self._headings)
         marked = f'<w:bookmarkStart w:id="{9000 + number}" w:name="_Toc{number}"/>{run(title)}'
-        self.say(f"heading {level}", f'{marked}<w:bookmarkEnd w:id="{9000 + number}"/>', "<w:pageBreakBefore/>" * new_page)
+        self.say(
+            f"heading {level}", f'{marked}<w:bookmarkEnd w:id="{9000 + number}"/>', "<w:pageBreakBefore/>" * new_page
+        )
 
     def block(self, block: Block, title: str) -> None:
         match block:
@@ -90,7 +94,11 @@ class _Writer:
         for number, (level, title) in enumerate(self._headings, start=1):
             page = run("\t") + field(f"PAGEREF _Toc{number} \\h", "")
             link = f'<w:hyperlink w:anchor="_Toc{number}">{run(title)}{page}</w:hyperlink>'
-            runs = field_start('TOC \\o "1-2" \\h \\z') * (number == 1) + link + FIELD_END * (number == len(self._headings))
+            runs = (
+                field_start('TOC \\o "1-2" \\h \\z') * (number == 1)
+                + link
+                + FIELD_END * (number == len(self._headings))
+            )
             entries.append(paragraph(self._blank.styles[f"toc {level}"], runs, tab))
         return "".join(entries)
 
