@@ -9,7 +9,7 @@ import pandas as pd
 
 from scorecard.config.bins_file import with_bins_file
 from scorecard.config.characteristics import CharacteristicConfig
-from scorecard.config.data import FileOptions, RejectsConfig
+from scorecard.config.data import Origin, RejectsConfig
 from scorecard.config.root import Config
 from scorecard.counts.memory import MemoryEngine
 from scorecard.data.applicants import Applicants
@@ -130,14 +130,14 @@ class HeldRows:
 
     def _in_memory(self, config: Config) -> Population:
         data = config.data
-        if not self._keep_cells or (self._frame is None and data.path is None):
+        if not self._keep_cells or (self._frame is None and data.location is None):
             return load_population(config, self._frame)
-        key = data.model_dump(include={"path", "target", "bad", "id", "date", *FileOptions.model_fields})
+        key = data.model_dump(include={"target", "bad", "id", "date", *Origin.model_fields})
         if self._cells is None or self._cells.read_for != key:
-            if self._frame is None and data.path:
+            if self._frame is None and data.location:
                 labels = [name for name in (data.id, data.date) if name]
-                table = read_table(data.path, data, [data.target], bad=data.bad, as_written=labels)
-                self._cells = _Cells(key, table, file_hash(data.path))
+                table = read_table(data.location, data, [data.target], bad=data.bad, as_written=labels)
+                self._cells = _Cells(key, table, table.sha256 or file_hash(data.location))
             else:
                 self._cells = _Cells(key, Table.from_frame(self._frame, data))
         population = population_of(self._cells.table, config)

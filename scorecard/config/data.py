@@ -23,6 +23,12 @@ def _as_typed(value: Any, as_path: Callable[[Any], Path]) -> Path:
     return location(value) if is_url(path) else path
 
 
+def _as_url(value: Any, as_path: Callable[[Any], Path]) -> Path:
+    if not isinstance(value, str | Path) or not is_url(as_path(value)):
+        raise ValueError("must look like postgresql://user@host/database; a SQLite or DuckDB file goes under path")
+    return location(value)
+
+
 def _none_or_several(folds: int) -> int:
     if folds == 1:
         raise ValueError("needs at least 2 folds, or 0 for none")
@@ -46,6 +52,36 @@ class FileOptions(ConfigSection):
     """Values that mean blank, in every column."""
     date_format: Text | None = None
     """How the date column is written, such as %d/%m/%Y."""
+    table: Text | None = None
+    """The table or view of a database, with its schema if need be."""
+    query: Text | None = None
+    """One SELECT, in place of a table."""
+
+    @model_validator(mode="after")
+    def _table_or_query(self) -> Self:
+        if self.table and self.query:
+            raise ValueError("takes a table or a query, not both")
+        return self
+
+
+class Origin(FileOptions):
+    """Where rows come from: a file, or a table or query of a database."""
+
+    path: Annotated[Path, WrapValidator(_as_typed)] | None = None
+    """The file, relative to the config. It may be a SQLite or DuckDB database."""
+    url: Annotated[Path, WrapValidator(_as_url)] | None = None
+    """A database in place of path, such as postgresql://analyst@warehouse/risk."""
+
+    @model_validator(mode="after")
+    def _path_or_url(self) -> Self:
+        if self.path and self.url:
+            raise ValueError("takes a path or a url, not both")
+        return self
+
+    @property
+    def location(self) -> Path | None:
+        """What `read_table` opens, with this section as its options."""
+        return self.url or self.path
 
 
 class Exclusion(ConfigSection):
@@ -72,11 +108,9 @@ class Exclusion(ConfigSection):
         return PopulationRule(**dict(self)).description(name_values=name_values)
 
 
-class DataConfig(FileOptions):
+class DataConfig(Origin):
     """The past applicants and their outcome."""
 
-    path: Annotated[Path, WrapValidator(_as_typed)] | None = None
-    """The data file, relative to the config."""
     target: Text
     """The column that holds the outcome."""
     bad: SomeTexts
@@ -140,11 +174,9 @@ class SamplesConfig(ConfigSection):
         raise ValueError(f"must be a share below 1 or a first day such as 2011-01-01, not '{text}'")
 
 
-class RejectsConfig(FileOptions):
+class RejectsConfig(Origin):
     """Reject inference."""
 
-    path: Path | None = None
-    """The file of refused applicants, relative to the config."""
     method: Annotated[Literal["fuzzy", "hard_cutoff", "parcelling"], Keyword] = "fuzzy"
     """How rejects are given outcomes."""
     factor: Annotated[float, Field(gt=0, le=100)] | None = None

@@ -12,7 +12,8 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from scorecard.config.data import is_url
+from scorecard.config.data import Origin, is_url
+from scorecard.config.passwords import without_passwords
 from scorecard.config.root import Config
 from scorecard.errors import ConfigError, nearest
 
@@ -21,6 +22,7 @@ _NULLS = {"", "~", "null", "Null", "NULL"}
 
 KeyPath = tuple[str | int, ...]
 SectionT = TypeVar("SectionT", bound=BaseModel)
+OriginT = TypeVar("OriginT", bound=Origin)
 
 
 class _Loader(yaml.composer.Composer, yaml.CBaseLoader):
@@ -34,17 +36,19 @@ class _Loader(yaml.composer.Composer, yaml.CBaseLoader):
 def load_config(path: Path, text: str | None = None) -> Config:
     """Read a config file, with its paths made relative to the file's folder. `text` stands in for its content."""
     config = read_yaml(path, Config, text)
-    if config.data.path is None:
-        raise ConfigError(f"{path.name}: data.path is required. Name the file of past applicants.")
-    data = config.data.model_copy(update={"path": _beside(path, config.data.path)})
+    if config.data.location is None:
+        raise ConfigError(f"{path.name}: data.path is required. Name the file of past applicants, or give data.url.")
+    data = origin_beside(path, config.data)
     output, bins = (given and _beside(path, given) for given in (config.output, config.bins))
-    rejects = config.rejects
-    if rejects and rejects.path:
-        rejects = rejects.model_copy(update={"path": _beside(path, rejects.path)})
+    rejects = config.rejects and origin_beside(path, config.rejects)
     if template := config.document.template:
         document = config.document.model_copy(update={"word": _beside(path, template)})
         config = config.model_copy(update={"document": document})
     return config.model_copy(update={"data": data, "output": output, "bins": bins, "rejects": rejects})
+
+
+def origin_beside(config_path: Path, origin: OriginT) -> OriginT:
+    return origin.model_copy(update={"path": _beside(config_path, origin.path)}) if origin.path else origin
 
 
 def output_folder(config_path: Path, config: Config) -> Path:
@@ -165,7 +169,7 @@ class _Document:
 
 def _complaint(section: type[BaseModel], error: ErrorDetails) -> str:
     key = ".".join(part for part in error["loc"] if isinstance(part, str)) or "the config"
-    given = str(error["input"])[:60]
+    given = without_passwords(str(error["input"]))[:60]
     match error["type"]:
         case "extra_forbidden":
             return f"unknown key '{key}'.{_better_key(section, error['loc'])}"

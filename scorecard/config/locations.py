@@ -1,11 +1,13 @@
-"""A path, or a URL that Spark reads."""
+"""A path, or the URL of a database or of files that Spark reads."""
 
 import os
 import re
 from pathlib import Path, PosixPath, WindowsPath
 from typing import TYPE_CHECKING
 
-URL = re.compile(r"[a-z][a-z0-9+]+:/")
+from scorecard.config.passwords import SCHEME, split_password
+
+URL = re.compile(SCHEME)
 
 if TYPE_CHECKING:
     _Path = Path
@@ -17,14 +19,17 @@ class Url(_Path):
     """Keeps its text. A Path folds slashes, and so cannot tell hdfs:///data/loans from a host called data."""
 
     typed = ""
+    """The only place that holds its password."""
 
     def __str__(self) -> str:
-        return self.typed or super().__str__()
+        return split_password(self.typed)[0] or super().__str__()
 
 
 def location(given: str | os.PathLike[str]) -> Path:
+    if isinstance(given, Path) and URL.match(text := given.as_posix()) and split_password(text)[0] != text:
+        given = text.replace(":/", "://", 1)
     if isinstance(given, str) and URL.match(given):
-        url = Url(given)
+        url = Url(split_password(given)[0])
         url.typed = given
         return url
     return given if isinstance(given, Path) else Path(given)

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from scorecard.card.groups import Attribute
 from scorecard.config.characteristics import Characteristics
 from scorecard.config.crosses import Crosses
-from scorecard.config.data import DataConfig, Exclusion, RejectsConfig, SamplesConfig, SparkConfig
+from scorecard.config.data import DataConfig, Exclusion, RejectsConfig, SamplesConfig, SparkConfig, is_url
 from scorecard.config.expressions import Derive
 from scorecard.config.fairness import PAIRED, FairnessConfig
 from scorecard.config.fields import ConfigSection, Keyword, Text
@@ -26,7 +26,7 @@ class Config(ConfigSection):
     """A scorecard build."""
 
     name: Text | None = None
-    """The card's name; by default that of the data file."""
+    """The card's name; by default that of the data file or table."""
     data: DataConfig
     derive: Derive = Field(default_factory=dict)
     """Columns that the card works out from others, by name, such as {loan_to_income: loan / income}."""
@@ -123,7 +123,9 @@ class Config(ConfigSection):
 
     @property
     def card_name(self) -> str:
-        return self.name or (self.data.path and self.data.path.name.split(".")[0]) or "scorecard"
+        file = self.data.path and not is_url(self.data.path) if self.data.query else self.data.path
+        stem = self.data.path.name.split(".")[0] if file and self.data.path else None
+        return self.name or (self.data.table or "").rpartition(".")[2] or stem or "scorecard"
 
     @property
     def inputs(self) -> list[Path]:

@@ -11,7 +11,7 @@ SCHEMA_FILE = Path(__file__).parents[1] / "config.schema.json"
 
 def config_schema() -> dict[str, Any]:
     schema = Config.model_json_schema()
-    schema["$defs"]["DataConfig"]["required"].insert(0, "path")
+    schema["$defs"]["DataConfig"]["anyOf"] = [{"required": ["path"]}, {"required": ["url"]}]
     for section in (schema, *schema["$defs"].values()):
         for key, setting in section["properties"].items():
             setting.pop("title", None)

@@ -1,9 +1,10 @@
-"""The one reader of data files, for every command."""
+"""The one reader of data files and databases, for every command."""
 
 import hashlib
+import re
 import zipfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -14,6 +15,7 @@ import pyarrow as pa
 from scorecard.arrays import Integers
 from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions, is_url
+from scorecard.config.locations import Url
 from scorecard.errors import DataError, ScorecardError, nearest
 from scorecard.io.cells import Cells
 from scorecard.io.conversion import cells_from_arrow, numbered_from
@@ -34,6 +36,8 @@ _FORMAT_OF_SUFFIX: dict[str, Format] = {
 }
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _PARTS_OF_A_WORKBOOK = {"[Content_Types].xml", "content.xml"}
+_DATABASE_URL = re.compile(r"jdbc:|postgres|mysql|mariadb|sqlite|duckdb|mssql|oracle|\w+\+", re.IGNORECASE)
+_FILE_URL = re.compile(r"(sqlite|duckdb)(?:\+\w+)?:///([^?]+)")
 BATCH_CELLS = 3_000_000
 
 
@@ -47,13 +51,17 @@ def read_table(
     as_written: Collection[str] = (),
     keep_empty_rows: bool = False,
 ) -> Table:
-    """Read any supported file.
+    """Read any supported file, or the table or query of a database that the options name.
 
     `wanted` are names that mark the header row and the sheet. With `bad`, even an empty one, the first of them
     is the target, and a sheet must hold an outcome under it. `remembered` settles what the file leaves open.
     `as_written` names columns, such as the id, whose spelling will be asked for; it only saves reading a large
     text file twice. `keep_empty_rows` keeps rows of empty cells, for applicants of whom nothing is known.
     """
+    if is_database(path, options):
+        from scorecard.io.databases.tables import read_database
+
+        return read_database(path, options, as_written, to_develop=bad is not None)
     remembered = remembered or FileHabits()
     with opened(path) as kind:
         if kind == "text":
@@ -66,6 +74,44 @@ def read_table(
             return read_workbook(path, options, wanted, bad, remembered.sheet, keep_empty_rows)
         (table,) = typed_tables(path, kind, options, wanted, None)
         return table
+
+
+def is_database(path: Path, options: FileOptions) -> bool:
+    if options.table or options.query:
+        return True
+    return _DATABASE_URL.match(str(path)) is not None if is_url(path) else _database_kind(path) is not None
+
+
+def database_file(path: Path) -> tuple[str, Path] | None:
+    """Its kind and its file, or None for a server."""
+    if isinstance(path, Url):
+        if not (local := _FILE_URL.match(str(path))):
+            return None
+        path = Path(local[2])
+    _check_exists(path)
+    if kind := _database_kind(path):
+        return kind, path
+    path.open("rb").close()  # To be unreadable is another fault.
+    raise DataError(f"{path.name} is not a SQLite or DuckDB database, so it has no table and takes no query.")
+
+
+def _database_kind(path: Path) -> str | None:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(16)
+            if start == b"SQLite format 3\0":
+                return "sqlite"
+            return "duckdb" if start[8:12] == b"DUCK" and b"\0" in start[12:] else None
+    return None
+
+
+def source_name(path: Path, options: FileOptions) -> str:
+    """For messages and reports. A database's host and user are left out, as a file's folder is."""
+    if not (options.table or options.query):
+        return path.name
+    database = re.sub(r"^.*[/@]", "", str(path).partition("?")[0]) if is_url(path) else path.name
+    return f"{options.table or 'the query'} in {database or 'the database'}"
 
 
 def typed_tables(
@@ -148,6 +194,11 @@ def _format(path: Path) -> Format:
 
 def read_in_batches(path: Path, options: FileOptions, wanted: Sequence[str], remembered: FileHabits) -> Iterator[Table]:
     """At least one table, with empty rows kept. A workbook comes whole, since its size has a limit."""
+    if is_database(path, options):
+        from scorecard.io.databases.tables import read_database_in_batches
+
+        yield from read_database_in_batches(path, options, BATCH_CELLS)
+        return
     with opened(path) as kind:
         if kind == "text":
             yield from read_text_in_batches(detect_layout(path, options, wanted, remembered), options)

@@ -51,6 +51,8 @@ class Table:
     """What the terminal should say about the reading: a sentence for each topic. A later batch's replaces it."""
     marks_seen: dict[str, MarksSeen] | None = None
     """Set where this is one of a file's batches, which share it: the decimal marks of each column read so far."""
+    sha256: str | None = None
+    """Of a database's rows, which have no file to hash."""
     habits: dict[str, set[Mark]] = field(default_factory=dict)
     """The marks that each column proves, once some column has needed them."""
 

@@ -88,7 +88,7 @@ def _sifted(plan: Plan, batch: Batch) -> Sifter:
 @contextmanager
 def spark_engine(config: Config, frame: Any = None) -> Iterator[SparkEngine]:
     """From a Spark data frame, or else `data.path`. On leaving, Spark lets go of what was cached."""
-    data = frame if frame is not None else config.data.path
+    data = frame if frame is not None else config.data.location
     if data is None:
         raise ConfigError("data.path is missing. Name the file that holds the applicants.")
     source = SparkSource.of(data, config.data, [config.data.target], config.spark.master, FileHabits())

@@ -20,7 +20,7 @@ from scorecard.config.locations import Url, location
 from scorecard.data.population.sifting import Place
 from scorecard.data.population.steps import running_starts
 from scorecard.errors import ConfigError, DataError
-from scorecard.io.files import arrow_table, opened
+from scorecard.io.files import arrow_table, is_database, opened
 from scorecard.io.table import UNNAMED, Table, check_width
 from scorecard.io.text.encoding import remark_on
 from scorecard.io.text.layout import detect_layout, one_character, records
@@ -82,6 +82,11 @@ class SparkSource:
                 raise no_connect()
             return cls(data, data.columns, "Spark data frame", options)
         path = location(data)
+        if is_database(path, options):
+            raise ConfigError(
+                "engine: spark does not read a database. Use engine: memory, or in Python pass the Spark data frame "
+                "that spark.read.jdbc gives."
+            )
         local = _local(path)
         with spark_errors(path.name):
             if _is_parquet(path, local):
@@ -181,7 +186,9 @@ def _empty_rows(cells: pa.Table) -> np.typing.NDArray[np.bool_]:
 def spark_path(path: Path) -> str:
     if not is_url(path):
         return str(path.resolve())
-    if isinstance(path, Url) or path.parts[0] in ("file:", "dbfs:"):
+    if isinstance(path, Url):
+        return path.typed or path.as_posix()
+    if path.parts[0] in ("file:", "dbfs:"):
         return path.as_posix()
     # A caller's own Path has folded the two slashes before the host into one.
     return path.as_posix().replace(":/", "://", 1)

@@ -37,11 +37,12 @@ def load_population(config: Config, frame: pd.DataFrame | None = None) -> Popula
     data = config.data
     if frame is not None:
         return population_of(Table.from_frame(frame, data), config)
-    if data.path is None:
+    if data.location is None:
         raise ConfigError("data.path is missing. Name the file that holds the applicants.")
     labels = [name for name in (data.id, data.date) if name]
-    population = population_of(read_table(data.path, data, [data.target], bad=data.bad, as_written=labels), config)
-    return replace(population, description=replace(population.description, sha256=file_hash(data.path)))
+    table = read_table(data.location, data, [data.target], bad=data.bad, as_written=labels)
+    population, sha256 = population_of(table, config), table.sha256 or file_hash(data.location)
+    return replace(population, description=replace(population.description, sha256=sha256))
 
 
 def population_of(
