@@ -53,19 +53,17 @@ def groups_section(run: Comparison, rate: str, figures: pd.DataFrame, changes: p
         *(TableColumn(f"approval_rate_{side.lower()}", f"Approved by {side}", PERCENT) for side in "AB"),
         *(TableColumn(f"air_{side.lower()}", f"Ratio under {side}", THREE_PLACES, strong=True) for side in "AB"),
         TableColumn("change", "B less A", THREE_PLACES),
-        TableColumn("change_low", "95% from", THREE_PLACES),
-        TableColumn("change_high", "to", THREE_PLACES),
+        TableColumn("change_low", "95% low", THREE_PLACES),
+        TableColumn("change_high", "95% high", THREE_PLACES),
     )
     each = columns_of(
         "attribute group side",
         TableColumn("air", "Ratio", THREE_PLACES, strong=True),
-        TableColumn("air_low", "95% from", THREE_PLACES),
-        TableColumn("air_high", "to", THREE_PLACES),
+        "air_low air_high",
         TableColumn("smd", "Gap in standard deviations", TWO_PLACES),
     )
     if run.known:
-        each += columns_of("auc bad_rate", *["mean_pd"] * bool(run.a.card or run.b.card))
-        each.append(TableColumn("goods_refused", "Goods refused", PERCENT))
+        each += columns_of("auc bad_rate", *["mean_pd"] * bool(run.a.card or run.b.card), "goods_refused")
     note = Note(f"Rows with and without an outcome are counted. Groups of under {FEWEST_ROWS} rows are not shown.")
     topics = [
         Topic("", "Fairness", [Paragraph(text), TableBlock(changes, columns, grouped=True), note]),

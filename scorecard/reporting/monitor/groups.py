@@ -37,8 +37,7 @@ def groups_section(run: Monitoring, frame: pd.DataFrame) -> Section:
         TableColumn("approval_rate", "Approved now", PERCENT),
         TableColumn("development_air", "Ratio then", THREE_PLACES),
         TableColumn("air", "Ratio now", THREE_PLACES, strong=True),
-        TableColumn("air_low", "95% from", THREE_PLACES),
-        TableColumn("air_high", "to", THREE_PLACES),
+        "air_low air_high",
         TableColumn("fall_p_value", "Has it fallen? p", P_VALUE),
         "verdict",
     )
@@ -51,7 +50,7 @@ def groups_section(run: Monitoring, frame: pd.DataFrame) -> Section:
     blocks: list[Block] = [Paragraph(text), TableBlock(shown, columns, grouped=True), note]
     more = columns_of("attribute group mean_score", TableColumn("smd", "Gap in standard deviations", TWO_PLACES))
     if run.known:
-        more += columns_of("auc bad_rate mean_pd", TableColumn("goods_refused", "Goods refused", PERCENT))
+        more += columns_of("auc bad_rate mean_pd goods_refused")
     title = "Scores and outcomes by group" if run.known else "Scores by group"
     topics = [Topic("", "Fairness", blocks), Topic(title, "Fairness", [TableBlock(frame, more, grouped=True)])]
     return Section("Who is approved", topics)

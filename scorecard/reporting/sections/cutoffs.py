@@ -82,7 +82,9 @@ def _verdict(build: Build, choices: pd.DataFrame) -> list[Block]:
 
 def _choices(build: Build, choices: pd.DataFrame) -> TableBlock:
     columns = columns_of("rule sample", *_columns(build, counts=False))
-    return TableBlock(named_samples(choices).assign(rule=choices["rule"].map(_RULES)), columns, grouped=True)
+    return TableBlock(
+        named_samples(choices).assign(rule=choices["rule"].map(_RULES)), columns, grouped=True, style="by-sample"
+    )
 
 
 def _confusion(build: Build, choices: pd.DataFrame) -> TableBlock:
