@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -16,6 +16,7 @@ def vocabulary() -> dict[str, Any]:
     return tomllib.loads((files("scorecard") / "words.toml").read_text(encoding="utf-8"))
 
 
+@lru_cache(maxsize=1024)
 def words(name: str) -> str:
     """`CODE_GÉNERO`, `codeGenero` and `code.genero2` all give "code genero"."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", name[:_LONGEST]) if not unicodedata.combining(c))

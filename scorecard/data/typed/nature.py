@@ -68,7 +68,8 @@ def _telling_levels(shares: dict[str, float], known: dict[str, list[str]], of_pe
         return []
     if " ".join(sorted(level.strip().lower() for level in shares)) in known.get("letters", ()):
         return list(shares)
-    by_entry = [{level for level in shares if says(level, any_of([entry]))} for entry in known.get("levels", ())]
-    found = [level for level in shares if any(level in levels for levels in by_entry)]
-    enough = min(len(found), sum(map(bool, by_entry))) >= 2 and sum(map(shares.__getitem__, found)) >= _MOST_ROWS
+    entries = known.get("levels", ["(?!)"])
+    found = [level for level in shares if says(level, any_of(entries))]
+    said = sum(any(says(level, any_of([entry])) for level in found) for entry in entries)
+    enough = min(len(found), said) >= 2 and sum(map(shares.__getitem__, found)) >= _MOST_ROWS
     return found if enough else []
