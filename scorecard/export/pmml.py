@@ -22,6 +22,7 @@ from scorecard.values.expressions import Name
 from scorecard.version import __version__
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_OPERATORS = {"<": "lessThan", "<=": "lessOrEqual", ">": "greaterThan", ">=": "greaterOrEqual"}
 _CONSTANT = re.compile("(<Constant [^>]*>)([^<]*)")
 
 
@@ -41,13 +42,18 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         tag("MiningField", name=target, usageType="target"),
     )
     segment = steps.segment(card.segments).attrib["field"] if card.segments else ""
-    texts = {one.attrib["name"] for one in steps.derived if one.get("dataType") == "string"}
-    models = [_scorecard(card, own, rules, texts, schema, target) for own in card.by_segment]
+    # An applicant whom the table does not cover is in no segment, for which an engine gives a missing result.
+    entries = [
+        [compare(segment, "equal", place)] * bool(segment) + [_is_covered(c, rules, steps) for c in own if c.gaps]
+        for place, own in enumerate(card.by_segment, start=1)
+    ]
+    rules = {c.name: [rule for rule in rules[c.name] if rule[1] not in c.gaps] for c in card.characteristics}
+    models = [_scorecard(card, own, rules, steps.text_fields, schema, target) for own in card.by_segment]
     model = models[0]
-    if card.segments:
+    if any(entries):
         parts = (
-            tag("Segment", compare(segment, "equal", place), own, id=one.name)
-            for place, (one, own) in enumerate(zip(card.segments, models, strict=True), start=1)
+            tag("Segment", joined("and", tests), one, id=own[0].segment or "covered")
+            for tests, one, own in zip(entries, models, card.by_segment, strict=True)
         )
         chosen = tag("Segmentation", *parts, multipleModelMethod="selectFirst")
         model = tag("MiningModel", schema, chosen, modelName=card.name, functionName="regression")
@@ -110,7 +116,7 @@ def _scorecard(
         tag("Characteristics", *table),
         modelName=segment or card.name,
         functionName="regression",
-        initialScore=0,
+        initialScore=units.printed(card.bases[card.by_segment.index(own)]),
         useReasonCodes="true",
         reasonCodeAlgorithm="pointsAbove" if units.rises_with_risk else "pointsBelow",
         baselineMethod="mean" if all(c.par is None for c in own) else "other",
@@ -127,8 +133,16 @@ def _rules(c: Characteristic, steps: PmmlSteps) -> list[tuple[Element, int]]:
     ]
 
 
+def _is_covered(c: Characteristic, rules: pmml_reasons.Rules, steps: PmmlSteps) -> Element:
+    covered = pmml_reasons.by_rule(rules[c.name], [int(row.covered) for row in c.rows], steps.text_fields)
+    return compare(steps.keep(otherwise=covered).attrib["field"], "equal", 1)
+
+
 def _predicate(rule: Rule, value: InputFields) -> Element:
-    start = [] if rule.start is None else [compare(value.number, "greaterOrEqual", rule.start)]
+    def compared(sign: str, number: float) -> Element:
+        return compare(value.number, _OPERATORS[sign], number)
+
+    start = [compared(*rule.lower_test)] if rule.lower_test else []
     match rule.test:
         case "blank":
             return value.blank
@@ -137,7 +151,7 @@ def _predicate(rule: Rule, value: InputFields) -> Element:
         case "in":  # Not an Array, whose quoting cannot hold every level.
             return joined("or", [compare(value.key, "equal", key) for key in rule.keys])
         case "below":
-            return joined("and", [*start, compare(value.number, "lessThan", rule.number)])
+            return joined("and", [*start, compared(*rule.upper_test)])
         case "otherwise":  # Text that is no number meets no rule.
             return joined("and", start or [compare(value.number, "isNotMissing") if value.number else tag("True")])
 

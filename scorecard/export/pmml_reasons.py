@@ -4,7 +4,6 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from scorecard.card.characteristic import Characteristic
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.units import Units
 from scorecard.export.pmml_fields import DOUBLE, TEXT, Argument, apply, field, joined, tag
@@ -42,7 +41,9 @@ def outputs(
         for c in reason.characteristics:
             if (only := order.only_wording(c)) is None:
                 name = f"wording of {c.name}"
-                yield computed(name, _wording(order, c, rules[c.name], text_fields), DOUBLE, "false")
+                yield computed(
+                    name, by_rule(rules[c.name], order.wordings[c.name].tolist(), text_fields), DOUBLE, "false"
+                )
             wordings.append((reason.code, free(name) if only is None else only))
     ranked = [free(f"ranked_{place}") for place in range(1, MOST_REASONS + 1)]
     for place, name in enumerate(ranked, start=1):
@@ -67,11 +68,9 @@ def outputs(
         yield computed(f"reason_{place}", said, TEXT)
 
 
-def _wording(
-    order: ReasonOrder, c: Characteristic, rules: Sequence[tuple[Element, int]], text_fields: Container[str]
-) -> Element:
-    """A Scorecard does not tell which attribute it took, so the rules are tried again."""
-    runs = groupby(rules, key=lambda rule: int(order.wordings[c.name][rule[1]]))
+def by_rule(rules: Sequence[tuple[Element, int]], by_row: Sequence[int], text_fields: Container[str]) -> Element:
+    """The number for an applicant's row. A Scorecard does not tell which it took, so the rules are tried again."""
+    runs = groupby(rules, key=lambda rule: by_row[rule[1]])
     *tried, (last, _) = ((wording, joined("or", [test for test, _ in run])) for wording, run in runs)
     found: Argument = last
     for wording, predicate in reversed(tried):

@@ -25,6 +25,10 @@ class PmmlSteps(Steps[Element]):
         self._inputs = {name: fields.read(name, reading, readings) for name, reading in readings.items()}
         self.derived = [derived for one in self._inputs.values() for derived in one.derived]
 
+    @property
+    def text_fields(self) -> set[str]:
+        return {one.attrib["name"] for one in self.derived if one.get("dataType") == "string"}
+
     def fields_of(self, side: Side) -> InputFields:
         if isinstance(side.expression, Name):
             return self._inputs[side.expression.name]

@@ -53,7 +53,8 @@ def export(card: Scorecard, options: ExportOptions) -> str:
 def _segments(card: Scorecard, reasons: ReasonOrder) -> Iterator[str]:
     for number, own in enumerate(card.by_segment):
         rule = card.segments[number].rule if card.segments else None
-        yield f"Segment({own[0].segment!r}, where={_formula(card, rule) if rule else None}, table=["
+        base = f", base_points={card.bases[number]}" * card.has_base_points
+        yield f"Segment({own[0].segment!r}, where={_formula(card, rule) if rule else None}{base}, table=["
         yield from (f"    {line}" for c in own for line in _characteristic(card, c, reasons))
         yield "], reasons=["
         for reason in (reason for reason in reasons.reasons if reason.segment == own[0].segment):
@@ -67,9 +68,10 @@ def _segments(card: Scorecard, reasons: ReasonOrder) -> Iterator[str]:
 
 
 def _characteristic(card: Scorecard, c: Characteristic, reasons: ReasonOrder) -> Iterator[str]:
+    printed = [row.points if row.covered else None for row in c.rows]
     gives = [
         f"points={points}" + f", wording={wording}" * (wording < len(reasons.texts)) + ", flag=True" * flagged
-        for points, wording, flagged in zip(c.points, reasons.wordings[c.name].tolist(), c.flagged, strict=True)
+        for points, wording, flagged in zip(printed, reasons.wordings[c.name].tolist(), c.flagged, strict=True)
     ]
     if not isinstance(c.bins, Grid):
         yield from _side(card, c.sides[0], gives)
@@ -85,9 +87,10 @@ def _characteristic(card: Scorecard, c: Characteristic, reasons: ReasonOrder) ->
 def _side(card: Scorecard, side: Side, gives: list[str]) -> Iterator[str]:
     yield f"Characteristic({side.name!r}, {_formula(card, side.expression)}, rules=["
     for rule in side.bins.rules:
-        operand = float(rule.number) if rule.test in ("equals", "below") else None
+        test, number = (rule.test, rule.number) if rule.at_most is None else ("at most", rule.at_most)
+        operand = float(number) if rule.test in ("equals", "below") else None
         shown = f"{{{', '.join(map(repr, rule.keys))}}}" if rule.keys else operand
-        yield f"    Rule({rule.test!r}, {shown}, {gives[rule.row]}),"
+        yield f"    Rule({test!r}, {shown}, {gives[rule.row]}),"
     yield "]),"
 
 

@@ -22,7 +22,8 @@ _CODES = tuple(f"card_reason_code_{n + 1}" for n in range(MOST_REASONS))
 
 def export(card: Scorecard, options: ExportOptions) -> str:
     table, names, reasons = data_set(options.table), Names(), ReasonOrder.of(card)
-    for name in (*_OUTPUTS, *_CODES, *_WORKING, *_ARRAYS, *["card_segment"] * bool(card.segments)):
+    base = ["card_base_points"] * card.has_base_points
+    for name in (*_OUTPUTS, *_CODES, *_WORKING, *_ARRAYS, *["card_segment"] * bool(card.segments), *base):
         names.take(name)
     inputs = names.take_all(card.readings)
     points = {name: literal(names.take(f"points_{name}")) for name in card.by_plain_name}
@@ -46,6 +47,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         body += [f"{name} = 0;" for name in points.values()]
     for place, own in enumerate(card.by_segment, start=1):
         block = [line for c, lines in zip(card.characteristics, tables, strict=True) if c in own for line in lines]
+        block = [*(f"{name} = {card.bases[place - 1]};" for name in base), *block]
         if title := own[0].segment:
             block = [
                 "",
@@ -54,6 +56,15 @@ def export(card: Scorecard, options: ExportOptions) -> str:
                 "end;",
             ]
         body += block
+    results = [*_results(card, [*base, *points.values()]), "", *_reasons(card, reasons, points, segment)]
+    if gaps := dict.fromkeys(points[c.plain_name] for c in card.characteristics if c.gaps):
+        results = [
+            comment("An applicant whom the table does not cover has missing points there, and gets no score."),
+            f"call missing({', '.join((*_OUTPUTS, *_CODES * reasons.coded))});",
+            "if " + "\n    and ".join(f"not missing({name})" for name in gaps) + " then do;",
+            *indented(results),
+            "end;",
+        ]
     lines = [
         comment(f"Scorecard: {card.name}"),
         comment(f"Hash: {card.hash}"),
@@ -62,8 +73,8 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         "options validvarname=any noquotelenmax;",
         "",
         "data scored;",
-        *indented([*body, "", *_results(card, points.values()), "", *_reasons(card, reasons, points, segment)]),
-        *indented(_as_printed(card, points.values())),
+        *indented([*body, "", *results]),
+        *indented(_as_printed(card, [*base, *points.values()])),
         "run;",
     ]
     return "\n".join(lines) + "\n"
@@ -107,14 +118,14 @@ def _condition(rule: Rule, is_blank: str) -> str:
         case "in":
             return among(rule.keys)
         case "below":  # So is a missing value, to SAS, but the rule for blanks comes first.
-            return f"_value < {number_text(rule.number)}"
+            return f"_value {rule.upper_test[0]} {number_text(rule.upper_test[1])}"
         case "otherwise":
             return ""
 
 
 def _table(c: Characteristic, steps: SasSteps, points: str, reasons: ReasonOrder) -> Iterator[str]:
     earned = [
-        f"do; {points} = {row.points}; _wording = {wording}; end;"
+        f"do; {points} = {row.points if row.covered else '.'}; _wording = {wording}; end;"
         for row, wording in zip(c.rows, reasons.wordings[c.name], strict=True)
     ]
     if not isinstance(c.bins, Grid):

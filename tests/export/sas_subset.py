@@ -11,9 +11,9 @@ from datetime import date, datetime
 from functools import cache
 
 MISSING = -math.inf
-_TOKEN = re.compile(r"\s+|/\*.*?\*/|('(?:[^'\n]|'')*'[nx]?|\d+\.?\d*(?:e[-+]?\d+)?|\w+|\|\||>=|\?\?|[^&%\"])", re.S)
+_TOKEN = re.compile(r"\s+|/\*.*?\*/|('(?:[^'\n]|'')*'[nx]?|\d+\.?\d*(?:e[-+]?\d+)?|\w+|\|\||[<>]=|\?\?|[^&%\"])", re.S)
 _OPERATORS = {"=": "==", "ne": "!=", "||": "+", ".": "MISSING"} | {
-    same: same for same in ["and", "or", "not", "<", ">", ">=", "+", "-", "*", "/", ",", "(", ")", "[", "]"]
+    same: same for same in ["and", "or", "not", "<", "<=", ">", ">=", "+", "-", "*", "/", ",", "(", ")", "[", "]"]
 }
 
 
@@ -91,12 +91,14 @@ class Step:
         # Temporary arrays keep their values from row to row.
         kept = {name: {} for name in self.arrays}
         for row in rows:
+            kept |= {name: {} for name, members in self.arrays.items() if members}
             v = {name.lower(): self._stored(value) for name, value in row.items()} | kept
             if absent := [name for name in self.required if name not in v]:
                 raise Abort(absent)
             self._step(v)
             for array, members in self.arrays.items():
-                v |= {member: v[array][place] for place, member in enumerate(members, start=1)}
+                v |= {member: v[array][n] for n, member in enumerate(members, start=1) if n in v[array]}
+            v |= {name: math.nan for name, value in v.items() if value == MISSING}
             yield {name: value.decode() if isinstance(value, bytes) else value for name, value in v.items()}
 
     @staticmethod
@@ -146,7 +148,12 @@ class Step:
             emit("else:")
             self._statement(pad + " ")
             assert self._until(";") == ["end"]
-        elif word in ("set", "length", "array", "drop", "call", "put", "abort"):
+        elif word == "call":
+            routine, *arguments = self._until(";")
+            assert routine == "missing"
+            for name in arguments[1::2]:
+                emit(f"{self._expression([name])} = {b'' if self.lengths.get(_name(name)) else 'MISSING'}")
+        elif word in ("set", "length", "array", "drop", "put", "abort"):
             self._declare(word, self._until(";"))
             emit("raise Abort(v['_text'].decode())" if word == "abort" else "pass")
         else:

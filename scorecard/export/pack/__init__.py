@@ -6,7 +6,7 @@ from math import nan
 import numpy as np
 import pandas as pd
 
-from scorecard.arrays import Integers
+from scorecard.arrays import Floats
 from scorecard.card.reasons import by_code
 from scorecard.card.scorecard import Scorecard
 from scorecard.errors import DriftError
@@ -47,13 +47,14 @@ def _walk(card: Scorecard) -> list[dict[str, Value]]:
     inputs = [(card.input_of(c), c.bins) for c in card.characteristics]
     values = {source.name: list(dict.fromkeys(cells_for(bins, source.reading))) for source, bins in inputs}
     points = {name: _points(card, name, own) for name, own in values.items()}
-    base, shortfall = {}, (card.score_min + card.score_max) / 2 - sum(p.mean() for p in points.values())
+    means = {name: np.nanmean(earned) for name, earned in points.items()}
+    base, shortfall = {}, (card.score_min + card.score_max) / 2 - card.bases[0] - sum(means.values())
     for name, earned in points.items():
-        nearest = int(np.abs(earned - earned.mean() - shortfall).argmin())
-        base[name], shortfall = values[name][nearest], shortfall - earned[nearest] + earned.mean()
+        nearest = int(np.nanargmin(np.abs(earned - means[name] - shortfall)))
+        base[name], shortfall = values[name][nearest], shortfall - earned[nearest] + means[name]
     rows = [base | {name: value} for name, own in values.items() for value in own]
     worst, best = (
-        {name: own[int(end(points[name]))] for name, own in values.items()} for end in (np.argmin, np.argmax)
+        {name: own[int(end(points[name]))] for name, own in values.items()} for end in (np.nanargmin, np.nanargmax)
     )
     for members in by_code(card.characteristics).values():
         if len(members) > 1 or any(row.wording for row in members[0].rows):
@@ -65,9 +66,10 @@ def _walk(card: Scorecard) -> list[dict[str, Value]]:
     return [*rows, worst, best]
 
 
-def _points(card: Scorecard, name: str, values: list[Value]) -> Integers:
+def _points(card: Scorecard, name: str, values: list[Value]) -> Floats:
+    """NaN where the table gives none."""
     alone = pd.DataFrame(dict.fromkeys(card.readings) | {name: values})
-    printed = card.score(alone, points=True, accept_drift=True)[f"points_{name}"].to_numpy()
+    printed = card.score(alone, points=True, accept_drift=True)[f"points_{name}"].to_numpy(float, na_value=nan)
     return np.asarray(np.rint(printed * card.units.per_point))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
-from scorecard.arrays import Integers
 from scorecard.card.grid import Grid, Side
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scale import Scale
@@ -40,11 +39,15 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     segment = _segment(working, card)
     outside = {own.name: f"{segment} <> {number}" for number, own in enumerate(card.segments, start=1)}
     unread, points, wordings = _unread(working, card), {}, {}
+    if card.has_base_points:
+        by_number = ((str(number), base) for number, base in enumerate(card.bases, start=1))
+        points["base_points"] = case(by_number, of=segment) if segment else str(card.bases[0])
     for c in card.characteristics:
+        given = [row.points if row.covered else "NULL" for row in c.rows]
         first = [*unread, *([(outside[c.segment], "0")] if c.segment else [])]
-        points[f"{stems[c.name]}_points"] = case([*first, *_branches(working, c, c.points)])
+        points[f"{stems[c.name]}_points"] = case([*first, *_branches(working, c, given)])
         if options.reasons and order.only_wording(c) is None:
-            wordings[f"{stems[c.name]}_wording"] = case(_branches(working, c, order.wordings[c.name]))
+            wordings[f"{stems[c.name]}_wording"] = case(_branches(working, c, order.wordings[c.name].tolist()))
     steps = {f"read_{number}": step for number, step in enumerate(reading, start=1)}
     always = ["id", *filter(None, [segment])]
     table_step = kept(*always) | points | wordings
@@ -68,6 +71,8 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     if segment:
         named = ((str(number), string(dialect, own.name)) for number, own in enumerate(card.segments, start=1))
         results["segment"] = case([("score IS NOT NULL", case(named, of=segment))])
+    if options.points and card.has_base_points:
+        results["base_points"] = _printed(dialect, card.units, "base_points")
     if options.points:
         for position, (name, own) in enumerate(card.by_plain_name.items(), start=1):
             earned = listed((f"{stems[c.name]}_points" for c in own), " +")
@@ -95,14 +100,14 @@ def _unread(working: Working, card: Scorecard) -> list[tuple[str, str]]:
     return [(f"{working.column('unread', case(tests, 0))} = 1", "NULL")]
 
 
-def _branches(working: Working, c: Characteristic, results: Integers) -> Iterator[tuple[str, str]]:
-    def rules(side: Side, given: Sequence[int]) -> Iterator[tuple[str, str]]:
+def _branches(working: Working, c: Characteristic, results: Sequence[object]) -> Iterator[tuple[str, str]]:
+    def rules(side: Side, given: Sequence[object]) -> Iterator[tuple[str, str]]:
         return by_row(working.dialect, side.bins, working.read(side.expression), given)
 
     if not isinstance(c.bins, Grid):
-        return rules(c.sides[0], results.tolist())
+        return rules(c.sides[0], results)
     rows = [working.column("row", case(rules(side, range(len(side.bins))))) for side in c.sides]
-    return by_cell(c.bins, rows, results.tolist())
+    return by_cell(c.bins, rows, results)
 
 
 def _carried(before: Step, steps: list[Step], after: Step) -> list[Step]:

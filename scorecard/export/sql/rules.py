@@ -20,14 +20,14 @@ class Read(NamedTuple):
     """Holds for text that is neither a value nor blank. Empty where the database itself refuses such text."""
 
 
-def by_cell(grid: Grid, rows: Sequence[str], results: Sequence[int]) -> Iterator[tuple[str, str]]:
+def by_cell(grid: Grid, rows: Sequence[str], results: Sequence[object]) -> Iterator[tuple[str, str]]:
     """`rows` are the columns that hold the row of each side."""
     for rectangle, slot, result in zip(grid.rectangles, grid.slots, results, strict=True):
         tests = (among(column, list(map(str, own))) for column, own in zip(rows, rectangle, strict=True))
         yield " AND ".join(tests), f"{result} {comment(slot.label)}"
 
 
-def by_row(dialect: Dialect, bins: Bins, value: Read, results: Sequence[int]) -> Iterator[tuple[str, str]]:
+def by_row(dialect: Dialect, bins: Bins, value: Read, results: Sequence[object]) -> Iterator[tuple[str, str]]:
     for rule in bins.rules:
         unreadable = dialect.ascii_literals and not "".join(rule.keys).isascii()
         shown = f" {comment(', '.join(rule.keys))}" if unreadable else ""
@@ -35,6 +35,9 @@ def by_row(dialect: Dialect, bins: Bins, value: Read, results: Sequence[int]) ->
 
 
 def _condition(dialect: Dialect, rule: Rule, value: Read) -> str:
+    def compared(sign: str, number: float) -> str:
+        return f"{value.number} {sign} {cut(dialect, number, joins_lower=sign in ('<=', '>'))}"
+
     match rule.test:
         case "blank":
             return value.blank
@@ -43,9 +46,9 @@ def _condition(dialect: Dialect, rule: Rule, value: Read) -> str:
         case "in":
             return among(value.key, strings(dialect, rule.keys))
         case "below":
-            return f"{value.number} < {cut(dialect, rule.number)}"
+            return compared(*rule.upper_test)
         case "otherwise":
             # Text that is no number is not blank either, so it meets no rule and the score is NULL.
-            if rule.start is None:
+            if rule.lower_test is None:
                 return value.number and f"{value.number} IS NOT NULL"
-            return f"{value.number} >= {cut(dialect, rule.start)}"
+            return compared(*rule.lower_test)

@@ -115,9 +115,9 @@ def _binary_fraction(value: float) -> str:
     return f"CAST({Fraction(value) / power} AS REAL){steps}"
 
 
-def cut(dialect: Dialect, value: float) -> str:
+def cut(dialect: Dialect, value: float, *, joins_lower: bool = False) -> str:
     ways = numbers(dialect, value)
-    return ways[0] if len(ways) == 1 else f"MIN({', '.join(ways)})"
+    return ways[0] if len(ways) == 1 else f"{'MAX' if joins_lower else 'MIN'}({', '.join(ways)})"
 
 
 def among(value: str, literals: list[str]) -> str:
