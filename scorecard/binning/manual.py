@@ -63,9 +63,9 @@ def joined_rows(name: str, bins: Bins, join: Mapping[str, str]) -> dict[int, int
     return joins
 
 
-def points_by_row(name: str, bins: Bins, joins: Mapping[int, int], points: Mapping[str, int]) -> dict[int, int]:
+def points_by_row(name: str, bins: Bins, joins: Mapping[int, int], points: Mapping[str, float]) -> dict[int, float]:
     """From {a value in the bin: points} to {row: points}. Rows that are joined share their points."""
-    found: dict[int, tuple[str, int]] = {}
+    found: dict[int, tuple[str, float]] = {}
     for what, own in points.items():
         if (row := row_named(bins, what)) is None:
             example = value_in(bins, 0)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 from scorecard.arrays import Flags, Integers
 from scorecard.card.scale import Scale
+from scorecard.values.wording import number_text
 
 MOST_DECIMALS = 4
 MOST_STEPS = 2_000_000
@@ -59,6 +60,12 @@ class Units:
         """A held range as it is printed, the lower figure first."""
         first, last = sorted((self.printed(low), self.printed(high)))
         return first, last
+
+    def span(self, low: int, high: int) -> str:
+        return "from {} to {}".format(*(number_text(end) for end in self.ends(low, high)))
+
+    def shortfall(self, held: float) -> str:
+        return f"{self.size(held):.{self.decimals}f} points {self.say('fewer', 'more')}"
 
     def worth_listing(self, scores: Integers) -> Flags:
         """Of consecutive scores, those for a table of cut-offs: the last decimals are skipped if it would be long."""

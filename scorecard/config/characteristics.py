@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from scorecard.config.fields import Codes, ConfigSection, Keyword, Numbers, SomeTexts, Text
+from scorecard.config.fields import Codes, ConfigSection, Keyword, Numbers, Points, SomeTexts, Text
 from scorecard.config.modelling import MAX_BINS, Shape
 from scorecard.values.codes import number_codes
 from scorecard.values.columns import ColumnType
@@ -81,7 +81,7 @@ class CharacteristicConfig(ConfigSection):
     """Replaces binning.min_bads."""
     min_gap: Annotated[float, Field(ge=0, lt=1)] | None = None
     """Replaces binning.min_gap."""
-    points: dict[Text, Annotated[int, Field(ge=-100_000, le=100_000)]] = Field(default_factory=dict)
+    points: dict[Text, Points] = Field(default_factory=dict)
     """Points by hand, such as {30: 80, missing: 45}. A bin is named by a value in it."""
     label: Text | None = None
     """A name for people, printed beside the column's."""

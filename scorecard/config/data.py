@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, field_validator, model_validator
 
 from scorecard.card.population import PopulationRule
-from scorecard.config.fields import Codes, ConfigSection, Keyword, Share, SomeTexts, Text, Texts, as_list
+from scorecard.config.fields import Codes, ConfigSection, Keyword, Points, Share, SomeTexts, Text, Texts, as_list
 from scorecard.config.locations import URL, location
 
 
@@ -181,8 +181,8 @@ class RejectsConfig(Origin):
     """How rejects are given outcomes."""
     factor: Annotated[float, Field(gt=0, le=100)] | None = None
     """How many times as risky a reject is as an accept with its score; 2 for parcelling, else 1."""
-    cutoff: int | None = None
-    """For hard_cutoff: rejects below this score are bad. By default, as many as their PDs expect."""
+    cutoff: Points | None = None
+    """For hard_cutoff: rejects riskier than this score are bad. By default, as many as their PDs expect."""
     reject_rate: Annotated[float, Field(ge=1e-6, le=1 - 1e-6)] | None = None
     """The true share of applicants who were refused; by default their share of the two files."""
 

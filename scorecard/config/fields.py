@@ -3,7 +3,16 @@
 from math import isfinite, isnan
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    PlainSerializer,
+    model_validator,
+)
 
 from scorecard.values.codes import number_codes, text_codes
 from scorecard.values.levels import level_key, level_text
@@ -29,6 +38,16 @@ def _not_empty(values: tuple[str, ...]) -> tuple[str, ...]:
     if not values:
         raise ValueError("needs at least one value")
     return values
+
+
+def _whole_if_it_is(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
+Points = Annotated[
+    float, Field(ge=-100_000, le=100_000), AfterValidator(_whole_if_it_is), PlainSerializer(lambda points: points)
+]
+"""Points or a score, as the card prints them."""
 
 
 def _as_code(value: Any) -> float | str:

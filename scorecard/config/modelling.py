@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from scorecard.config.fields import ConfigSection, Keyword, Texts, as_keyword
+from scorecard.card.units import MOST_DECIMALS, Units
+from scorecard.config.fields import ConfigSection, Keyword, Points, Texts, as_keyword
 
 MAX_BINS = 50
+_MOST_STEPS = 200_000
 
 
 def _number_or(word: str, *, zero: bool) -> BeforeValidator:
@@ -95,7 +97,7 @@ class ScalingConfig(ConfigSection):
 
     method: Annotated[Literal["odds", "stretch"], Keyword] = "odds"
     """A fixed odds scale, or one stretched to fill the range exactly."""
-    range: tuple[Annotated[int, Field(ge=-100_000)], Annotated[int, Field(le=100_000)]] = (300, 850)
+    range: tuple[Points, Points] = (300, 850)
     """The lowest and the highest score."""
     pdo: Annotated[float, Field(ge=0.01, le=10_000)] = 40
     """The points that double the odds."""
@@ -103,12 +105,30 @@ class ScalingConfig(ConfigSection):
     """The score at the base odds."""
     base_odds: Annotated[float, Field(gt=0)] = 10
     """Goods for each bad at the base score."""
+    decimals: Annotated[int, Field(ge=0, le=MOST_DECIMALS)] = 0
+    """The decimal places of the points, and so of the score."""
+    higher_is: Annotated[Literal["better", "worse"], Keyword] = "better"
+    """With worse, the score rises with risk, and those at or below a cut-off are approved."""
+
+    @property
+    def units(self) -> Units:
+        return Units(self.decimals, self.higher_is == "worse")
+
+    @property
+    def held_range(self) -> tuple[int, int]:
+        low, high = sorted(map(self.units.held, self.range))
+        return low, high
 
     @model_validator(mode="after")
     def _range_holds_the_base(self) -> Self:
         low, high = self.range
         if low >= high:
             raise ValueError(f"needs a range from a lower score to a higher one, not [{low}, {high}]")
+        if (high - low) * 10**self.decimals > _MOST_STEPS:
+            raise ValueError(
+                f"has over {_MOST_STEPS:,} possible scores from {low} to {high} with {self.decimals} decimals; "
+                "use fewer decimals or a narrower range"
+            )
         if self.method == "odds" and not low <= self.base_score <= high:
             raise ValueError(
                 f"has base_score {self.base_score:g} outside the range [{low}, {high}]; "

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from scorecard.config.fields import ConfigSection, Keyword, Text, Texts
+from scorecard.config.fields import ConfigSection, Keyword, Points, Text, Texts
 
 
 class StabilityConfig(ConfigSection):
@@ -49,16 +49,22 @@ class GradeConfig(ConfigSection):
     """As it is printed."""
     max_pd: Annotated[float, Field(gt=0, le=1)] | None = None
     """The highest PD in the grade."""
-    min_score: int | None = None
+    min_score: Points | None = None
     """Or the lowest score in the grade."""
+    max_score: Points | None = None
+    """Or the highest, on a score that rises with risk."""
     pd: Annotated[float, Field(gt=0, lt=1)] | None = None
     """The PD that the grade is tested against; by default the mean PD of its rows."""
 
+    @property
+    def worst_score(self) -> float | None:
+        return self.max_score if self.min_score is None else self.min_score
+
 
 def one_scale(grades: tuple[GradeConfig, ...]) -> tuple[GradeConfig, ...]:
-    if any(grade.max_pd is not None for grade in grades) and any(grade.min_score is not None for grade in grades):
+    if any(grade.max_pd is not None for grade in grades) and any(grade.worst_score is not None for grade in grades):
         raise ValueError("must all have max_pd or all have min_score, not some of each")
-    for what, values in (("name", [g.name for g in grades]), ("bound", [(g.max_pd, g.min_score) for g in grades])):
+    for what, values in (("name", [g.name for g in grades]), ("bound", [(g.max_pd, g.worst_score) for g in grades])):
         if len(set(values)) < len(values):
             raise ValueError(f"has two grades with the same {what}")
     return grades
@@ -71,8 +77,8 @@ class CutoffConfig(ConfigSection):
     """The gain on a good loan."""
     loss: Annotated[float, Field(gt=0)] | None = None
     """The loss on a bad loan, as a positive amount."""
-    score: int | None = None
-    """The lowest score that is approved, if it has been chosen."""
+    score: Points | None = None
+    """The riskiest score that is approved, if it has been chosen."""
     reason: Text | None = None
     """Why that score was chosen; printed in the report."""
     reasons: Annotated[Literal["average", "cutoff"], Keyword] = "average"

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from scorecard.card.groups import Attribute
 from scorecard.config.characteristics import Characteristics
@@ -55,6 +55,33 @@ class Config(ConfigSection):
     spark: SparkConfig = SparkConfig()
     output: Path | None = None
     """The folder for the results, relative to the config; by default reports/NAME."""
+
+    @model_validator(mode="after")
+    def _scores_are_as_printed(self) -> Self:
+        units, unfit = self.scaling.units, self.scaling.units.say("max_score", "min_score")
+        if any(getattr(grade, unfit) is not None for grade in self.grades):
+            fit, way = units.say("min_score", "max_score"), self.scaling.higher_is
+            raise ValueError(f"has grades with {unfit}, but with scaling.higher_is: {way} they take {fit}")
+        tables = [self.characteristics, *(segment.characteristics for segment in self.segments.values())]
+        for setting, value in (
+            *(("scaling.range", end) for end in self.scaling.range),
+            ("cutoff.score", self.cutoff.score),
+            ("rejects.cutoff", self.rejects and self.rejects.cutoff),
+            *((f"the bound of grade {grade.name}", grade.worst_score) for grade in self.grades),
+            *((f"characteristics.{n}.points", p) for t in tables for n, own in t.items() for p in own.points.values()),
+        ):
+            try:
+                units.held(value or 0)
+            except ValueError:
+                raise ValueError(
+                    f"has {value} for {setting}, which must be {units.step_words} "
+                    f"with scaling.decimals: {units.decimals}"
+                ) from None
+        return self
+
+    @property
+    def held_cutoff(self) -> int | None:
+        return None if self.cutoff.score is None else self.scaling.units.held(self.cutoff.score)
 
     def special_of(self, column: str) -> tuple[Code, ...]:
         own = (own.special for name, own in self.characteristics.items() if level_key(name) == level_key(column))

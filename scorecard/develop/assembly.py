@@ -55,8 +55,9 @@ def assemble(
         characteristics=worded(characteristics, data.settings),
         intercept=model.intercept,
         scale=scale,
-        score_min=config.scaling.range[0],
-        score_max=config.scaling.range[1],
+        score_min=config.scaling.held_range[0],
+        score_max=config.scaling.held_range[1],
+        units=config.scaling.units,
         source=source_of(config, data),
         exclusions=tuple(PopulationRule(**dict(rule), codes=config.codes_outside(rule)) for rule in data.exclusions),
     )

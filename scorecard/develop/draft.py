@@ -145,7 +145,7 @@ class Draft:
             figures = [one for one in self.fairness.figures if one.sample in samples]
             drivers = [one for one in self.drivers if one.sample in samples]
             found += of_accepts_alone(figures) if self.refused else ()
-            found += gaps(figures, drivers, self.config.fairness)
+            found += gaps(figures, drivers, self.config.fairness, self.bare_card.units)
             found += proxies(card, self.fairness.baseline.attributes, drivers, self.config.fairness)
         own = [Group(name, {SAMPLES.index(n): s for n, s in part.samples.items()}) for name, part in self.parts.items()]
         return ranked([*found, *self.of_rules, *weak_segments(shown(own))])

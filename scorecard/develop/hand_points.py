@@ -21,12 +21,13 @@ def with_hand_points(card: Scorecard, selection: Selection, which: HandPoints) -
     for c in card.characteristics if which != "none" else ():
         candidate = selection.candidates[c.name]
         with suppress(*[ConfigError] * (which != "all")):
-            if own := points_by_row(c.name, c.bins, candidate.table.joins, candidate.settings.points):
+            if printed := points_by_row(c.name, c.bins, candidate.table.joins, candidate.settings.points):
+                own = {row: card.units.held(points) for row, points in printed.items()}
                 age = candidate.nature.age if candidate.settings.age_rule else None
                 if age and (gap := age.shortfall(c.bins, _with_points(c, own).points.astype(float))):
                     raise ConfigError(
                         f"characteristics.{c.name}.points would let an applicant aged {ELDERLY} or over earn "
-                        f"{gap:.0f} points fewer than a younger one, which age_rule: true forbids."
+                        f"{card.units.shortfall(gap)} than a younger one, which age_rule: true forbids."
                     )
                 chosen[c.name] = own
     return with_points(card, chosen)

@@ -47,7 +47,7 @@ def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress =
         psi=sample_drift(card, samples),
         periods=draft.periods,
         segments=draft.segments,
-        if_blank=if_blank(applicants, card, draft.applied, config.cutoff.score, draft.fits[0].model.goods_weight),
+        if_blank=if_blank(applicants, card, draft.applied, config.held_cutoff, draft.fits[0].model.goods_weight),
         overrides=[
             replace(one, characteristic=name_in(segment, one.characteristic))
             for segment, (_, costs) in checked.items()

@@ -145,7 +145,7 @@ def joined_draft(
     tables = [card.characteristics for card in cards]
     for move in rules.age_moves if hand_points == "all" else ():
         if move.enforced and move.shortfall(tables) > 0:
-            account = move.account(rules.segments, tables)
+            account = move.account(rules.segments, tables, config.scaling.units)
             raise ConfigError(f"{account}, which age_rule: true forbids. Change the points that are set by hand.")
     drafts = {
         part.segment.name: Draft(part.engine, part.config, fit, card, inference)
@@ -183,7 +183,7 @@ def _on_one_scale(
             return raised, cards, {one.name: lift for one, lift in zip(segments, lifts, strict=True) if lift}
         if not move.of_the_elderly or any(o.younger == move.older and o.older == move.younger for o in moves):
             raise ConfigError(
-                f"{move.account(segments, tables)}, which age_rule: true forbids. "
+                f"{move.account(segments, tables, cards[0].units)}, which age_rule: true forbids. "
                 f"Give those aged {ELDERLY} or over a segment of their own, or use a cross in place of segments."
             )
         fit = raised[move.older]

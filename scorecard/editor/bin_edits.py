@@ -197,13 +197,16 @@ def set_points(scope: Scope, /, name: str, row: int, points: NumberOrNone) -> Ed
     label, hosts = _label(one, row), one.table.hosts
     if points is not None and one.name not in scope.on_card:
         raise ConfigError(f"{one.name} has no points, because it is not on the card. Put it on first.")
-    if points is not None and not points.is_integer():
-        raise ConfigError(f"Points are whole numbers, which {number_text(points)} is not.")
+    units = scope.config.scaling.units
+    if points is not None and round(points, units.decimals) != points:
+        kind = f"given to {counted(units.decimals, 'decimal')}" if units.decimals else "whole numbers"
+        raise ConfigError(f"Points are {kind}, which {number_text(points)} is not.")
     changes: dict[str, Any] = {"points": _but(one, "points", np.flatnonzero(hosts == hosts[row]).tolist())}
     if points is None:
         return _edit(scope, one, f"Give '{label}' of {one.name} its fitted points", changes)
-    changes["points"][value_in(one.table.bins, row)] = int(points)
-    return _edit(scope, one, f"Give '{label}' of {one.name} {counted(int(points), 'point')}", changes)
+    changes["points"][value_in(one.table.bins, row)] = units.printed(units.held(points))
+    given = counted(int(points), "point") if points.is_integer() else f"{number_text(points)} points"
+    return _edit(scope, one, f"Give '{label}' of {one.name} {given}", changes)
 
 
 def word_row(scope: Scope, /, name: str, row: int, wording: Words) -> Edit:

@@ -64,7 +64,7 @@ def candidate_view(scope: Scope, decision: Decision, start: Scope | None, adds: 
         "shape": one and one.table.shape,
         "bad_rates": figures(one.table.pooled.bad_rate[: one.table.bins.ordinary].round(5)) if one else [],
         "adds": dict(vars(adds[name])) if name in adds else None,
-        "points_range": on_card and int(np.ptp(on_card.points)),
+        "points_range": on_card and scope.config.scaling.units.size(int(np.ptp(on_card.points))),
         "overridden": bool(one and choices(one)),
     }
 
@@ -132,7 +132,7 @@ def _rows(scope: Scope, one: Candidate) -> list[View]:
         | {
             "woe": float(table.woe[row]),
             "iv": float(iv),
-            "points": printed and printed.rows[row].points,
+            "points": printed and scope.config.scaling.units.printed(printed.rows[row].points),
             "by_hand": row in by_hand,
             "joined_to": table.joins.get(row),
             "neutral": table.neutral_blanks and row == table.bins.missing_row,

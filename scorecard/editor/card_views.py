@@ -89,10 +89,15 @@ def scope_at(start: Fitted, scope: Scope) -> Scope:
 
 
 def points_view(scope: Scope) -> list[View]:
+    units = scope.config.scaling.units
+
     def rows(name: str) -> list[View]:
         printed, counts = scope.on_card[name], scope.selection.candidates[name].table.counts
         lines = zip(printed.bins.slots, figures(counts.share), figures(counts.bad_rate), printed.rows, strict=True)
-        return [{"label": s.label, "share": share, "bad_rate": rate, "points": r.points} for s, share, rate, r in lines]
+        return [
+            {"label": s.label, "share": share, "bad_rate": rate, "points": units.printed(r.points)}
+            for s, share, rate, r in lines
+        ]
 
     def words(name: str) -> View:
         return scope.selection.candidates[name].settings.model_dump(include={"label", "code", "wording"})
@@ -105,13 +110,19 @@ def cutoff_view(draft: Draft, held_back: bool) -> View:
     tables = {name: Cutoffs.of(draft.applied[name]) for name in shown_samples(draft, held_back)}
     scores, reached = development.scores, development.scores[development.by_score.count > 0]
     # Rounded outwards, so that the ends are nobody's score.
-    ends = [reached[0] // 10 * 10, reached[-1] // 10 * 10 + 10, *([] if stakes.score is None else [stakes.score])]
+    units, best = draft.bare_card.units, tables["development"].most_profitable(stakes)
+    ten, chosen = 10 * abs(units.per_point), draft.config.held_cutoff
+    ends = [reached[0] // ten * ten, reached[-1] // ten * ten + ten, *([] if chosen is None else [chosen])]
     shown = (scores >= min(ends)) & (scores <= max(ends))
+    shown[shown] = units.worth_listing(scores[shown])
+    named = (chosen, best, draft.fairness and draft.fairness.baseline.cutoff)
+    shown |= np.isin(scores, [score for score in named if score is not None])
     return stakes.model_dump(include={"score", "gain", "loss"}) | {
-        "most_profitable": tables["development"].most_profitable(stakes),
+        "most_profitable": None if best is None else units.printed(best),
+        "rises_with_risk": units.rises_with_risk,
         "reject_rate": draft.inference and draft.inference.reject_rate,
         "groups": ratio_curves(draft, shown, held_back),
-        "scores": scores[shown].tolist(),
+        "scores": units.printed(scores[shown]).tolist(),
         "curves": {
             name: {
                 "approval_rate": figures(table.approval_rate[shown]),

@@ -27,7 +27,11 @@ def ratios_view(draft: Draft, start: Draft, held_back: bool) -> View | None:
         names | {"air": {one.sample: {"now": figure(one.air), "start": then(one)} for one in rows}}
         for names, rows in _compared(draft, held_back)
     ]
-    return {"cutoff": draft.fairness.baseline.cutoff, "min_air": draft.config.fairness.min_air, "groups": groups}
+    return {
+        "cutoff": draft.bare_card.units.printed(draft.fairness.baseline.cutoff),
+        "min_air": draft.config.fairness.min_air,
+        "groups": groups,
+    }
 
 
 def ratio_curves(draft: Draft, shown: Flags, held_back: bool) -> list[View]:

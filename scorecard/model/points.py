@@ -26,14 +26,14 @@ def to_points(
     `span` is what a stretch fills the range with, where other segments share the scale.
     """
     if rules.method == "odds":
-        scale = Scale.anchored(rules.base_score, rules.base_odds, rules.pdo)
+        scale = rules.units.anchored(rules.base_score, rules.base_odds, rules.pdo)
         return scale, [_nearest(exact) for exact in unrounded(scale, intercept, log_odds)]
     own = span_of(intercept, log_odds)
     lowest, highest = span or own
     if highest - lowest < 1e-9:
         raise FitError("Every applicant has the same odds, so there is nothing to stretch over scaling.range.")
-    factor = (rules.range[1] - rules.range[0]) / (highest - lowest)
-    scale = Scale(factor, rules.range[0] - factor * lowest)
+    factor = (rules.held_range[1] - rules.held_range[0]) / (highest - lowest)
+    scale = Scale(factor, rules.held_range[0] - factor * lowest)
     exact = unrounded(scale, intercept, log_odds)
     # A characteristic with equal points in all bins must be rounded alike at both ends, so it goes first.
     flat = np.array([part[0] for part in exact if np.ptp(part) == 0])

@@ -44,7 +44,7 @@ class LineChart:
     x: Axis
     y: Axis
     lines: Sequence[Line]
-    legend: Literal["lower right", "upper left", "beside"] = "lower right"
+    legend: Literal["lower right", "upper left", "upper right", "beside"] = "lower right"
     """The corner that the lines leave free, if any."""
 
 

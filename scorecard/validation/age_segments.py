@@ -12,6 +12,7 @@ from scorecard.card.characteristic import Characteristic
 from scorecard.card.grid import Grid
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import Segment
+from scorecard.card.units import Units
 from scorecard.data.typed.ages import ELDERLY
 from scorecard.validation.findings.finding import Evidence, Finding
 from scorecard.values.codes import tagged
@@ -39,11 +40,11 @@ class AgeMove:
         before, after = ({c.plain_name: c for c in tables[n]} for n in (self.younger, self.older))
         return sum(_most_lost(before.get(name), after.get(name), self.inputs) for name in {*before, *after})
 
-    def account(self, segments: Sequence[Segment], tables: Tables) -> str:
+    def account(self, segments: Sequence[Segment], tables: Tables, units: Units) -> str:
         older, younger = segments[self.older].name, segments[self.younger].name
         return (
             f"The segments depend on {self.age}, and applicants aged {ELDERLY} or over in '{older}' can earn up to "
-            f"{self.shortfall(tables)} points fewer than younger ones in '{younger}' who are otherwise alike"
+            f"{units.shortfall(self.shortfall(tables))} than younger ones in '{younger}' who are otherwise alike"
         )
 
 
@@ -71,11 +72,13 @@ def _points(c: Characteristic, values: Sequence[Sequence[Value]]) -> Integers:
 def age_findings(card: Scorecard, found: Sequence[AgeMove], raised: Mapping[str, float]) -> Iterator[Finding]:
     for move in found:
         if (gap := move.shortfall(card.by_segment)) > 0:
-            account = move.account(card.segments, card.by_segment)
+            account = move.account(card.segments, card.by_segment, card.units)
             message = f"{account}. That may break the US age rule (Regulation B, §1002.6(b)(2))."
             action = f"For lending in the US, set age_rule: true for {move.age}, or use a cross in place of segments."
-            yield Finding("medium", "age_rule", message, action, Evidence("points", gap, 0), move.age)
+            yield Finding("medium", "age_rule", message, action, Evidence("points", card.units.size(gap), 0), move.age)
     for segment, points in raised.items():
-        message = f"All scores in '{segment}' were raised by {points:.0f} points, so that age alone lowers no score."
+        moved = f"{card.units.say('raised', 'lowered')} by {card.units.size(points):.{card.units.decimals}f} points"
+        message = f"All scores in '{segment}' were {moved}, so that age alone {card.units.say('lowers', 'raises')} "
+        message += "no score."
         action = "Its PDs are now lower than was fitted. A cross with age keeps the rule at a far smaller cost."
-        yield Finding("high", "age_points_raised", message, action, Evidence("points", points, 0))
+        yield Finding("high", "age_points_raised", message, action, Evidence("points", card.units.size(points), 0))

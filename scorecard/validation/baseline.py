@@ -41,7 +41,10 @@ def with_baseline(
     )
     card = replace(card, characteristics=tuple(_as_validated(c, development) for c in card.characteristics))
     card = replace(card, segments=tuple(_counted(one, n, development) for n, one in enumerate(card.segments)))
-    master = tuple(MasterGrade(grade.name, grade.max_pd, grade.min_score, grade.pd) for grade in master_scale)
+    master = tuple(
+        MasterGrade(g.name, g.max_pd, None if g.worst_score is None else card.units.held(g.worst_score), g.pd)
+        for g in master_scale
+    )
     return replace(card, baseline=baseline, grades=make_grades(card, development, master), master_scale=master)
 
 
@@ -68,10 +71,10 @@ def _as_validated(characteristic: Characteristic, development: Sample) -> Charac
 
 def with_reasons_near_the_cutoff(card: Scorecard, rows: Partitions[Binned], config: Config) -> Scorecard:
     """Measure shortfalls against applicants from the cut-off to half a doubling of the odds above it."""
-    if config.cutoff.reasons == "average" or config.cutoff.score is None:
+    if config.cutoff.reasons == "average" or config.held_cutoff is None:
         return card
     points: dict[str, Integers] = {c.name: c.points for c in card.characteristics}
-    low, high = config.cutoff.score, config.cutoff.score + int(card.known_scale.pdo / 2)
+    low, high = config.held_cutoff, config.held_cutoff + int(card.known_scale.pdo / 2)
     score_min, score_max = card.score_min, card.score_max
 
     def tally(part: Binned) -> dict[str, Counts]:
@@ -84,8 +87,8 @@ def with_reasons_near_the_cutoff(card: Scorecard, rows: Partitions[Binned], conf
     if unreached := [c for c in card.characteristics if not counts[c.name].count.any()]:
         whose = f" of the segment '{unreached[0].segment}'" if card.segments else ""
         raise ConfigError(
-            f"cutoff.reasons is cutoff, but no development row{whose} scores from {low} to {high}. Check cutoff.score"
-            + (", or set cutoff.reasons: average." if card.segments else ".")
+            f"cutoff.reasons is cutoff, but no development row{whose} scores {card.units.span(low, high)}. "
+            "Check cutoff.score" + (", or set cutoff.reasons: average." if card.segments else ".")
         )
     averages = {name: round(float(counts[name].share @ points[name]), 9) for name in points}
     return replace(card, characteristics=tuple(replace(c, par=averages[c.name]) for c in card.characteristics))

@@ -55,8 +55,9 @@ def _from_master_scale(card: Scorecard, development: Sample, master_scale: Seque
             grades.append(Grade(grade.name, end, grade.pd))
     if end > card.score_min:
         raise ConfigError(
-            f"grades: no grade takes the scores from {card.score_min} to {end - 1}, whose PD reaches "
-            f"{development.pd[0]:.3f}. Leave max_pd and min_score off the worst grade, so that it takes the rest."
+            f"grades: no grade takes the scores {card.units.span(card.score_min, end - 1)}, whose PD reaches "
+            f"{development.pd[0]:.3f}. Leave max_pd and {card.units.say('min', 'max')}_score off the worst grade, "
+            "so that it takes the rest."
         )
     return grades[::-1]
 

@@ -229,10 +229,10 @@ def _for_the_config(one: Tried, maker: Maker, found: Search) -> list[Patch]:
     before, after = (card.standings[DEVELOPMENT] for card in (found.current, one))
     why = f"in an alternative that raises the lowest adverse impact ratio on development from {before.ratio.air:.3f}"
     patches = [*one.patches, maker.reasons(one.plan, f"{why} to {after.ratio.air:.3f}")]
-    if maker.given.cutoff.score is not None and maker.given.cutoff.score != after.cutoff:
+    if maker.given.cutoff.score is not None and maker.given.held_cutoff != after.cutoff:
         moved = f"Moved from {maker.given.cutoff.score} to keep the approval rate."
         reason = f"{maker.given.cutoff.reason or ''} {moved}".strip()
-        patches.append({"cutoff": {"score": after.cutoff, "reason": reason}})
+        patches.append({"cutoff": {"score": maker.given.scaling.units.printed(after.cutoff), "reason": reason}})
     if found.sample != DEVELOPMENT:
         patches.append({"document": {"held_back_seen": True}})
     return patches

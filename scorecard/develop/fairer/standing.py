@@ -71,6 +71,7 @@ class Yardstick:
         assert current.fairness
         self._current, baseline = current, current.fairness.baseline
         self.cutoff, self.attributes = baseline.cutoff, baseline.attributes
+        self.cutoff_text = current.bare_card.units.text(self.cutoff)
         self.references = {one.name: one.reference or "" for one in baseline.attributes}
         above = scores_of(current.bare_card) >= self.cutoff
         self.rates = {SAMPLES.index(name): float(one.by_score.share @ above) for name, one in current.applied.items()}
@@ -79,7 +80,7 @@ class Yardstick:
         others = [one for one in own if not one.is_reference and not np.isnan(one.air)]
         if not 0 < round(self.rates[DEVELOPMENT], 9) < 1:
             who = "everyone" if self.rates[DEVELOPMENT] > 0.5 else "nobody"
-            raise DataError(f"A cut-off of {self.cutoff} approves {who} in development. Set another cutoff.score.")
+            raise DataError(f"A cut-off of {self.cutoff_text} approves {who} in development. Set another cutoff.score.")
         if not others:
             raise DataError(f"No attribute of fairness.groups has two groups of {FEWEST_ROWS} development rows.")
         short = [one for one in others if one.air < 1 and one.p_value < LEVEL / len(others)]

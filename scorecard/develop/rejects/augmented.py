@@ -41,7 +41,7 @@ def augment(
     needed: Iterable[str],
 ) -> tuple[Applicants, Inference]:
     scores, own_weight = card.add_up(card.codes_of(rejects.columns)), weights_of(rejects.outcomes)
-    bad = inferred_bad(scores, own_weight, samples["development"], settings, seed)
+    bad = inferred_bad(scores, own_weight, samples["development"], settings, seed, card.units)
     known = accepts.take(np.flatnonzero(accepts.outcomes.sample == DEVELOPMENT))
     rate = settings.reject_rate or _observed_reject_rate(accepts.outcomes, rejects.outcomes)
     each = rate / (1 - rate) * float(weights_of(known.outcomes).sum() / own_weight.sum())

@@ -3,18 +3,23 @@
 import numpy as np
 
 from scorecard.arrays import Floats, Integers
+from scorecard.card.units import Units
 from scorecard.config.data import RejectsConfig
 from scorecard.validation.samples import Sample
 
 
-def inferred_bad(scores: Integers, weight: Floats, accepts: Sample, settings: RejectsConfig, seed: int) -> Floats:
+def inferred_bad(
+    scores: Integers, weight: Floats, accepts: Sample, settings: RejectsConfig, seed: int, units: Units
+) -> Floats:
     """`accepts` holds the development counts by score, and the PD of each score."""
     position = scores - accepts.scores[0]
     pd: Floats = np.minimum(accepts.pd[position] * settings.risk_factor, 1.0)
     if settings.method == "fuzzy":
         return pd
     if settings.method == "hard_cutoff":
-        cutoff = hard_cutoff(scores, weight, float(weight @ pd)) if settings.cutoff is None else settings.cutoff
+        cutoff = (
+            hard_cutoff(scores, weight, float(weight @ pd)) if settings.cutoff is None else units.held(settings.cutoff)
+        )
         return (scores < cutoff).astype(float)
     starts = accepts.decile_starts
     band = np.searchsorted(starts, scores, side="right")

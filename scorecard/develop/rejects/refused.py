@@ -50,7 +50,7 @@ class Refused:
             before.add_up(before.codes_of(rejects.columns)),
             self.inference.samples_before["development"],
         )
-        bad = inferred_bad(scores, weights_of(rejects.outcomes), development, self.settings, self.seed)
+        bad = inferred_bad(scores, weights_of(rejects.outcomes), development, self.settings, self.seed, before.units)
         draw = np.random.default_rng([self.seed, 3]).random(len(weight))
         outcomes = replace(rejects.outcomes, sample=sample.astype(np.int8), weight=weight, draw=draw)
         return as_goods_and_bads(replace(rejects, outcomes=outcomes), bad)

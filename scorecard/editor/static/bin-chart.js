@@ -2,7 +2,7 @@
 
 import { chartWidth, fitted, hand, help, rateScale, rowName, toggle } from "./bin-controls.js";
 import { cutHandles, splitters } from "./bin-cuts.js";
-import { count, h, percent, svg } from "./dom.js";
+import { count, exact, h, percent, svg } from "./dom.js";
 import { errorAt } from "./store.js";
 
 /** @import { Characteristic, Tally } from "./types" */
@@ -58,7 +58,7 @@ function bin(shown, { row, from, to }, scale) {
   const one = shown.rows[row];
   const [middle, width, ordinary] = [(from + to) / 2, to - from, row < shown.ordinary];
   const name = ordinary ? String(row + 1) : one.joined_to === null ? "" : `→ ${one.joined_to + 1}`;
-  const points = one.points === null || width < (name ? 66 : 44) ? "" : `${count(one.points)} pts`;
+  const points = one.points === null || width < (name ? 66 : 44) ? "" : `${exact(one.points)} pts`;
   const [high, low, rate] = [one.high, one.low, one.bad_rate].map(scale.y);
   return svg(
     "g",

@@ -3,7 +3,7 @@
 import { hand, help, listed, toggle } from "./bin-controls.js";
 import { mergeAndCut } from "./bin-table.js";
 import { field, textBox } from "./controls.js";
-import { count, h, percent } from "./dom.js";
+import { count, exact, h, percent } from "./dom.js";
 
 /** @import { Characteristic } from "./types" */
 
@@ -38,7 +38,7 @@ export function crossGrid(shown, { sides: [down, across], cells }) {
           onclick: () => toggle(hand.rows, row),
         },
         h("b", null, hand.rows.has(row) && "✓ ", row + 1),
-        h("span", null, percent(one.bad_rate), one.points !== null && ` · ${count(one.points)} pts`),
+        h("span", null, percent(one.bad_rate), one.points !== null && ` · ${exact(one.points)} pts`),
       ),
     );
   };

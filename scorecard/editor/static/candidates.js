@@ -1,7 +1,7 @@
 // Every column, on the card or not: as the list at the left, and as a table with each one's reason.
 
 import { figure, heading, linkTo, pValue, sparkline } from "./controls.js";
-import { count, fixed, h, signed, typed } from "./dom.js";
+import { count, exact, fixed, h, signed, typed } from "./dom.js";
 import { act, errorAt, go, redraw, store } from "./store.js";
 
 /** @import { Candidate, State, Status } from "./types" */
@@ -170,7 +170,7 @@ const grouped = (shown, title, row) =>
 function listRow(candidate) {
   const { name, label, iv, adds } = candidate;
   const open = name === store.name;
-  const measure = view.order !== "adds" ? fixed(iv) : adds ? signed(adds.gini, 4) : count(candidate.points_range);
+  const measure = view.order !== "adds" ? fixed(iv) : adds ? signed(adds.gini, 4) : exact(candidate.points_range);
   return h(
     "div",
     {
@@ -261,7 +261,7 @@ function tableRow(candidate) {
         h("span", { class: "hint" }, candidate.shape?.replace(/^u$/, "U shape").replace("_u", " U")),
       ),
     ),
-    figure(on_card && count(candidate.points_range)),
+    figure(on_card && exact(candidate.points_range)),
     figure(adds && h("span", { title: `Score test: p ${pValue(adds.p)}` }, signed(adds.gini, 4))),
     h(
       "td",

@@ -1,7 +1,7 @@
 // The cut-off, with the approvals, bad rate and profit that each score would give.
 
 import { bySample, field, figure, head, heading, SAMPLES, textBox } from "./controls.js";
-import { count, fixed, h, percent, svg, typed } from "./dom.js";
+import { exact, fixed, h, percent, svg, typed } from "./dom.js";
 import { ratiosTable } from "./groups.js";
 import { act, errorAt, redraw } from "./store.js";
 
@@ -30,8 +30,8 @@ function tryScore(cutoff, score) {
 }
 
 /** The place of the first score that passes. @param {Cutoff} cutoff @param {number} score */
-function placeOf({ scores }, score) {
-  const place = scores.findIndex((own) => own >= score);
+function placeOf({ scores, rises_with_risk }, score) {
+  const place = scores.findIndex((own) => (rises_with_risk ? own <= score : own >= score));
   return place < 0 ? scores.length - 1 : place;
 }
 
@@ -54,9 +54,9 @@ function chart(cutoff, { key, title }, place) {
   }));
   const values = lines.flatMap((line) => line.values.map((value) => value ?? 0));
   const levels = ticks(Math.min(0, ...values), Math.max(0, ...values));
-  const [lowest, highest] = [scores[0], scores[scores.length - 1]];
+  const [riskiest, safest] = [scores[0], scores[scores.length - 1]];
   /** @param {number} score */
-  const x = (score) => left + ((right - left) * (score - lowest)) / (highest - lowest || 1);
+  const x = (score) => left + ((right - left) * (score - riskiest)) / (safest - riskiest || 1);
   /** @param {number} value */
   const y = (value) => bottom - ((bottom - top) * (value - levels[0])) / (levels[levels.length - 1] - levels[0]);
   /** @param {PointerEvent} event */
@@ -64,13 +64,14 @@ function chart(cutoff, { key, title }, place) {
     if (event.buttons !== 1) return;
     const box = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
     const along = (((event.clientX - box.left) / box.width) * PLOT.width - left) / (right - left);
-    tryScore(cutoff, scores[placeOf(cutoff, lowest + along * (highest - lowest))]);
+    tryScore(cutoff, scores[placeOf(cutoff, riskiest + along * (safest - riskiest))]);
   };
   const labels = new Intl.NumberFormat("en", {
     notation: "compact",
     maximumSignificantDigits: 3,
     style: key === "profit" ? "decimal" : "percent",
   });
+  const [lowest, highest] = [Math.min(riskiest, safest), Math.max(riskiest, safest)];
   const here = lines[0].values[place];
   return svg(
     "svg",
@@ -161,6 +162,7 @@ export function cutoffScreen(state) {
     ];
   const score = trial?.score ?? cutoff.score ?? opening;
   const place = placeOf(cutoff, score);
+  const side = cutoff.rises_with_risk ? "below" : "above";
   const unset = score !== cutoff.score;
   const set = () => unset && act({ type: "set_cutoff", score }, "cutoff-score");
   const panels = MEASURES.map((measure) =>
@@ -183,12 +185,12 @@ export function cutoffScreen(state) {
     { id: "cutoff", class: "stack" },
     heading(
       "Cut-off",
-      "Applicants at or above it are approved. Try scores with the slider or on a chart, then set one.",
+      `Applicants at or ${side} it are approved. Try scores with the slider or on a chart, then set one.`,
     ),
     h(
       "div",
       { class: "panel row" },
-      h("div", { class: "stat" }, h("span", null, unset ? "Trying" : "Cut-off"), h("strong", null, count(score))),
+      h("div", { class: "stat" }, h("span", null, unset ? "Trying" : "Cut-off"), h("strong", null, exact(score))),
       h("input", {
         id: "cutoff-slider",
         class: "grow",
@@ -228,7 +230,7 @@ export function cutoffScreen(state) {
       h(
         "p",
         { class: "row" },
-        `By these figures the most profitable cut-off is ${count(best)}.`,
+        `By these figures the most profitable cut-off is ${exact(best)}.`,
         h("button", { class: "small", onclick: () => tryScore(cutoff, best) }, "Try it"),
       ),
     ratiosTable(state, place),

@@ -111,6 +111,9 @@ export function fixed(value, digits = 3) {
 /** @param {Figure} value */
 export const count = (value) => fixed(value, 0);
 
+/** Points or a score, with every decimal that it has. @param {Figure} value */
+export const exact = (value) => fixed(value, String(value).split(".")[1]?.length ?? 0);
+
 /** @param {Figure} value @param {number} digits */
 export const percent = (value, digits = 1) => (typeof value === "number" ? `${fixed(value * 100, digits)}%` : "–");
 

@@ -1,7 +1,7 @@
 // Who is approved: each group's adverse impact ratio, in the effect panel and on the cut-off screen.
 
 import { bySample, change, figure, head, SAMPLES } from "./controls.js";
-import { count, fixed, h, percent } from "./dom.js";
+import { exact, fixed, h, percent } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Group, Ratios, SampleName, State } from "./types" */
@@ -49,7 +49,7 @@ export function ratiosBlock(ratios) {
   return h(
     "section",
     { id: "ratios" },
-    h("h3", null, "Adverse impact ", h("span", { class: "hint" }, `at a cut-off of ${count(cutoff)}`)),
+    h("h3", null, "Adverse impact ", h("span", { class: "hint" }, `at a cut-off of ${exact(cutoff)}`)),
     h("table", null, head("Group", "#Ratio", "#Since you began"), byAttribute(shown, 3, rows)),
     groups.length > MOST &&
       h("p", { class: "hint" }, `The ${MOST} lowest of ${groups.length}. The cut-off screen has all.`),

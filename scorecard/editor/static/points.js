@@ -1,7 +1,7 @@
 // The whole points table, as it will be printed, and the words that go with it.
 
 import { figure, head, heading, linkTo, meter, plural, textBox } from "./controls.js";
-import { count, h, percent } from "./dom.js";
+import { exact, h, percent } from "./dom.js";
 
 import { redraw } from "./store.js";
 
@@ -31,7 +31,7 @@ function pointsTables(card) {
               h("td", null, row.label),
               figure(percent(row.share)),
               figure(percent(row.bad_rate)),
-              figure(h("strong", null, count(row.points))),
+              figure(h("strong", null, exact(row.points))),
               h("td", null, meter((row.points - least) / span)),
             ),
           ),

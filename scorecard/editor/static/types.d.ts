@@ -330,7 +330,8 @@ export interface Cutoff {
   /** Null without rejects. With them, the curves are of all who applied. */
   reject_rate: number | null;
   groups: (Group & { curves: Partial<Record<SampleName, { approval_rate: number[]; air: (number | null)[] }>> })[];
-  /** Rising scores. Each curve has a figure for each, approving that score and above. Profit is per applicant. */
+  rises_with_risk: boolean;
+  /** From the riskiest. Each curve has a figure for each, approving it and those after. Profit is per applicant. */
   scores: number[];
   curves: BySample<{ approval_rate: number[]; bad_rate: (number | null)[]; profit: (number | null)[] }>;
 }

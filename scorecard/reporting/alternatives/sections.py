@@ -179,7 +179,8 @@ def _method(found: Search, lineage: Lineage) -> list[Block]:
         f"{listed([group_phrase(one) for one in yardstick.references.items() if one[1]])}, for every card. A group of "
         f"under {STEADY_ROWS} development rows counts as the lowest only if its gap is beyond chance.",
         "The approval rate.": f"On each sample, every card approves the share that the current card does at "
-        f"{yardstick.cutoff}. Applicants who tie at a card’s cut-off are each approved in part, to make that exact.",
+        f"{yardstick.cutoff_text}. Applicants who tie at a card’s cut-off are each approved in part, "
+        "to make that exact.",
         "The changes.": "Each characteristic was dropped. Those that add most to the lowest group’s gap were also "
         "swapped for their best substitutes, coarsened, and shrunk towards their mean points. The best results were "
         f"changed again, up to {MOST_CHANGES} times, while a gap remained and the Gini had lost under {MOST_COST:.0%}. "

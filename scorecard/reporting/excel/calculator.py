@@ -17,7 +17,7 @@ from scorecard.reporting.excel.grid import Grid, alarm, room_for
 from scorecard.reporting.excel.layout import text_height
 from scorecard.reporting.excel.sheet import GAP, Writer
 from scorecard.reporting.excel.workings import HiddenSheets, with_code
-from scorecard.reporting.formats import EIGHT_PLACES, PD, SCORE, TEXT, Format, Value
+from scorecard.reporting.formats import EIGHT_PLACES, PD, SCORE, TEXT, Format, Value, score_format
 from scorecard.values.expressions import Name
 
 NOT_A_NUMBER = "Not a number: type one, or clear the cell"
@@ -56,7 +56,8 @@ def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, do
     writer.widths = [room_for(names, 20, 40), room_for(["", *levels], 24, 36), room_for(labels, 38, 48), 9, 12]
     writer.start("Score an applicant", document)
     writer.block(Paragraph("Type over the shaded cells. They start with a made-up applicant, the example."))
-    table, typed, everyone = Grid(_INPUTS, writer.row), example(card), range(len(names))
+    columns = [replace(c, format=score_format(card.units.decimals)) if c.format == SCORE else c for c in _INPUTS]
+    table, typed, everyone = Grid(columns, writer.row), example(card), range(len(names))
     table.write_header(writer)
     for place, name in enumerate(card.readings):
         workings.add_input(name, f"{writer.sheet.title}!{table.cell('input', place)}")
@@ -78,7 +79,7 @@ def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, do
 
     scored = card.score(pd.DataFrame({name: [value] for name, value in typed.items()}), points=True, accept_drift=True)
     stored: dict[Any, Any] = scored.to_dict("records")[0]
-    stored["total"] = sum(stored[f"points_{name}"] for name in card.by_plain_name)
+    stored["total"] = round(sum(stored[f"points_{name}"] for name in card.by_plain_name), card.units.decimals)
     _write_results(writer, workings, table.cells("points", everyone), rows, segment, workings.flags(flagged), stored)
     for note in _NOTES:
         writer.block(Note(note))
@@ -135,6 +136,8 @@ def _write_results(
     stored: dict[str, Value],
 ) -> None:
     card, grid = workings.card, Grid([*_RESULTS, TableColumn("", ""), TableColumn("", "")], writer.row)
+    units, in_points = card.units, score_format(card.units.decimals)
+    least, most = units.ends(card.score_min, card.score_max)
     first, order = int(bool(card.segments)), ReasonOrder.of(card)
     total, score = grid.cell("live", first), grid.cell("live", first + 1)
     reasons = dict(enumerate(workings.reasons(order, rows, segment), start=1))
@@ -145,10 +148,20 @@ def _write_results(
     names = workings.listed("Grade", card.grade_names)
     starts = workings.listed("From score", [card.score_min, *card.grade_starts.tolist()])
     results: list[tuple[str, str, str, Format]] = [
-        ("Total points", "total", f"SUM({points})", SCORE),
-        ("Score", "score", f"MIN(MAX({total},{lowest}),{highest})", SCORE),
+        (
+            "Total points",
+            "total",
+            f"ROUND(SUM({points}),{units.decimals})" if units.decimals else f"SUM({points})",
+            in_points,
+        ),
+        ("Score", "score", f"MIN(MAX({total},{lowest}),{highest})", in_points),
         ("PD", "pd", f"1/(1+EXP(MIN(({score}-{offset})/{factor},700)))", PD),
-        ("Grade", "grade", f"INDEX({names},SUMPRODUCT(--({score}>={starts})))" if card.grades else '""', TEXT),
+        (
+            "Grade",
+            "grade",
+            f"INDEX({names},SUMPRODUCT(--({workings.held(score)}>={starts})))" if card.grades else '""',
+            TEXT,
+        ),
         *((f"Reason {place}", f"reason_{place}", formula, TEXT) for place, formula in reasons.items()),
         ("Flagged inputs", "flags", f'IF(LEN({flags})=0,"none",MID({flags},3,LEN({flags})))', TEXT),
     ]
@@ -172,9 +185,14 @@ def _write_results(
     writer.skip(2 * GAP)
     writer.prose("The scale", replace(HEADING, size=BODY.size))
     constants = [
-        Figure("Lowest score", card.score_min, SCORE, "A lower total is raised to this."),
-        Figure("Highest score", card.score_max, SCORE, "A higher total is lowered to this."),
-        Figure("Offset", card.known_pd_scale.offset, EIGHT_PLACES, "PD = 1 / (1 + exp((score − offset) / factor))"),
-        Figure("Factor", card.known_pd_scale.factor, EIGHT_PLACES),
+        Figure("Lowest score", least, in_points, "A lower total is raised to this."),
+        Figure("Highest score", most, in_points, "A higher total is lowered to this."),
+        Figure(
+            "Offset",
+            units.printed(card.known_pd_scale.offset),
+            EIGHT_PLACES,
+            "PD = 1 / (1 + exp((score − offset) / factor))",
+        ),
+        Figure("Factor", units.printed(card.known_pd_scale.factor), EIGHT_PLACES),
     ]
     writer.block(Figures(constants))

@@ -9,7 +9,7 @@ from scorecard.reporting.excel.cells import HEADING, ROW, Live
 from scorecard.reporting.excel.check_rows import CheckRows, constant_keys
 from scorecard.reporting.excel.grid import Grid, PrintedPoints, alarm, room_for
 from scorecard.reporting.excel.sheet import GAP, Writer
-from scorecard.reporting.formats import FOUR_PLACES, SCORE, TWO_PLACES, WHOLE
+from scorecard.reporting.formats import FOUR_PLACES, TWO_PLACES, WHOLE, decimals, score_format
 from scorecard.reporting.sections.common import count_format
 
 _WHOLE = replace(ROW, number_format=WHOLE.excel, align="right")
@@ -51,7 +51,7 @@ def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: 
     rounding = (
         "Stored points fill the range, so each may be up to one point from its unrounded value."
         if build.config.scaling.method == "stretch"
-        else "Stored points are rounded to the nearest whole number."
+        else f"Stored points are rounded to {build.card.units.step_words}."
     )
     rounding += " Points set by hand are printed in their place." * _has_hand_points(build)
     shared = " Each segment has its own intercept and number of characteristics." * bool(build.parts)
@@ -97,6 +97,7 @@ def _total_columns(build: Build) -> list[TableColumn]:
 
 
 def _bin_columns(build: Build) -> list[TableColumn]:
+    points = score_format(build.card.units.decimals)
     return [
         TableColumn("name", "Characteristic"),
         TableColumn("bin", "Bin"),
@@ -114,7 +115,7 @@ def _bin_columns(build: Build) -> list[TableColumn]:
         TableColumn("stored_woe", "Stored WoE", FOUR_PLACES),
         TableColumn("iv", "IV part", FOUR_PLACES),
         TableColumn("log_odds", "Log-odds", FOUR_PLACES),
-        TableColumn("points", "Points, unrounded", TWO_PLACES, strong=True),
-        TableColumn("stored_points", "Stored points", SCORE),
-        *[TableColumn("by_hand", "Points set by hand", SCORE, strong=True)] * _has_hand_points(build),
+        TableColumn("points", "Points, unrounded", decimals(build.card.units.decimals + 2), strong=True),
+        TableColumn("stored_points", "Stored points", points),
+        *[TableColumn("by_hand", "Points set by hand", points, strong=True)] * _has_hand_points(build),
     ]

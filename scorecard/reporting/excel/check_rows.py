@@ -38,9 +38,10 @@ class CheckRows:
         """In the order of `constant_keys`."""
         card, rules = self.build.card, self.build.config.scaling
         factor = self._constant("factor", column="live")
+        units, pdo = card.units, -rules.pdo if card.units.rises_with_risk else rules.pdo
         if rules.method == "odds":
             scale = [
-                (f"{rules.pdo:g} points to double the odds / ln 2", f"{rules.pdo!r}/LN(2)"),
+                (f"{pdo:g} points to double the odds / ln 2", f"{pdo!r}/LN(2)"),
                 (
                     f"{rules.base_score:g} − factor × ln {rules.base_odds:g}",
                     f"{rules.base_score!r}-{factor}*LN({rules.base_odds!r})",
@@ -51,12 +52,15 @@ class CheckRows:
             scale = [
                 (
                     "Range of the scores / range of the log-odds",
-                    f"{card.score_max - card.score_min}/({highest}-{lowest})",
+                    f"{units.printed(card.score_max - card.score_min)}/({highest}-{lowest})",
                 ),
-                ("Lowest score − factor × lowest log-odds", f"{card.score_min}-{factor}*{lowest}"),
+                (
+                    f"{units.say('Lowest', 'Highest')} score − factor × lowest log-odds",
+                    f"{units.printed(card.score_min)}-{factor}*{lowest}",
+                ),
             ]
         agrees, unit = _agrees(_close("{live}", "{stored}")), "Σw² / Σw; 1 without sampling weights"
-        stored = {"Factor": card.known_scale.factor, "Offset": card.known_scale.offset}
+        stored = {"Factor": units.printed(card.known_scale.factor), "Offset": units.printed(card.known_scale.offset)}
         of_scale: list[dict[str, Content]] = [
             {"name": name, "meaning": meaning, "live": Live(formula), "stored": value, "agrees": agrees}
             for (name, value), (meaning, formula) in zip(stored.items(), scale, strict=True)
@@ -129,7 +133,7 @@ class CheckRows:
         one_good, one_bad = table.units[:, row].tolist()
         small: dict[str, Content] = {"good_unit": one_good, "bad_unit": one_bad, "proven": Live(proven)}
         # A hair over, so that a tie may be rounded either way.
-        leeway = 1.000001 if config.scaling.method == "stretch" else 0.500001
+        leeway = card.units.size(1.000001 if config.scaling.method == "stretch" else 0.500001)
         return {
             "name": c.name,
             "bin": self.printed.labels[c.name][row],
@@ -155,8 +159,8 @@ class CheckRows:
             "iv": Live(f"({{goods}}/{all_goods}-{{bads}}/{all_bads})*{{woe}}"),
             "log_odds": Live(f"{coefficient}*{{woe}}") if stored.log_odds is None else stored.log_odds,
             "points": Live(f"{factor}*{{log_odds}}+({offset}+{factor}*{intercept})/{len(card.characteristics)}"),
-            "stored_points": int(c.fitted_points[row]),
-            **({"by_hand": c.by_hand[row]} if row in c.by_hand else {}),
+            "stored_points": card.units.printed(int(c.fitted_points[row])),
+            **({"by_hand": card.units.printed(c.by_hand[row])} if row in c.by_hand else {}),
             "agrees": _agrees(
                 _close("{woe}", "{stored_woe}"),
                 _close(woe, "{stored_woe}"),

@@ -111,6 +111,11 @@ class HiddenSheets(FormulaSteps):
             named = self.cell(f'{named}&IF({flagged[name]},"; "&A{self._row + 1},"")')
         return named
 
+    def held(self, printed: str) -> str:
+        """A formula for points as the card holds them, in which a sum of decimals is exact."""
+        units = self.card.units
+        return printed if units.plain else f"ROUND(({printed})*({units.per_point}),0)"
+
     def reasons(self, order: ReasonOrder, rows: Mapping[str, str], segment: str) -> list[str]:
         """A formula for each of the applicant's reasons. `rows` are the cells with each characteristic's row."""
 
@@ -122,7 +127,7 @@ class HiddenSheets(FormulaSteps):
         self.owner, ranks, wordings = "Reasons", [], []
         for reason in order.reasons:
             own = reason.characteristics
-            points = "+".join(of_row(self.printed.cells("points", c), c) for c in own)
+            points = self.held("+".join(of_row(self.printed.cells("points", c), c) for c in own))
             each = (of_row(self.listed("Wordings", order.wordings[c.name].tolist()), c) for c in own)
             ranks.append(
                 Live(self.in_segment(segment, {reason.segment: f"{order.step}*({points}){reason.start:+}"}, "0"))

@@ -79,7 +79,7 @@ def _topic(
     if isinstance(candidate, Cross):
         shape = f"It crosses {candidate.sides[0].name} with {candidate.sides[1].name}."
     lowest, highest = rows["points"].min(), rows["points"].max()
-    spread = f"It earns from {SCORE(lowest)} to {SCORE(highest)} points, a spread of {highest - lowest}."
+    spread = f"It earns from {SCORE(lowest)} to {SCORE(highest)} points, a spread of {SCORE(highest - lowest)}."
     blocks: list[Block] = [
         Paragraph(f"{shape} {spread}", f"IV {THREE_PLACES(table.iv)}."),
         *_remark(candidate, choices),

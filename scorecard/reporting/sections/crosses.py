@@ -17,7 +17,7 @@ def grid_blocks(grid: Bins, points: Integers) -> list[Block]:
     frame = pd.DataFrame(points[grid.table]).rename(columns=str).assign(bin=[slot.label for slot in down.bins.slots])
     columns = [TableColumn("bin", f"{down.name} ↓  {across.name} →")]
     columns += [TableColumn(str(row), slot.label, SCORE, strong=True) for row, slot in enumerate(across.bins.slots)]
-    share = (points - points.min()) / max(points.max() - points.min(), 1)
+    share = (points - points.min()) / (points.max() - points.min() or 1)
     note = Note(
         f"Find {down.name} down the side and {across.name} along the top, and take the points where they meet. "
         "Darker cells earn more. Thin cells and those of like risk are merged.",

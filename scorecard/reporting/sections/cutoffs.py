@@ -1,5 +1,7 @@
 """What approving from each score would do, and the cut-offs that stand out."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from scorecard.develop.record import Build
@@ -41,7 +43,8 @@ _RULES = {
 
 def section(build: Build) -> Section:
     every, choices = table_of(build, "cutoffs"), table_of(build, "cutoff_choices")
-    opening = Paragraph(f"An applicant at or above the cut-off is approved. {_ALL if build.inference else _ACCEPTS}")
+    side = build.card.units.say("above", "below")
+    opening = Paragraph(f"An applicant at or {side} the cut-off is approved. {_ALL if build.inference else _ACCEPTS}")
     inferred = ", with inferred outcomes" * bool(build.inference)
     topics = [
         Topic("", SHEET, [opening, *_verdict(build, choices), _choices(build, choices), _charts(build, every)]),
@@ -70,7 +73,11 @@ def _verdict(build: Build, choices: pd.DataFrame) -> list[Block]:
         unset = "No gain and loss were given (cutoff.gain, cutoff.loss), so no cut-off is called best."
         return [*blocks, Paragraph(unset)]
     best = rows["most_profitable"]
-    even = f"from a score of {SCORE(rows['break_even']['cutoff'])}" if "break_even" in rows else "at no score"
+    even = (
+        f"{build.card.units.say('from', 'up to')} a score of {SCORE(rows['break_even']['cutoff'])}"
+        if "break_even" in rows
+        else "at no score"
+    )
     text = (
         f"It was chosen on development, with a gain of {EXACT(stakes.gain)} on a good loan and a loss of "
         f"{EXACT(stakes.loss)} on a bad one. {effect('most_profitable')}, and earns {money(best['profit'])} for each "
@@ -100,8 +107,10 @@ def _confusion(build: Build, choices: pd.DataFrame) -> TableBlock:
 
 def _every(build: Build, every: pd.DataFrame) -> list[Block]:
     sample, frame = sternest_sample(build).name, named_samples(every)
-    step = int(round_step(max((every["cutoff"].max() - every["cutoff"].min()) / _MOST_STEPS, 1)))
-    shown = frame[(every["sample"] == sample) & (every["cutoff"] % step == 0)]
+    units = build.card.units
+    held = (every["cutoff"] * units.per_point).round()
+    step = int(round_step(max((held.max() - held.min()) / _MOST_STEPS, 1)))
+    shown = frame[(every["sample"] == sample) & (held % step == 0)]
     weighted = " Counts are weighted." if build.config.data.has_sampling_weights else ""
     return [
         TableBlock(
@@ -110,8 +119,8 @@ def _every(build: Build, every: pd.DataFrame) -> list[Block]:
         Note(
             "Precision is the share of the refused who were bad, recall the share of the bads who were refused, and F1 "
             f"their harmonic mean.{weighted}",
-            on_page=f"The page shows one sample in steps of {step}; the workbook and tables/cutoffs.csv have every "
-            "score in every sample.",
+            on_page=f"The page shows one sample in steps of {SCORE(units.size(step))}; the workbook and "
+            f"tables/cutoffs.csv have {'finer steps' if units.decimals else 'every score'} in every sample.",
         ),
     ]
 
@@ -152,7 +161,8 @@ def _charts(build: Build, every: pd.DataFrame) -> Charts:
         charts.append(LineChart("Profit by cut-off", x, y, lines("cutoff", "profit"), legend="upper left"))
     else:
         refused = [Line(a.name, a.x, [1 - share for share in a.y]) for a in lines("cutoff", "approval_rate")]
-        charts.append(LineChart("Refusals by cut-off", x, Axis.of_shares("Refused"), refused, legend="upper left"))
+        chart = LineChart("Refusals by cut-off", x, Axis.of_shares("Refused"), refused, legend="upper left")
+        charts.append(replace(chart, legend="upper right") if build.card.units.rises_with_risk else chart)
     return Charts(charts)
 
 

@@ -49,7 +49,8 @@ def _opening(build: Build, figures: pd.DataFrame) -> Iterator[Block]:
     why = f"No cut-off has been chosen, so this is the score that approves about {USUAL_APPROVAL:.0%} of development."
     yield Paragraph(
         "This section compares how often the card would approve each group of people, and traces each gap to the "
-        f"characteristics behind it. An applicant counts as approved with a score of {baseline.cutoff} or more. "
+        f"characteristics behind it. An applicant counts as approved with a score of "
+        f"{build.card.units.text(baseline.cutoff)} or {build.card.units.say('more', 'less')}. "
         f"{'That is the cut-off chosen for this card.' if chosen else why} The figures are evidence for a review, and "
         "the thresholds are settings. Neither shows that the card complies with any law, or that it does not."
     )
@@ -93,13 +94,15 @@ def _terms(build: Build) -> list[Block]:
         f"they are approved equally often; under {limits.min_air:g} is marked. The true ratio very likely lies "
         f"between 95% low and 95% high. A p value under {SIGNIFICANCE:g} says that chance alone would seldom give two "
         "rates so far apart; it does not say that the gap is large.",
-        "Score gap.": "The standardised mean difference (SMD) is the group’s mean score less the reference’s, in "
+        "Score gap.": "The standardised mean difference (SMD) is how much better the group’s mean score is than the "
+        "reference’s, in "
         f"standard deviations of all scores. It needs no cut-off. Below −{limits.max_smd:g} is a finding.",
         "Accuracy.": "A good is a loan that did not go bad. AUC is how well the score ranks a group’s goods above its "
         "bads, from 0.5 for a coin to 1. PD is the bad rate that the card predicts: one above the true bad rate treats "
         "the group as riskier than it is. Goods refused is the share of its goods that fall below the cut-off.",
         "Points gap.": "A score is a sum of points, so a gap in mean score splits exactly over the characteristics, "
-        "before any cap on the score. A negative gap costs the group points.",
+        "before any cap on the score. "
+        + build.card.units.say("A negative gap costs the group points.", "A positive gap counts against the group."),
         "Proxy AUC.": "How well a characteristic alone tells the group from the reference, on rows that the guess was "
         f"not learned from: 0.5 is not at all, and 1 is perfectly. Above {limits.max_proxy_auc:g} is a finding, "
         "unless the rows are too few to rule out chance.",
@@ -166,8 +169,11 @@ def _chart(build: Build, attribute: Attribute, curves: pd.DataFrame) -> Iterator
     assert build.fairness
     if not len(curves):
         return
-    cutoff, least, sample = build.fairness.baseline.cutoff, build.config.fairness.min_air, curves["sample"].iloc[0]
-    enough = (curves["reference_approval_rate"] >= _LEAST_APPROVED) | (curves["cutoff"] <= cutoff)
+    units, least, sample = build.card.units, build.config.fairness.min_air, curves["sample"].iloc[0]
+    cutoff = units.printed(build.fairness.baseline.cutoff)
+    enough = (curves["reference_approval_rate"] >= _LEAST_APPROVED) | (
+        (curves["cutoff"] - cutoff) * units.per_point <= 0
+    )
     curves = curves[(curves["sample"] == sample) & enough]
     lowest = curves.groupby("group", sort=False)["air"].mean().sort_values(kind="stable").index
     shown = curves[curves["group"].isin(lowest[:_MOST_LINES])]
@@ -177,12 +183,13 @@ def _chart(build: Build, attribute: Attribute, curves: pd.DataFrame) -> Iterator
         Line(str(name), own["cutoff"].tolist(), own["air"].tolist()) for name, own in shown.groupby("group", sort=False)
     ]
     lines.append(Line(f"Threshold, {least:g} (level)", [x.low, x.high], [least, least], "guide"))
-    lines.append(Line(f"Cut-off, {cutoff} (upright)", [cutoff, cutoff], [y.low, y.high], "guide"))
+    lines.append(Line(f"Cut-off, {SCORE(cutoff)} (upright)", [cutoff, cutoff], [y.low, y.high], "guide"))
     yield Charts([LineChart(f"Ratio to '{attribute.reference}' at every cut-off", x, y, lines, "beside")])
     some = f" These are the {_MOST_LINES} groups with the lowest ratios." * (len(lowest) > _MOST_LINES)
     yield Note(
         f"In {sample.replace('_', ' ')}, up to where {_LEAST_APPROVED:.0%} of the reference are approved. The higher "
-        f"the cut-off, the fewer are approved.{some} tables/fairness_cutoffs.csv has every group and sample."
+        f"the cut-off, the {units.say('fewer', 'more')} are approved.{some} "
+        "tables/fairness_cutoffs.csv has every group and sample."
     )
 
 

@@ -101,16 +101,18 @@ def _selection(build: Build) -> str:
 
 
 def _points(build: Build) -> list[Block]:
-    card, scale = build.card, build.card.known_scale
+    card = build.card
+    offset, factor = card.units.signed(card.known_scale)
     rounding = (
-        "rounded to a whole number"
+        f"rounded to {card.units.step_words}"
         if build.config.scaling.method == "odds"
-        else f"moved by less than a point, so that the card runs from exactly {card.score_min} to {card.score_max}"
+        else f"moved by less than a point, so that the card "
+        f"runs exactly {card.units.span(card.score_min, card.score_max)}"
     )
     term = "the bin’s log-odds" if build.fitted.bin_values or build.fitted.floors else "coefficient × WoE"
     formula = (
-        f"points = {scale.factor:.7g} × {term} + "
-        f"({scale.offset:.7g} + {scale.factor:.7g} × {card.intercept:.7g}) / {len(card.characteristics)}"
+        f"points = {factor:.7g} × {term} + "
+        f"({offset:.7g} + {factor:.7g} × {card.intercept:.7g}) / {len(card.characteristics)}"
     )
     return [
         Paragraph(
@@ -125,8 +127,15 @@ def _points(build: Build) -> list[Block]:
         * any(c.by_hand for c in card.characteristics),
         Figures(
             [
-                Figure("Factor", scale.factor, FOUR_PLACES, "the points that double the odds, over ln 2"),
-                Figure("Offset", scale.offset, FOUR_PLACES, "the score at even odds"),
+                Figure(
+                    "Factor",
+                    factor,
+                    FOUR_PLACES,
+                    "the change in score that doubles the odds, over ln 2"
+                    if factor < 0
+                    else "the points that double the odds, over ln 2",
+                ),
+                Figure("Offset", offset, FOUR_PLACES, "the score at even odds"),
                 Figure("Intercept", card.intercept, FOUR_PLACES, "the log-odds of good where every WoE is 0"),
             ]
         ),

@@ -43,6 +43,7 @@ def section(build: Build) -> Section:
 
 def _points(build: Build) -> list[Block]:
     card = build.card
+    lowest, highest = card.units.ends(card.score_min, card.score_max)
     columns = columns_of(
         "characteristic bin points lower upper",
         *count_columns(build, bads_on_page=False),
@@ -57,8 +58,8 @@ def _points(build: Build) -> list[Block]:
         *segments.rules(build),
         Paragraph(
             "For each characteristic, find the one bin that holds the applicant’s value, and add up the points. "
-            f"A total under {card.score_min} counts as {card.score_min}, and one over {card.score_max} as "
-            f"{card.score_max}. That is the score."
+            f"A total under {SCORE(lowest)} counts as {SCORE(lowest)}, and one over {SCORE(highest)} as "
+            f"{SCORE(highest)}. That is the score."
         ),
         TableBlock(_with_labels(build), columns, grouped=True, style="points"),
         Note(
@@ -119,23 +120,24 @@ def _with_labels(build: Build) -> pd.DataFrame:
 
 
 def _scale(build: Build) -> list[Block]:
-    card, rules = build.card, build.config.scaling
+    card, rules, units = build.card, build.config.scaling, build.card.units
     if rules.method == "odds":
         scale = (
             f"A score of {EXACT(rules.base_score)} means odds of {EXACT(rules.base_odds)} goods to 1 bad, and every "
-            f"{EXACT(rules.pdo)} points double the odds."
+            f"{EXACT(rules.pdo)} points {units.say('double', 'halve')} the odds."
         )
     else:
         scale = (
             f"The {'fitted ' * any(c.by_hand for c in card.characteristics)}points are stretched"
-            f" so that the totals run from exactly {card.score_min} to {card.score_max}. "
-            f"As a result, every {TWO_PLACES(card.known_scale.pdo)} points double the odds."
+            f" so that the totals run exactly {units.span(card.score_min, card.score_max)}. "
+            f"As a result, every {TWO_PLACES(units.size(card.known_scale.pdo))} points "
+            f"{units.say('double', 'halve')} the odds."
         )
-    offset, factor = card.known_scale.offset, card.known_scale.factor
+    offset, factor = units.signed(card.known_scale)
     shifted = f"score {'−' if offset >= 0 else '+'} {abs(offset):.9g}"
     return [
         Paragraph(f"{scale} The probability of default (PD) follows from the score alone:", "The scale."),
-        Formula(f"PD = 1 / (1 + exp(({shifted}) / {factor:.9g}))"),
+        Formula(f"PD = 1 / (1 + exp(({shifted}) / {factor:.9g}))".replace("/ -", "/ −")),
         Paragraph(_example(card), "An example."),
         Paragraph(_cap(build), "The cap."),
         _ladder(card),
@@ -148,9 +150,13 @@ def _example(card: Scorecard) -> str:
     whose = f" of {card.segments[0].name}" if card.segments else ""
     total = sum(earned)
     score = min(max(total, card.score_min), card.score_max)
-    terms = " + ".join(map(SCORE, earned)).replace("+ −", "− ")
-    addition = f"{terms} = {SCORE(total)}" if len(earned) > 1 else terms
-    capped = "" if score == total else f", which is capped to {SCORE(score)}"
+
+    def written(held: int) -> str:
+        return card.units.text(held).replace("-", "−")
+
+    terms = " + ".join(map(written, earned)).replace("+ −", "− ")
+    addition = f"{terms} = {written(total)}" if len(earned) > 1 else terms
+    capped = "" if score == total else f", which is capped to {written(score)}"
     return (
         f"An applicant in the bin with the most rows of every characteristic{whose} earns {addition} points{capped}. "
         f"The PD is {PD(float(card.pd(score)))}."
@@ -159,14 +165,18 @@ def _example(card: Scorecard) -> str:
 
 def _cap(build: Build) -> str:
     card = build.card
-    lowest, highest = card.total_range
+    (lowest, highest), (least, most) = (
+        card.units.ends(*card.total_range),
+        card.units.ends(card.score_min, card.score_max),
+    )
     text = f"The table allows totals from {SCORE(lowest)} to {SCORE(highest)}"
-    cap = f"the cap of {SCORE(card.score_min)} to {SCORE(card.score_max)}"
-    if card.score_min <= lowest and highest <= card.score_max:
+    cap = f"the cap of {SCORE(least)} to {SCORE(most)}"
+    if least <= lowest and highest <= most:
         return f"{text}, so {cap} can touch no applicant."
     touched = [
         f"{counted(s.raised_to_min + s.lowered_to_max, 'row')} of {sample_phrase(name)} "
-        f"({s.raised_to_min:,.0f} raised, {s.lowered_to_max:,.0f} lowered)"
+        f"({s.raised_to_min:,.0f} {card.units.say('raised', 'lowered')}, "
+        f"{s.lowered_to_max:,.0f} {card.units.say('lowered', 'raised')})"
         for name, s in build.samples.items()
         if s.raised_to_min or s.lowered_to_max
     ]
@@ -178,7 +188,9 @@ def _ladder(card: Scorecard) -> TableBlock:
     scores = sorted({card.score_min, *range(ceil(card.score_min / step) * step, card.score_max, step), card.score_max})
     # Odds beyond this say nothing that the PD does not, and can run to hundreds of digits.
     odds = [value if (value := card.known_scale.odds(score)) < 1e9 else None for score in scores]
-    frame = pd.DataFrame({"score": scores, "odds": odds, "pd": card.pd(scores)})
+    frame = pd.DataFrame(
+        {"score": card.units.printed(np.array(scores)), "odds": odds, "pd": card.pd(scores)}
+    ).sort_values("score")
     return TableBlock(frame, columns_of("score odds pd"), style="narrow")
 
 
@@ -195,14 +207,15 @@ def _grades(build: Build) -> Topic:
 
 def _reasons(build: Build) -> Topic:
     cutoff, characteristics = build.config.cutoff, build.card.characteristics
-    peers = f"at or just above the cut-off of {SCORE(cutoff.score)}" if cutoff.reasons == "cutoff" else "as a whole"
+    worse, better = (build.card.units.say(*words) for words in (("below", "above"), ("above", "below")))
+    peers = f"at or just {better} the cut-off of {SCORE(cutoff.score)}" if cutoff.reasons == "cutoff" else "as a whole"
     peers += ", within its segment" * bool(build.parts)
     code = "code" if any(c.code for c in characteristics) else ""
     columns = columns_of(f"characteristic par_points largest_shortfall {code} wording", strong="par_points")
     opening = Paragraph(
         f"A characteristic’s par is the average of its points among development applicants {peers}. An applicant’s "
-        f"reasons are the characteristics, at most {MOST_REASONS}, on which they fall furthest below par. One at or "
-        "above par is no reason, and the order of the table settles a tie."
+        f"reasons are the characteristics, at most {MOST_REASONS}, on which they are furthest {worse} par. One at or "
+        f"{better} par is no reason, and the order of the table settles a tie."
     )
     frame = table_of(build, "reasons").fillna({"code": ""})
     unworded = Note("Where the config gives no wording, the reason is the column’s name, which may not suit a letter.")
@@ -211,10 +224,10 @@ def _reasons(build: Build) -> Topic:
     if len(by_code(characteristics)) < len(characteristics):
         shared = (
             "Characteristics that share a code are one reason: their points together are measured against their pars "
-            "together. The one that is furthest below its own par words it."
+            f"together. The one that is furthest {worse} its own par words it."
         )
         blocks.insert(1, Paragraph(shared))
     if len(own := table_of(build, "reasons_by_bin").query("shortfall > 0")):
         by_bin = columns_of("characteristic bin shortfall wording", shortfall=TWO_PLACES)
-        blocks += [Paragraph("These rows are below par, and have a wording of their own."), TableBlock(own, by_bin)]
+        blocks += [Paragraph(f"These rows are {worse} par, and have a wording of their own."), TableBlock(own, by_bin)]
     return Topic("From points to reason codes", "Reason codes", blocks)

@@ -11,7 +11,7 @@ from scorecard.reporting.tables import table_of
 
 _METHODS = {
     "fuzzy": "Each reject counts as partly bad and partly good, by its PD{times}.",
-    "hard_cutoff": "Rejects below {cutoff} count as bad, and the rest as good.",
+    "hard_cutoff": "Rejects {side} {cutoff} count as bad, and the rest as good.",
     "parcelling": "In each tenth of the scores, rejects are drawn as bad at the accepts’ bad rate{times}.",
 }
 
@@ -22,7 +22,7 @@ def section(build: Build) -> Section | None:
         return None
     times = f" times {settings.risk_factor:g}" if settings.risk_factor != 1 else ""
     cutoff = settings.cutoff or f"the score that makes as many bad as their PDs{times} expect"
-    method = _METHODS[settings.method].format(times=times, cutoff=cutoff)
+    method = _METHODS[settings.method].format(times=times, cutoff=cutoff, side=build.card.units.say("below", "above"))
     text = (
         f"The rejects were scored with a card of the accepts alone. {method} "
         "Its characteristics were then binned and fitted again on both, so the counts in the points table include "

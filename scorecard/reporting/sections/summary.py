@@ -43,11 +43,13 @@ def _headline(build: Build) -> Figures:
 
 
 def _the_card(build: Build) -> str:
-    card = build.card
+    card, units = build.card, build.card.units
     text = (
-        f"This card adds up whole points for {counted(len(card.by_plain_name), 'characteristic')} to a score from "
-        f"{card.score_min} to {card.score_max}. A higher score means a lower risk: every "
-        f"{card.known_scale.pdo:.4g} points double the odds of a good outcome."
+        f"This card adds up {'' if units.decimals else 'whole '}points for "
+        f"{counted(len(card.by_plain_name), 'characteristic')} "
+        f"to a score {units.span(card.score_min, card.score_max)}. "
+        f"A higher score means a {units.say('lower', 'higher')} risk: every "
+        f"{units.size(card.known_scale.pdo):.4g} points {units.say('double', 'halve')} the odds of a good outcome."
     )
     if build.parts:
         text += f" It has a points table for each of the segments {listed(list(build.parts))}, all on that one scale."

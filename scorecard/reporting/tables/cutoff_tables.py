@@ -20,9 +20,11 @@ _FIGURES = (
 
 
 def cutoffs(build: Build) -> pd.DataFrame:
-    """Every whole score from the lowest that occurs to the highest."""
+    """From the riskiest score that occurs to the safest."""
     occupied = np.flatnonzero(sum(sample.by_score.count for sample in build.applied.values()))
-    return stacked(_frame(build, name, Cutoffs.of).iloc[occupied[0] : occupied[-1] + 1] for name in build.applied)
+    places = np.arange(occupied[0], occupied[-1] + 1)
+    listed = places[build.card.units.worth_listing(places + build.card.score_min)]
+    return stacked(_frame(build, name, Cutoffs.of).iloc[listed] for name in build.applied)
 
 
 def cutoff_choices(build: Build) -> pd.DataFrame:
@@ -58,7 +60,7 @@ def _rules(build: Build) -> dict[str, int]:
     stakes, development = build.config.cutoff, build.applied["development"]
     table = Cutoffs.of(development)
     rules = {
-        "chosen": stakes.score,
+        "chosen": build.config.held_cutoff,
         "most_profitable": table.most_profitable(stakes),
         "break_even": break_even(development, stakes),
     }

@@ -35,7 +35,8 @@ def fairness_cutoffs(build: Build) -> pd.DataFrame:
         overall = approved_from(everyone_in(groups))
         where = {"attribute": row.attribute, "group": row.group, "sample": row.sample}
         frame = pd.DataFrame({**where, **figures, "air": ratio(own, theirs), "overall_approval_rate": overall})
-        frames.append(frame[(theirs > 0) & (np.append(overall[1:], 0) < 1)])
+        frame = frame[(theirs > 0) & (np.append(overall[1:], 0) < 1)]
+        frames.append(frame[build.card.units.worth_listing(frame["cutoff"].to_numpy())])
     return stacked(frames)
 
 

@@ -35,7 +35,7 @@ def assess(
 ) -> Assessment:
     """With `rejects`, of all who applied."""
     tally, scores = count_by_group(rows, card), scores_of(card)
-    known, chosen = tally, config.cutoff.score
+    known, chosen = tally, config.held_cutoff
     if rejects:
         tally = add(known, count_by_group(rejects, card))
         if chosen is None:

@@ -21,7 +21,8 @@ _SHAPE_WORDS = {"u": "U-shaped", "inverted_u": "an inverted U", "free": "of no s
 def wrong_signs(card: Scorecard) -> Iterator[Finding]:
     for name, coefficient in ((c.name, c.coefficient) for c in card.characteristics):
         if coefficient is not None and coefficient < 0:
-            message = f"{name} has the wrong sign ({coefficient:.3f}): its riskier bins earn more points."
+            message = f"{name} has the wrong sign ({coefficient:.3f}): its riskier bins earn "
+            message += f"{card.units.say('more', 'fewer')} points."
             action = "Remove keep: true, or exclude what it overlaps with."
             yield Finding("high", "wrong_sign", message, action, Evidence("coefficient", coefficient, 0), name)
 
@@ -32,13 +33,13 @@ def age_rule(card: Scorecard, selection: Selection, raised: Collection[str]) -> 
         age = candidate.nature.age
         if age and (gap := age.shortfall(characteristic.bins, characteristic.points.astype(float))):
             message = (
-                f"On {name}, applicants aged {ELDERLY} or over can earn {gap:.0f} points fewer than younger ones, "
+                f"On {name}, applicants aged {ELDERLY} or over can earn {card.units.shortfall(gap)} than younger ones, "
                 "which breaks the US age rule (Regulation B, §1002.6(b)(2))."
             )
             action = f"For lending in the US, set age_rule: true for {name}."
-            yield Finding("medium", "age_rule", message, action, Evidence("points", gap, 0), name)
+            yield Finding("medium", "age_rule", message, action, Evidence("points", card.units.size(gap), 0), name)
         if name in raised:
-            message = f"On {name}, the points from the age of {ELDERLY} were raised to those of the best younger bin."
+            message = f"On {name}, the points from the age of {ELDERLY} were set to those of the best younger bin."
             action = "Check the calibration for older applicants, whose PD is now lower than was fitted."
             yield Finding("low", "age_points_raised", message, action, Evidence("IV", candidate.table.iv), name)
 
@@ -111,7 +112,7 @@ def thin_bins(card: Scorecard, selection: Selection) -> Iterator[Finding]:
             message = (
                 f"The bin '{table.bins.slots[row].label}' of {name} has only {counts.rows[row]:,.0f} rows and "
                 f"{counts.bad_rows[row]:,.0f} bad{'s' * bool(counts.bad_rows[row] != 1)}"
-                f"{', yet earns the most points' * bool(most)}."
+                f"{', yet earns the best points' * bool(most)}."
             )
             evidence = Evidence("rows", float(counts.rows[row]), MIN_ROWS)
             if counts.rows[row] >= MIN_ROWS:

@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from scorecard.card.content import CardContent
 from scorecard.card.groups import Attribute
 from scorecard.card.segments import SEGMENT
+from scorecard.card.units import Units
 from scorecard.config.fairness import PAIRED, FairnessConfig
 from scorecard.data.applicants import BLANK_GROUP
 from scorecard.validation.fairness.drivers import Driver
@@ -24,15 +25,18 @@ _SEARCH = "Run `scorecard alternatives` to look for a card with a smaller gap, a
 Row = TypeVar("Row")
 
 
-def gaps(figures: Sequence[GroupFigures], drivers: Sequence[Driver], limits: FairnessConfig) -> Iterator[Finding]:
+def gaps(
+    figures: Sequence[GroupFigures], drivers: Sequence[Driver], limits: FairnessConfig, units: Units
+) -> Iterator[Finding]:
     """One for each group at most, from the sample where the evidence is clearest."""
     low = _firsts(sorted((f for f in figures if f.air < limits.min_air), key=lambda f: f.p_value), _group)
     for one in sorted(low.values(), key=lambda one: one.air):
         clear = one.p_value < SIGNIFICANCE
-        cause, name = _largest_cause(one, drivers)
+        cause, name = _largest_cause(one, drivers, units)
         message = (
             f"By {one.attribute}, '{one.group}' is approved {one.air:.3f} times as often as '{one.reference}' "
-            f"{in_sample(one.sample)}, at a cut-off of {one.cutoff} (95%: {one.air_low:.3f} to {one.air_high:.3f})."
+            f"{in_sample(one.sample)}, at a cut-off of {units.text(one.cutoff)} "
+            f"(95%: {one.air_low:.3f} to {one.air_high:.3f})."
             f"{cause if clear else ' With so few rows, that may be chance.'}"
         )
         evidence = Evidence("adverse impact ratio", one.air, limits.min_air)
@@ -40,10 +44,11 @@ def gaps(figures: Sequence[GroupFigures], drivers: Sequence[Driver], limits: Fai
         yield Finding("high" if clear else "low", "adverse_impact", message, action, evidence, name if clear else None)
     far = (f for f in figures if -f.smd > max(limits.max_smd, _STANDARD_ERRORS / sqrt(f.rows)) and _group(f) not in low)
     for one in _firsts(far, _group).values():
-        cause, name = _largest_cause(one, drivers)
+        cause, name = _largest_cause(one, drivers, units)
         message = (
-            f"By {one.attribute}, '{one.group}' scores {-one.smd:.2f} standard deviations below '{one.reference}' "
-            f"{in_sample(one.sample)}, so another cut-off may refuse it more often.{cause}"
+            f"By {one.attribute}, '{one.group}' scores {-one.smd:.2f} standard deviations "
+            f"{units.say('below', 'above')} '{one.reference}' {in_sample(one.sample)}, "
+            f"so another cut-off may refuse it more often.{cause}"
         )
         evidence = Evidence("standard deviations", -one.smd, limits.max_smd)
         yield Finding("medium", "score_gap", message, _SEARCH, evidence, name)
@@ -107,14 +112,15 @@ def _proxy(one: Driver, name: str | None, auc: float, limits: FairnessConfig, at
     return Finding("high" if name else "medium", "proxy", message, action if name else _SEARCH, evidence, name)
 
 
-def _largest_cause(row: GroupFigures, drivers: Sequence[Driver]) -> tuple[str, str | None]:
+def _largest_cause(row: GroupFigures, drivers: Sequence[Driver], units: Units) -> tuple[str, str | None]:
     own = [d for d in drivers if (d.attribute, d.group, d.sample) == (*_group(row), row.sample)]
     total = sum(d.points_gap for d in own)
     if total >= 0:
         return "", None
     worst = min(own, key=lambda d: d.points_gap)
     text = (
-        f" Its mean score is {-total:.1f} points lower; {worst.characteristic} costs it most, {-worst.points_gap:.1f}."
+        f" Its mean score is {units.size(-total):.1f} points {units.say('lower', 'higher')}; "
+        f"{worst.characteristic} costs it most, {units.size(-worst.points_gap):.1f}."
     )
     return text, worst.characteristic
 

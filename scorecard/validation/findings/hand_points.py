@@ -24,11 +24,12 @@ def out_of_order(card: Scorecard, selection: Selection) -> Iterator[Finding]:
         safer, riskier = divmod(int(gaps.argmax()), len(gaps))
         if gaps[safer, riskier] > 0:
             one, other = (
-                f"'{c.bins.slots[row].label}' earns {c.points[row]} at a bad rate of {table.pooled.bad_rate[row]:.1%}"
+                f"'{c.bins.slots[row].label}' earns {card.units.text(c.points[row])} "
+                f"at a bad rate of {table.pooled.bad_rate[row]:.1%}"
                 for row in (riskier, safer)
             )
             message = f"The points set by hand on {c.name} break the order of risk: {one}, and {other}."
-            evidence = Evidence("points", float(gaps[safer, riskier]), 0)
+            evidence = Evidence("points", card.units.size(float(gaps[safer, riskier])), 0)
             yield Finding("medium", "points_order", message, "Change the points, or record why not.", evidence, c.name)
 
 
