@@ -123,7 +123,8 @@ class Maker:
     def _as_patch(self, segment: str | None, part: Draft, points: Mapping[str, Mapping[int, int]]) -> Patch | None:
         entries, found = (self.given.segments[segment] if segment else self.given).characteristics, {}
         for name, by_row in points.items():
-            new = {value_in(part.bare_card.bins[name], row): value for row, value in by_row.items()}
+            card = part.bare_card
+            new = {value_in(card.bins[name], row): card.units.printed(value) for row, value in by_row.items()}
             own, keys = entries.get(as_spelt(name, entries)), set(map(level_key, new))
             stale = [key for key in (own.points if own else ()) if level_key(key) not in keys]
             found[name] = {"points": dict.fromkeys(stale) | new}
