@@ -184,4 +184,4 @@ def _scores(side: Side, table: Table, source: Source, outcomes: Outcomes, accept
     placed = place(card, table, read_inputs(table, card.readings, rows), rows)
     if not accept_drift:
         refuse(symptoms(card, placed.tallies), table.source)
-    return card.add_up(placed.codes).astype(float)
+    return np.where(card.uncovered(placed.codes), np.nan, card.add_up(placed.codes))

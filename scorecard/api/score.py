@@ -52,6 +52,7 @@ def _scored(
         scored = score_table(card, table, points=points, rows=rows, first_row=so_far.rows + 1)
         scores, tallies = scored.frame, add(tallies, scored.tallies)
         so_far.count(card, scores["flags"].value_counts().to_dict())
+        so_far.unscored += int(scores["score"].isna().sum())
         so_far.empty_rows += int((table.empty_rows() & ~rows).sum()) if len(scores) < len(table) else 0
         aside += RowsAside.of(table, ~rows & ~table.empty_rows()) if len(scores) < len(table) else RowsAside()
         so_far.remarks |= table.remarks | aside.remarks

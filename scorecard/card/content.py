@@ -16,12 +16,15 @@ from scorecard.card.groups import FairnessBaseline
 from scorecard.card.inputs import Formula, Input
 from scorecard.card.population import PopulationRule
 from scorecard.card.scale import Grade, MasterGrade, Scale
-from scorecard.card.segments import SEGMENT, Segment, check_segments, segment_of
+from scorecard.card.segments import SEGMENT, Segment, check_segments, name_in, segment_of
 from scorecard.card.source import Source
 from scorecard.card.units import MOST_STEPS, Units
 from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.expressions import Name
 from scorecard.values.levels import level_key
+
+BASE_POINTS, EVERYONE = "(base points)", "every applicant"
+"""The characteristic and the bin of that row, where it is printed."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -161,6 +164,12 @@ class CardContent:
     def bases(self) -> list[int]:
         """The base points of each of `by_segment`, and 0 where there is no such row."""
         return [one.base_points or 0 for one in self.segments] or [self.base_points or 0]
+
+    @property
+    def base_rows(self) -> dict[str, int]:
+        """Those that are printed, above all other rows, by name."""
+        names = (name_in(first.segment, BASE_POINTS) for first, *_ in self.by_segment)
+        return dict(zip(names, self.bases, strict=True)) if self.has_base_points else {}
 
     def base_of(self, codes: Mapping[str, Integers]) -> Integers:
         """Each applicant's base points, or the one number that all share."""

@@ -1,12 +1,13 @@
 """Passes over the rows that turn them into bin codes and count tables."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
 import numpy as np
 
 from scorecard.arrays import Flags, Integers
+from scorecard.card.segments import SEGMENT
 from scorecard.counts.engine import Engine, Partitions
 from scorecard.counts.table import Counts
 from scorecard.data.applicants import DEVELOPMENT, Applicants, Outcomes
@@ -33,9 +34,10 @@ class Binned:
     def codes_of(self, name: str) -> Integers:
         return self.codes[self.positions[name], :]
 
-    def sum_of(self, values: Mapping[str, Integers]) -> Integers:
-        """Each row's total of its bins' values. A characteristic of another segment adds nothing."""
+    def sum_of(self, values: Mapping[str, Integers], bases: Sequence[int] = (0,)) -> Integers:
+        """Each row's base and its bins' values. A characteristic of another segment adds nothing."""
         total = np.zeros(len(self.outcomes), dtype=np.int64)
+        total += np.take(bases, self.codes_of(SEGMENT)) if len(set(bases)) > 1 else bases[0]
         for name, value in values.items():
             total += np.append(value, 0).take(self.codes_of(name))
         return total

@@ -99,6 +99,7 @@ def take_in_on_spark(
         raise nobody_inside(source.name, left_out)
     values = sum((Counter({(v.value, v.meaning): v.rows for v in one.outcome_values}) for one in found), Counter())
     outcomes = tuple(OutcomeValue(*value, rows) for value, rows in values.most_common())
+    found[0] = replace(found[0], unscored=sum((Counter(one.unscored) for one in found), Counter()))
     data = replace(found[0], outcome_values=outcomes, too_young=sum(one.too_young for one in found), outside=left_out)
     data = replace(data, remarks=tuple(new.remarks.values()))
     filled = both.where(lambda part: part[0] is not None)

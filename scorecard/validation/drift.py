@@ -47,7 +47,7 @@ def points_shifts(card: Scorecard, sample: Sample) -> dict[str, float]:
     shifts = {c.name: float((sample.by_bin[c.name].share - c.shares) @ c.points) for c in card.characteristics}
     if card.segments:
         now, then = sample.by_bin[SEGMENT].share, np.array([segment.count for segment in card.segments])
-        means = np.array([sum(c.shares @ c.points for c in own) for own in card.by_segment])
+        means = np.array([sum(c.shares @ c.points for c in own) for own in card.by_segment]) + card.bases
         weights = {c.name: float(now[card.segment_number(c)]) for c in card.characteristics}
         within = {name: weight * shifts[name] if weight else 0.0 for name, weight in weights.items()}
         shifts = {SEGMENT: float((now - then / then.sum()) @ means), **within}

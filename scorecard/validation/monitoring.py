@@ -29,7 +29,7 @@ AUC_WATCH_P, AUC_SHIFT_P = 0.01, 0.001
 FLAGGED_RISE = 0.05
 _SURELY_SOME_BADS = 10
 # Only these can fail a scheduled job: medium is the level "watch", and high is "shift".
-_ALARMS = ("broken_feed", "drift", "auc_fall", "pd_too_low", "no_bads", "air_fall")
+_ALARMS = ("broken_feed", "drift", "auc_fall", "pd_too_low", "no_bads", "air_fall", "unscored")
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,7 @@ class Monitoring:
     def findings(self) -> list[Finding]:
         found = [
             *self._broken_feed(),
+            *self._unscored(),
             *self._drift(),
             *self._auc_fall(),
             *group_findings(self.card, self.groups),
@@ -93,6 +94,14 @@ class Monitoring:
         for symptom in self.symptoms:
             message, action = f"{symptom.column} {symptom.text}.", "Check the data feed: scoring refuses these rows."
             yield Finding("high", "broken_feed", message, action, Evidence("rows", symptom.rows), symptom.column)
+
+    def _unscored(self) -> Iterator[Finding]:
+        if rows := sum(self.data.unscored.values()):
+            share = float(rows / (rows + self.new.by_score.rows.sum()))
+            message = f"{share:.1%} of the new rows get no score, and are in no figure: {self.data.unscored_words}."
+            action = "Check the data feed, or add rows for these values to the table and import it again."
+            severity: Severity = "medium" if share > FLAGGED_RISE else "low"
+            yield Finding(severity, "unscored", message, action, Evidence("share", share, FLAGGED_RISE))
 
     def _drift(self) -> Iterator[Finding]:
         by_period = self.psi_by_period

@@ -89,7 +89,7 @@ def count_groups(
     points = {characteristic.name: characteristic.points for characteristic in card.characteristics}
     sizes = {name: len(own) for name, own in points.items()} | ({SEGMENT: len(card.segments)} if card.segments else {})
     scores = np.arange(card.score_min, card.score_max + 1)
-    pd = card.pd(scores)
+    pd, bases = card.pd(scores), card.bases
     # One more total at each end stands for all that the cap touches there.
     below, above = card.score_min - 1, card.score_max + 1
     capped = np.clip(np.arange(-1, len(scores) + 1), 0, len(scores) - 1)
@@ -104,7 +104,7 @@ def count_groups(
             counts = count(group * size + codes, len(cells) * size, part.outcomes)
             return [counts[start : start + size] for start in range(0, len(counts), size)]
 
-        by_total = by_group(np.clip(part.sum_of(points), below, above) - below, len(capped))
+        by_total = by_group(np.clip(part.sum_of(points, bases), below, above) - below, len(capped))
         by_bin = {name: by_group(part.codes_of(name), size + 1) for name, size in sizes.items() if with_bins}
         found = {}
         for index, (key, sample) in enumerate(divmod(int(one), LEFT_OUT + 1) for one in cells):

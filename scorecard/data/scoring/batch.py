@@ -32,6 +32,7 @@ class ScoreSummary:
     card_hash: str
     rows: int = 0
     flagged: int = 0
+    unscored: int = 0
     empty_rows: int = 0
     flagged_by_column: Counter[str] = field(default_factory=Counter)
     remarks: dict[str, str] = field(default_factory=dict)

@@ -35,12 +35,23 @@ def take_in(
         raise nobody_inside(table.source, left_out)
     outcomes, found = read_outcomes(table, source, inside, until)
     rows = outcomes.sample != LEFT_OUT
+    placed = place(card, table, read_inputs(table, card.readings, rows), rows)
+    unscored = {}
+    for c in (c for c in card.characteristics if c.gaps):
+        if (lost := rows & np.isin(placed.codes[c.name], c.gaps)).any():
+            unscored[c.name], rows = int(lost.sum()), rows & ~lost
+    if unscored:
+        if not rows.any():
+            words = replace(found, unscored=unscored).unscored_words
+            raise DataError(f"No row of {table.source} gets a score: {words}. Check those columns against the table.")
+        outcomes, found = read_outcomes(table, source, rows, until)
     if with_groups and card.fairness:
         outcomes = replace(
             outcomes, groups=read_memberships(table, attributes_in(table, card.fairness.attributes), rows)
         )
-    placed = place(card, table, read_inputs(table, card.readings, rows), rows)
-    return Intake(Applicants(placed.columns, outcomes), replace(found, outside=left_out), placed.tallies)
+    return Intake(
+        Applicants(placed.columns, outcomes), replace(found, outside=left_out, unscored=unscored), placed.tallies
+    )
 
 
 def nobody_inside(source: str, left_out: dict[str, int]) -> DataError:

@@ -37,12 +37,20 @@ class NewData:
     outside: Mapping[str, int] = field(default_factory=dict)
     """The rows that each of the card's exclusions left out, by its description."""
     remarks: tuple[str, ...] = ()
+    unscored: Mapping[str, int] = field(default_factory=dict)
+    """The rows that the table does not cover, by the first characteristic that gives them no points."""
 
     @property
     def notes(self) -> list[str]:
         """How the file was read, and who in it was left out."""
         rules = (f"{counted(rows, 'row')}, by the rule: {rule}" for rule, rows in self.outside.items() if rows)
-        return [*self.remarks, *(f"Left out as not in the card's population: {rule}." for rule in rules)]
+        outside = (f"Left out as not in the card's population: {rule}." for rule in rules)
+        return [*self.remarks, *outside, *[f"Left out with no score: {self.unscored_words}."] * bool(self.unscored)]
+
+    @property
+    def unscored_words(self) -> str:
+        each = ", ".join(f"{name} ({rows:,})" for name, rows in self.unscored.items())
+        return f"{counted(sum(self.unscored.values()), 'row')}, as the table has no points for their {each}"
 
     @property
     def unknown_outcomes(self) -> str:

@@ -1,5 +1,6 @@
 """What changed in the points table. It needs two cards and no data."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from scorecard.card.bins import Bins, Slot
+from scorecard.card.content import EVERYONE
 from scorecard.card.grid import Grid
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import SEGMENT
@@ -28,7 +30,14 @@ Piece = tuple[Slot, int | None, int | None]
 
 def points_side_by_side(a: Scorecard, b: Scorecard) -> pd.DataFrame:
     """A row for each piece of the common refinement of the two cards' bins."""
-    rows = []
+    rows: list[tuple[object, ...]] = []
+    bases = [{name: card.units.printed(base) for name, base in card.base_rows.items()} for card in (a, b)]
+    for name in bases[0] | bases[1]:
+        before, after = (own.get(name, nan) for own in bases)
+        labels = (EVERYONE * (name in own) for own in bases)
+        rows.append(
+            (name, EVERYONE, "base", None, None, *labels, before, after, round(after - before, MOST_DECIMALS), nan)
+        )
     for name, old, new in _matched(a, b):
         drift = b.units.printed(_average(new)) - a.units.printed(_average(old)) if old and new else nan
         for slot, row_a, row_b in _pieces(old, new):
@@ -37,7 +46,8 @@ def points_side_by_side(a: Scorecard, b: Scorecard) -> pd.DataFrame:
                 (name, slot.label, slot.kind, slot.lower, slot.upper),
                 round(points_b - points_a, MOST_DECIMALS),
             )
-            rows.append((*place, bin_a, bin_b, points_a, points_b, change, change - drift))
+            if bin_a or bin_b:
+                rows.append((*place, bin_a, bin_b, points_a, points_b, change, change - drift))
     columns = "characteristic bin kind lower upper bin_a bin_b points_a points_b change net_change"
     return frame_of(rows, columns, floats="lower upper")
 
@@ -99,7 +109,7 @@ def _average(characteristic: Characteristic) -> float:
 
 
 def _printed(card: Scorecard, characteristic: Characteristic | None, row: int | None) -> tuple[str, float]:
-    if characteristic is None or row is None:
+    if characteristic is None or row is None or row in characteristic.gaps:
         return "", nan
     return characteristic.bins.slots[row].label, card.units.printed(float(characteristic.points[row]))
 
@@ -141,15 +151,17 @@ def _cell_pieces(a: Bins, b: Bins) -> list[Piece]:
 
 def _number_pieces(a: Bins, b: Bins) -> list[Piece]:
     words = tuple({level_key(code): code for code in (*a.text_codes, *b.text_codes)}.values())
-    both = Bins("number", tuple(sorted({*a.cuts, *b.cuts})), tuple(sorted({*a.special, *b.special})), text_codes=words)
+    edges = sorted({*a.edges, *b.edges})
+    cuts, joins_lower = tuple(cut for cut, _ in edges), tuple(lower for _, lower in edges)
+    both = Bins("number", cuts, tuple(sorted({*a.special, *b.special})), text_codes=words, joins_lower=joins_lower)
     both = replace(both, whole=a.whole and b.whole)
 
     def rows(bins: Bins) -> list[int | None]:
         # Ranges are placed by the cuts alone, since a range can start at a special code.
-        ranges = np.searchsorted(bins.cuts, [-np.inf, *both.cuts], side="right")
+        ranges = [0, *(bisect_right(bins.edges, edge) for edge in edges)]
         # A card refuses a word that it does not list.
         listing = [bins.row_of_level.get(level_key(word)) for word in words]
-        return [*ranges.tolist(), *map(bins.assign_one, both.special), *listing, bins.missing_row]
+        return [*ranges, *map(bins.assign_one, both.special), *listing, bins.missing_row]
 
     return list(zip(both.slots, rows(a), rows(b), strict=True))
 
@@ -179,6 +191,8 @@ def _changes(old: Characteristic, new: Characteristic) -> Iterator[str]:
         for verb, values in (("added", set(after) - set(before)), ("removed", set(before) - set(after))):
             if values:
                 yield f"{what} {verb}: {listed([number_text(value) for value in sorted(values)])}"
+    if turned := sorted({cut for cut, _ in set(a.edges) ^ set(b.edges) if cut in a.cuts and cut in b.cuts}):
+        yield f"another bin takes a value of exactly {listed(list(map(number_text, turned)))}"
     for verb, one, other in (("added", b, a), ("removed", a, b)):
         if codes := [code for code in one.text_codes if level_key(code) not in map(level_key, other.text_codes)]:
             yield f"special codes {verb}: {listed(codes)}"

@@ -64,7 +64,7 @@ def _bins(run: Monitoring) -> pd.DataFrame:
                 "development_bad_rate": [row.baseline_bad_rate for row in c.observed],
                 "bad_rate": run.known.by_bin[c.name].bad_rate if run.known else np.nan,
             }
-        )
+        ).drop(index=list(c.gaps))
         for c in run.card.characteristics
     )
 

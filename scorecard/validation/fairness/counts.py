@@ -57,9 +57,9 @@ Tally = dict[str, dict[int, Groups]]
 def count_by_group(rows: Partitions[Binned], card: CardContent) -> Tally:
     """Over `scores_of(card)`."""
     points = {characteristic.name: characteristic.points for characteristic in card.characteristics}
-    low, high = card.score_min, card.score_max
+    low, high, bases = card.score_min, card.score_max, card.bases
     return rows.total(
-        lambda part: tally_groups(part.outcomes, np.clip(part.sum_of(points), low, high) - low, high - low + 1)
+        lambda part: tally_groups(part.outcomes, np.clip(part.sum_of(points, bases), low, high) - low, high - low + 1)
     )
 
 

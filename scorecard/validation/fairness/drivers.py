@@ -71,6 +71,7 @@ class _Layout:
                 start += len(characteristic.rows)
         if self.card.segments:
             bins[-1] = start + part.codes_of(SEGMENT).astype(np.intp)
+            points[-1] = np.take(self.card.bases, part.codes_of(SEGMENT))
         return bins, points
 
 
