@@ -11,7 +11,7 @@ from scorecard.errors import DataError
 from scorecard.io.table import Table
 from scorecard.reporting.excel.calculator import NO_SCORE, NOT_A_NUMBER
 from scorecard.reporting.sections.common import printed_points
-from tests.books import outcomes
+from tests.books import book, outcomes
 from tests.libreoffice import recalculated, saved, with_only
 
 pytestmark = pytest.mark.slow
@@ -117,6 +117,17 @@ def test_awkward_values_score_as_in_python(awkward, tmp_path):
     totals = [assert_as_python(awkward, *pair) for pair in zip(people, workbooks, strict=True)]
     card = awkward.result.card
     assert min(totals) < card.score_min and max(totals) > card.score_max
+
+
+def test_a_rising_score_with_decimals_is_calculated_and_checked(build, tmp_path):
+    scaling = {"higher_is": "worse", "decimals": 2, "range": [0, 100], "base_score": 50, "pdo": 7.5}
+    built = build(book(1500), scaling=scaling, characteristics={"home": {"points": {"own": 14.1}}})
+    people = book(4, seed=1)[list(built.result.card.readings)].to_dict("records")
+    whole = (built.folder / "scorecard.xlsx").read_bytes()
+    checked, *workbooks = recalculated([whole, *filled_in(built, people)], tmp_path)
+    assert checked["Check"]["A4"].value.startswith("Passed")
+    for pair in zip(people, workbooks, strict=True):
+        assert_as_python(built, *pair)
 
 
 def test_text_that_is_no_number_gives_a_message_and_no_score(awkward, tmp_path):

@@ -209,6 +209,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ABS": lambda value: abs(_number(value)),
     "EXP": lambda value: math.exp(_number(value)),
     "INT": lambda value: math.floor(_number(value)),
+    "ROUND": lambda value, places: round(_number(value), int(places)) + 0.0,  # Never of a half.
     "LN": lambda value: math.log(_number(value)),
     "SQRT": lambda value: math.sqrt(_number(value)),
     "MOD": operator.mod,
