@@ -1,0 +1,197 @@
+"""`scorecard import`: a points table in, a card out."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Decimal
+from math import inf, isfinite
+from pathlib import Path
+
+import pandas as pd
+
+from scorecard.card.inputs import Input
+from scorecard.card.scale import Scale
+from scorecard.card.scorecard import Characteristic, Row, Scorecard
+from scorecard.card.source import FileHabits, Source
+from scorecard.card.storage import card_path
+from scorecard.card.units import MOST_DECIMALS, MOST_STEPS, Units
+from scorecard.config.data import FileOptions
+from scorecard.data.scoring.new_rows import with_outcome
+from scorecard.data.scoring.opening import open_data
+from scorecard.errors import ConfigError, DataError, nearest
+from scorecard.importing.baseline import with_rows
+from scorecard.importing.blocks import Block, block_of
+from scorecard.importing.sheet import Entry, Sheet, read_sheet
+from scorecard.io.output import refuse_to_overwrite
+from scorecard.io.table import Table
+from scorecard.reporting.own_files import refuse_unless_card
+from scorecard.values.columns import Reading
+from scorecard.values.expressions import Name
+from scorecard.values.levels import level_key
+from scorecard.values.numbers import parse_number
+
+
+@dataclass(frozen=True, repr=False)
+class Imported:
+    card: Scorecard
+    table: pd.DataFrame
+    """As it was understood: characteristic, bin, points (NaN where there are none), written, cell."""
+    notes: Sequence[str]
+    inputs: Sequence[Path]
+
+    def __repr__(self) -> str:
+        return f"<Imported {self.card!r}>"
+
+    def save(self, path: str | Path) -> Path:
+        """It replaces no file but a card."""
+        path = card_path(Path(path))
+        refuse_to_overwrite(self.inputs, [path])
+        refuse_unless_card(path)
+        self.card.save(path)
+        return path
+
+
+def import_card(
+    table: str | Path,
+    *,
+    pdo: float | None = None,
+    base_score: float | None = None,
+    base_odds: float | None = None,
+    baseline: pd.DataFrame | str | Path | None = None,
+    target: str | None = None,
+    bad: Sequence[str] = (),
+    good: Sequence[str] = (),
+    higher_is_worse: bool = False,
+    score_range: tuple[float, float] | None = None,
+    decimals: int | None = None,
+    columns: Mapping[str, str] | None = None,
+    levels: Sequence[str] = (),
+    id: str | None = None,
+    options: FileOptions | None = None,
+    baseline_options: FileOptions | None = None,
+) -> Imported:
+    """Read a points table as a card. `options` say how to read the table, and `baseline_options` the baseline."""
+    if (target or bad or good) and (baseline is None or not target or not bad):
+        raise ConfigError("An outcome needs all of --baseline, --target and --bad.")
+    path, options = Path(table), options or FileOptions()
+    sheet = read_sheet(path, options)
+    by_name: dict[str, list[Entry]] = {}
+    for entry in sheet.entries:
+        by_name.setdefault(level_key(entry.name), []).append(entry)
+    for name in [*(columns or {}), *levels]:
+        if level_key(name) not in by_name:
+            raise ConfigError(f"{sheet.source} has no characteristic '{name}'.{nearest(name, by_name)}")
+    renamed = {level_key(name): column for name, column in (columns or {}).items()}
+    names = {key: renamed.get(key, entries[0].name) for key, entries in by_name.items()}
+    missing = (*sheet.missing, *options.missing)
+    data, files = None, list[Path]()
+    if baseline is not None:
+        data, files = open_data([], baseline, baseline_options, list(names.values()))
+        names = {key: _header_in(data, name) for key, name in names.items()}
+    if len(set(map(level_key, names.values()))) < len(names):
+        raise ConfigError("Two characteristics would read the same column. Check --column.")
+    units = _units(sheet, decimals, higher_is_worse)
+
+    def held(entry: Entry) -> int:
+        return int((entry.points * units.per_point).to_integral_value(ROUND_HALF_UP))
+
+    blocks, inputs, characteristics = [], [], []
+    for key, name in names.items():
+        seen = set(map(level_key, data.cells_as_written(name).texts.to_pylist())) if data is not None else set()
+        block = block_of(sheet, by_name[key], seen, as_levels=key in map(level_key, levels))
+        if not any(block.entries):
+            raise sheet.error(by_name[key][0].cell, f"{name} has no bin that names a value.")
+        rows = tuple(Row(held(entry)) if entry else Row(0, covered=False) for entry in block.entries)
+        written = by_name[key][0].name
+        blocks.append(block)
+        inputs.append(Input(name, _reading(block, missing, seen, data), special=block.bins.special))
+        characteristics.append(Characteristic(name, Name(name), block.bins, rows, label=written if level_key(name) != key else None))
+        if block.bins.type == "number" and any("%" in entry.label for entry in by_name[key]):
+            sheet.notes.append(f"In {name} a percentage is a fraction, so the data must hold 0.25 or 25%, and not 25.")
+    base = held(sheet.base) if sheet.base else None
+    lowest, highest = ((base or 0) + sum(int(end(c.points)) for c in characteristics) for end in (min, max))
+    low, high = _cap(score_range or sheet.cap, units) or (lowest, max(highest, lowest + 1))
+    if high - low > MOST_STEPS:
+        raise DataError(f"The scores of {sheet.source} span over {MOST_STEPS:,} steps. Round them with --decimals.")
+    source = Source(file=FileHabits(missing=missing), id=id)
+    if data is not None:
+        source = with_outcome(data, replace(source, id=id and data.require([id])[0]), target, bad, good)
+    card = Scorecard(
+        path.stem, tuple(inputs), tuple(characteristics), low, high, source,
+        scale=_scale(units, base_score, base_odds, pdo), base_points=base, units=units,
+    )  # fmt: skip
+    notes = [*sheet.notes]
+    if data is not None:
+        card, about_rows = with_rows(card, data)
+        notes += about_rows
+    return Imported(card, _understood(card, blocks, sheet.base), notes, (path, *files))
+
+
+def _header_in(data: Table, name: str) -> str:
+    """People write "Time at address" for time_at_address."""
+    alike = [header for header in data.names if _letters(header) == _letters(name)]
+    if found := data.find(name) or (alike[0] if len(alike) == 1 else None):
+        return found
+    raise DataError(
+        f"{data.source} has no column '{name}'.{nearest(name, data.names)} Name its column with --column '{name}=COLUMN'."
+    )
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", level_key(name))
+
+
+def _reading(block: Block, missing: tuple[str, ...], seen: set[str], data: Table | None) -> Reading:
+    if block.bins.type == "category":
+        return Reading("category", missing)
+    signs = {parse_number(text).sign for text in seen if not text[-1:].isdigit() or not text[:1].isdigit()} - {""}
+    mark = (data.options.decimal if data is not None else None) or "."
+    return Reading("number", missing, mark, bool(signs), "percent" in signs, block.bins.text_codes)
+
+
+def _units(sheet: Sheet, decimals: int | None, higher_is_worse: bool) -> Units:
+    def places(entry: Entry) -> int:
+        return max(0, -int(entry.points.normalize().as_tuple().exponent))
+
+    if decimals is not None and not 0 <= decimals <= MOST_DECIMALS:
+        raise ConfigError(f"--decimals must be from 0 to {MOST_DECIMALS}, not {decimals}.")
+    entries = [*sheet.entries, *filter(None, [sheet.base])]
+    finest, largest = max(entries, key=places), max(entries, key=lambda entry: abs(entry.points))
+    if abs(largest.points) > Decimal(MOST_STEPS):
+        raise sheet.error(largest.points_cell, f"{largest.points:f} is over the limit of {MOST_STEPS:,} points.")
+    if decimals is None and places(finest) > MOST_DECIMALS:
+        problem = f"{finest.points} has over {MOST_DECIMALS} decimals. Round the points with --decimals, such as 2."
+        raise sheet.error(finest.points_cell, problem)
+    return Units(places(finest) if decimals is None else decimals, higher_is_worse)
+
+
+def _cap(ends: tuple[float, float] | None, units: Units) -> tuple[int, int] | None:
+    if ends is None:
+        return None
+    try:
+        low, high = sorted(map(units.held, ends))
+    except ValueError as error:
+        raise ConfigError(f"--range must be in the table's own decimals: {error}.") from None
+    if ends[0] >= ends[1]:
+        raise ConfigError("--range takes the lowest score and then the highest, such as --range 300 850.")
+    return low, high
+
+
+def _scale(units: Units, base_score: float | None, base_odds: float | None, pdo: float | None) -> Scale | None:
+    if base_score is None and base_odds is None and pdo is None:
+        return None
+    if base_score is None or base_odds is None or pdo is None:
+        raise ConfigError("A scale needs all of --pdo, --base-score and --base-odds.")
+    if not (0 < pdo < inf and 0 < base_odds < inf and isfinite(base_score)):
+        raise ConfigError("--pdo and --base-odds must be above 0. For a score that rises with risk, add --higher-is-worse.")
+    return units.anchored(base_score, base_odds, pdo)
+
+
+def _understood(card: Scorecard, blocks: Sequence[Block], base: Entry | None) -> pd.DataFrame:
+    rows = [("Base points", "", card.units.printed(card.base_points or 0), base.label, base.points_cell)] if base else []
+    table: list[tuple[object, ...]] = [*rows]
+    for c, block in zip(card.characteristics, blocks, strict=True):
+        for slot, row, entry in zip(c.bins.slots, c.rows, block.entries, strict=True):
+            origin = (card.units.printed(row.points), entry.label, entry.cell) if entry else (None, "", "")
+            table.append((c.name, slot.label, *origin))
+    return pd.DataFrame(table, columns=["characteristic", "bin", "points", "written", "cell"])

@@ -1,0 +1,1 @@
+"""A points table that was made elsewhere, read into a card."""

@@ -1,0 +1,292 @@
+"""Find the points table in a file, and give its rows with the cells that they came from."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, time, timedelta
+from decimal import Decimal
+from math import isfinite
+from pathlib import Path
+
+from openpyxl.utils import get_column_letter
+from python_calamine import CalamineWorkbook
+
+from scorecard.config.data import FileOptions
+from scorecard.errors import DataError
+from scorecard.importing.labels import number_in, span_of
+from scorecard.io.files import opened
+from scorecard.io.text.encoding import likeliest_encoding
+from scorecard.io.text.layout import one_character, records
+from scorecard.io.workbooks.survey import check_workbook_size
+from scorecard.values.levels import level_key
+from scorecard.values.numbers import Mark
+from scorecard.values.wording import quoted_list
+
+MOST_ROWS, MOST_TEXT_BYTES = 20_000, 20_000_000
+# For each column, its headings from the surest to the least sure.
+_HEADINGS = {
+    "points": (r"points?|pts|punkte|puntos", r"scores?", r"(?!max|min|base|par ).*\b(points?|pts|score)\b.*", "weight"),
+    "name": (
+        r"(characteristic|variable|feature|predictor|factor|field|merkmal)s?( name)?",
+        r"name|var|column|criteri(on|a)|parameter|question|item|input|driver|risk factor",
+        r"attributes?( name)?",
+    ),
+    "bin": (
+        r"(bin|band|range|bucket|interval|class|attribute|answer|condition)s?",
+        r"(value|level|group|option|response)s?|categor(y|ies)|binning|ausprägung",
+        r".*\b(bin|band|range|bucket|attribute|value|category|label)s?\b.*",
+        "description|criteria",
+    ),
+    "from": (r"(from|min|minimum|low|lower)\b.*",),
+    "to": (r"(to|max|maximum|high|upper)\b.*",),
+}
+_BASE = re.compile(r"\(?((base|basic|starting|start|initial)[ _-]?(points?|score|value)?|constant|intercept|offset)\)?:?")
+_SUMMARY = re.compile(r"(sub|grand )?total\b.*|(max|min)(imum|\.)?( possible)?( score| points)?:?|cut[ -]?off\b.*")
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = re.compile(rf"\d\d?[- ]{_MONTH}(-\d+)?|{_MONTH}-\d+|\d{{4}}-\d\d-\d\d( .*)?|\d\d?([/.])\d\d?\5\d{{4}}")
+# What this program's own workbook says around its table.
+_CAP = re.compile(r"A total under (\S+) counts as \S+, and one over (\S+) as ")
+_BLANKS = "These values count as blank: "
+_CANNOT_CARRY = {"either side of “&”": "a cross"}
+
+Grid = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row of the table."""
+
+    name: str
+    label: str
+    points: Decimal
+    cell: str
+    points_cell: str
+    kind: str = ""
+    values: tuple[str, ...] = ()
+    """These two are stated by a points.csv."""
+
+
+@dataclass
+class Sheet:
+    source: str
+    mark: Mark = "."
+    own: bool = False
+    """Whether this program wrote it, so that its labels need no interpreting."""
+    entries: list[Entry] = field(default_factory=list)
+    base: Entry | None = None
+    cap: tuple[float, float] | None = None
+    missing: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
+
+    def error(self, cell: str, problem: str) -> DataError:
+        return DataError(f"{self.source}, cell {cell}: {problem}")
+
+
+def read_sheet(path: Path, options: FileOptions) -> Sheet:
+    with opened(path) as kind:
+        if kind not in ("text", "a workbook"):
+            raise DataError(f"{path.name} is {kind}. Save the points table as CSV or as a workbook.")
+        grids = _text_grids(path, options) if kind == "text" else _workbook_grids(path, options)
+    found = {key: header for key, grid in grids.items() if (header := _header(grid, options.header_row))}
+    if not found:
+        raise DataError(
+            f"{path.name} has no points table that can be recognised. Head its columns Characteristic, Bin and Points."
+        )
+    key = max(found, key=lambda key: (key == "Points", len(found[key][1])))
+    rivals = [other for other in found if len(found[other][1]) == len(found[key][1])]
+    if kind != "text" and key != "Points" and len(rivals) > 1:
+        raise DataError(f"{path.name} has points tables on the sheets {quoted_list(rivals)}. Name one with --sheet.")
+    grid, (top, columns) = grids[key], found[key]
+    sheet = Sheet(path.name if kind == "text" else f"{path.name}, sheet '{key}'")
+    if len(grid) > MOST_ROWS:
+        raise DataError(f"{sheet.source} has over {MOST_ROWS:,} rows, which is the limit for a points table.")
+    headings = [level_key(cell) for cell in grid[top]]
+    if headings.count(headings[columns["points"]]) > 1:
+        raise DataError(f"{sheet.source} has more than one column of points. Put the tables one below the other.")
+    sheet.mark = options.decimal or _mark(sheet, grid, top, columns, semicolons=key == ";")
+    sheet.own = "card_hash" in headings or ({"woe", "note"} <= {*headings} and key == "Points")
+    if sheet.own:
+        _read_around(sheet, grid, top)
+    _read_rows(sheet, grid, top, columns)
+    if not sheet.entries:
+        raise DataError(f"{sheet.source} has headings, but no rows of points under them.")
+    return sheet
+
+
+def _text_grids(path: Path, options: FileOptions) -> dict[str, Grid]:
+    """By separator."""
+    if path.stat().st_size > MOST_TEXT_BYTES:
+        raise DataError(f"{path.name} is over the limit of 20 MB for a points table.")
+    content = path.read_bytes()
+    text = content.decode(options.encoding or likeliest_encoding(content) or "utf-8").removeprefix("\ufeff")
+    separators = [one_character(options.separator)] if options.separator else ",;\t|"
+    return {one: _even([row.fields for row in records(text.splitlines(True), one)]) for one in separators}
+
+
+def _workbook_grids(path: Path, options: FileOptions) -> dict[str, Grid]:
+    check_workbook_size(path)
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+        names = [name for name in workbook.sheet_names if level_key(name) == level_key(options.sheet or name)]
+        if not names:
+            raise DataError(f"{path.name} has no sheet '{options.sheet}', only {quoted_list(workbook.sheet_names)}.")
+        sheets = [sheet for sheet in map(workbook.get_sheet_by_name, names) if sheet.start is not None]
+        return {one.name: _even(one.to_python(skip_empty_area=False, nrows=MOST_ROWS + 1)) for one in sheets}
+
+
+def _even(rows: Sequence[Sequence[object]]) -> Grid:
+    def text(cell: object) -> str:
+        if isinstance(cell, date | time | timedelta):
+            return f"{cell:%Y-%m-%d}" if isinstance(cell, date) else "1900-01-01"
+        return f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip()
+
+    width = max(map(len, rows), default=0)
+    return [[*map(text, row), *[""] * (width - len(row))] for row in rows[: MOST_ROWS + 1]]
+
+
+def _header(grid: Grid, header_row: int | None) -> tuple[int, dict[str, int]] | None:
+    """The row of the headings, and the position of each column that is recognised."""
+    found = []
+    for top in [header_row - 1][: header_row <= len(grid)] if header_row else range(min(len(grid), 200)):
+        free = {n: level_key(cell).replace("_", " ") for n, cell in enumerate(grid[top]) if 0 < len(cell) < 40}
+        columns = {}
+        for role, patterns in _HEADINGS.items():
+            fitting = (n for pattern in patterns for n, text in free.items() if re.fullmatch(pattern, text))
+            if (position := next(fitting, None)) is not None:
+                columns[role] = position
+                del free[position]
+        if "points" not in columns or len(columns) < 2:
+            continue
+        # A heading in other words is known by its place: the name, then the bin, then the points.
+        before = [n for n in free if n < columns["points"]]
+        if "name" not in columns and "bin" in columns and (left := [n for n in before if n < columns["bin"]]):
+            columns["name"] = left[-1]
+        elif not {"bin", "from"} & columns.keys() and (right := [n for n in before if n > columns.get("name", 0)]):
+            columns["bin"] = right[0]
+        if {"name", "bin"} & columns.keys():
+            found.append((top, columns))
+    return max(found, key=lambda one: min(len(one[1]), 3), default=None)
+
+
+def _mark(sheet: Sheet, grid: Grid, top: int, columns: dict[str, int], *, semicolons: bool) -> Mark:
+    roles = [role for role in columns if role == "points" or (semicolons and role != "name")]
+    cells = [(_cell(n, columns[role]), row[columns[role]]) for n, row in enumerate(grid) if n > top for role in roles]
+    if any(re.search(r"\d,\d\d?(?![\d.,])", text) and span_of(text, ",") for _, text in cells):
+        if not any(re.search(r"\d\.\d\d?(?!\d)", text) or re.match(r"[\[(][^;]*$", text) for _, text in cells):
+            return ","
+    for cell, text in cells if semicolons else ():
+        if re.search(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d)", text):
+            raise sheet.error(cell, f"the point in '{text}' may mark decimals or thousands. Name the --decimal mark.")
+    return "."
+
+
+def _cell(row: int, column: int) -> str:
+    return f"{get_column_letter(column + 1)}{row + 1}"
+
+
+def _refuse_to_carry(sheet: Sheet, cell: str, what: str) -> DataError:
+    way_out = "Use the card's own scorecard.json." if sheet.own else "Import each segment's table by itself."
+    return sheet.error(cell, f"the card has {what}, which a points table alone does not define. {way_out}")
+
+
+def _read_around(sheet: Sheet, grid: Grid, top: int) -> None:
+    """What our own files state besides the points."""
+    for n, row in enumerate(grid):
+        for column, text in enumerate(row[:2]):
+            if cap := _CAP.search(text):
+                sheet.cap = number_in(cap[1], "."), number_in(cap[2], ".")
+            if text.startswith(_BLANKS):
+                sheet.missing = tuple(re.findall("“(.*?)”", text))
+            for sign, what in _CANNOT_CARRY.items():
+                if sign in text:
+                    raise _refuse_to_carry(sheet, _cell(n, column), what)
+            if n < top and (what := {"Formula": "derived values", "Segment": "segments"}.get(text, "")):
+                raise _refuse_to_carry(sheet, _cell(n, column), what)
+    first = dict(zip(grid[top], grid[min(top + 1, len(grid) - 1)], strict=True))
+    ends = number_in(first.get("score_min", ""), sheet.mark), number_in(first.get("score_max", ""), sheet.mark)
+    sheet.cap = ends if all(map(isfinite, ends)) else sheet.cap
+
+
+def _read_rows(sheet: Sheet, grid: Grid, top: int, columns: dict[str, int]) -> None:
+    headings, name = [level_key(cell) for cell in grid[top]], ""
+    label_column = next(columns[role] for role in ("bin", "from", "to", "name") if role in columns)
+    one_column = columns.get("name", label_column) == label_column
+    segments = set()
+    for n, row in _below(grid, top, columns["points"]):
+        stated = dict(zip(headings, row, strict=True))
+        own_name, points = "" if one_column else row[columns["name"]], row[columns["points"]]
+        label = row[label_column] if one_column or "bin" in columns else ""
+        label = label or _from_ends(row, headings, columns)
+        cell, points_cell = _cell(n, label_column), _cell(n, columns["points"])
+        segments |= {stated.get("segment", "")} - {""}
+        if len(segments) > 1:
+            raise _refuse_to_carry(sheet, _cell(n, headings.index("segment")), "segments")
+        if sheet.own and (stated.get("formula") or stated.get("kind") == "cell"):
+            raise _refuse_to_carry(sheet, cell, "a cross" if stated.get("kind") == "cell" else "derived values")
+        if not points and (not label or (one_column and not span_of(label, sheet.mark))):
+            name = own_name or label or name  # A name on a row of its own, or a remark that no bin follows.
+            continue
+        if _DATE.fullmatch(label.lower()) and not sheet.own:
+            raise sheet.error(
+                cell, f"'{label}' is a date. Excel turns a range such as 1-5 into one: type it again as '1 to 5'."
+            )
+        title = level_key(own_name or label)
+        if _SUMMARY.fullmatch(title) and not (own_name and label):
+            sheet.notes.append(f"Row {n + 1}, '{own_name or label}', is no bin and was passed over.")
+            continue
+        if not isfinite(value := number_in(re.sub(r" ?(points?|pts)$", "", points), sheet.mark)) or "%" in points:
+            problem = f"'{points}' is no number of points." if points else f"'{label}' has no points."
+            raise sheet.error(points_cell, f"{problem} Type them in, with 0 for none.")
+        values = tuple(map(str, _listed(sheet, cell, stated.get("values", "")))) if sheet.own else ()
+        entry = Entry(own_name or name, label, Decimal(repr(value)), cell, points_cell, stated.get("kind", ""), values)
+        # Among levels, Basic or Base is one of them.
+        is_level = not own_name and name and not one_column and title in ("base", "basic", "start", "initial")
+        if entry.kind == "base" or (_BASE.fullmatch(title) and not is_level and not span_of(label, sheet.mark)):
+            if sheet.base:
+                raise sheet.error(cell, f"the base points are also in {sheet.base.points_cell}. Keep one row of them.")
+            sheet.base = entry
+        elif not label or not entry.name:
+            raise sheet.error(cell, f"the {points} points on this row have no {'characteristic' if label else 'bin'}.")
+        else:
+            name = entry.name
+            sheet.entries.append(entry)
+    for n, row in enumerate(grid[:top]):
+        _base_above(sheet, n, row)
+
+
+def _base_above(sheet: Sheet, n: int, row: list[str]) -> None:
+    """Above the table, "Base score 600" may be points to add, or only the anchor of the scale."""
+    words = re.sub(r"[:=]", " ", " ".join(row).lower()).split()
+    if not sheet.base and words and _BASE.fullmatch(" ".join(words[:-1])) and isfinite(number_in(words[-1], ".")):
+        raise sheet.error(
+            _cell(n, next(column for column, text in enumerate(row) if text)),
+            f"'{' '.join(words)}' stands above the table. Make it a row of the table if every applicant earns these "
+            "points, and otherwise delete it.",
+        )
+
+
+def _below(grid: Grid, top: int, points: int) -> Iterator[tuple[int, list[str]]]:
+    """Without the headings where they are repeated."""
+    return ((n, row) for n, row in enumerate(grid) if n > top and row[points] != grid[top][points])
+
+
+def _listed(sheet: Sheet, cell: str, text: str) -> list[object]:
+    try:
+        found = json.loads(text or "[]")
+    except ValueError:
+        raise sheet.error(cell, f"its values, {text}, are not a JSON list.") from None
+    return found if isinstance(found, list) else [found]
+
+
+def _from_ends(row: list[str], headings: list[str], columns: dict[str, int]) -> str:
+    """The label of a range whose ends have a column each. An end is included unless its heading says otherwise."""
+    ends = []
+    for role, sign in (("from", ">"), ("to", "<")):
+        if role in columns and (text := row[columns[role]]):
+            if not span_of(text, ".") and not span_of(text, ","):
+                if re.fullmatch(r"[-+]?(inf|∞)?|low|high", text.lower()):
+                    continue
+                return text
+            excluded = re.search(r"excl|[<>](?!=)", headings[columns[role]])
+            ends.append(text if text[0] in "<>≤≥" else f"{sign}{'' if excluded else '='} {text}")
+    return " and ".join(ends)
