@@ -82,12 +82,15 @@ def import_card(
         if level_key(name) not in by_name:
             raise ConfigError(f"{sheet.source} has no characteristic '{name}'.{nearest(name, by_name)}")
     renamed = {level_key(name): column for name, column in (columns or {}).items()}
+    renamed = sheet.columns | renamed
     names = {key: renamed.get(key, entries[0].name) for key, entries in by_name.items()}
     missing = (*sheet.missing, *options.missing)
     data, files = None, list[Path]()
     if baseline is not None:
         data, files = open_data([], baseline, baseline_options, list(names.values()))
-        names = {key: _header_in(data, name) for key, name in names.items()}
+        names = {
+            key: (key in sheet.columns and data.find(key)) or _header_in(data, name) for key, name in names.items()
+        }
     if len(set(map(level_key, names.values()))) < len(names):
         raise ConfigError("Two characteristics would read the same column. Check --column.")
     units = _units(sheet, decimals, higher_is_worse)
@@ -105,7 +108,9 @@ def import_card(
         written = by_name[key][0].name
         blocks.append(block)
         inputs.append(Input(name, _reading(block, missing, seen, data), special=block.bins.special))
-        characteristics.append(Characteristic(name, Name(name), block.bins, rows, label=written if level_key(name) != key else None))
+        characteristics.append(
+            Characteristic(name, Name(name), block.bins, rows, label=written if level_key(name) != key else None)
+        )
         if block.bins.type == "number" and any("%" in entry.label for entry in by_name[key]):
             sheet.notes.append(f"In {name} a percentage is a fraction, so the data must hold 0.25 or 25%, and not 25.")
     base = held(sheet.base) if sheet.base else None
@@ -133,7 +138,7 @@ def _header_in(data: Table, name: str) -> str:
     if found := data.find(name) or (alike[0] if len(alike) == 1 else None):
         return found
     raise DataError(
-        f"{data.source} has no column '{name}'.{nearest(name, data.names)} Name its column with --column '{name}=COLUMN'."
+        f"{data.source} has no column '{name}'.{nearest(name, data.names)} Name it with --column '{name}=COLUMN'."
     )
 
 
@@ -183,12 +188,16 @@ def _scale(units: Units, base_score: float | None, base_odds: float | None, pdo:
     if base_score is None or base_odds is None or pdo is None:
         raise ConfigError("A scale needs all of --pdo, --base-score and --base-odds.")
     if not (0 < pdo < inf and 0 < base_odds < inf and isfinite(base_score)):
-        raise ConfigError("--pdo and --base-odds must be above 0. For a score that rises with risk, add --higher-is-worse.")
+        raise ConfigError(
+            "--pdo and --base-odds must be above 0. For a score that rises with risk, add --higher-is-worse."
+        )
     return units.anchored(base_score, base_odds, pdo)
 
 
 def _understood(card: Scorecard, blocks: Sequence[Block], base: Entry | None) -> pd.DataFrame:
-    rows = [("Base points", "", card.units.printed(card.base_points or 0), base.label, base.points_cell)] if base else []
+    rows = (
+        [("Base points", "", card.units.printed(card.base_points or 0), base.label, base.points_cell)] if base else []
+    )
     table: list[tuple[object, ...]] = [*rows]
     for c, block in zip(card.characteristics, blocks, strict=True):
         for slot, row, entry in zip(c.bins.slots, c.rows, block.entries, strict=True):

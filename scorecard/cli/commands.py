@@ -11,6 +11,7 @@ import typer
 
 from scorecard.cli import terminal
 from scorecard.cli.flags import with_file_flags
+from scorecard.cli.importing import import_table
 from scorecard.config.locations import location
 from scorecard.errors import OUT_OF_MEMORY, ScorecardError
 from scorecard.export.options import ExportOptions, Target
@@ -315,6 +316,9 @@ def export(
     from scorecard.api.export import export_files
 
     terminal.list_paths(export_files(card, to, ExportOptions(dialect, table, pd, grade, points, reasons), output))
+
+
+app.command("import")(import_table)
 
 
 def main() -> None:

@@ -94,7 +94,8 @@ def _summarise(found: "Imported") -> None:
     card, units = found.card, found.card.units
     (lowest, highest), (low, high) = units.ends(*card.total_range), units.ends(card.score_min, card.score_max)
     cap = f"are capped to {low} to {high}" if low > lowest or high < highest else "are not capped"
-    say(f"\nTotals run from {lowest} to {highest}, and {cap}. A {units.safer} score is safer.")
+    safer = "lower" if units.rises_with_risk else "higher"
+    say(f"\nTotals run from {lowest} to {highest}, and {cap}. A {safer} score is safer.")
     for note in found.notes:
         say(note)
     if card.has_gaps:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from scorecard.arrays import Flags, Integers
 from scorecard.card.evidence import Observed
 from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Characteristic, Scorecard
@@ -33,7 +34,8 @@ def with_rows(card: Scorecard, table: Table) -> tuple[Scorecard, list[str]]:
     columns = card.evaluate(read_inputs(table, card.readings, rows))
     codes = card.codes_of(columns)
     covered = rows & ~card.uncovered(codes)
-    gaps = {c.name: int(np.isin(codes[c.name][rows], c.gaps).sum()) for c in card.characteristics}
+    tallies = {c.name: np.bincount(codes[c.name][rows], minlength=len(c.rows)) for c in card.characteristics}
+    gaps = {c.name: int(tallies[c.name][list(c.gaps)].sum()) for c in card.characteristics}
     where = ", ".join(f"{name} {number:,}" for name, number in gaps.items() if number)
     if not covered.any():
         raise DataError(f"The table covers no row of {table.source}. Rows with a value that it lacks: {where}.")
@@ -41,10 +43,10 @@ def with_rows(card: Scorecard, table: Table) -> tuple[Scorecard, list[str]]:
     if where:
         notes.append(f"Left out as not covered by the table: {counted(int((rows & ~covered).sum()), 'row')} ({where}).")
 
-    def applicants(kept: np.ndarray) -> Applicants:
+    def applicants(kept: Flags) -> Applicants:
         return Applicants(columns, replace(outcomes, sample=np.where(kept, DEVELOPMENT, LEFT_OUT).astype(np.int8)))
 
-    def sample(kept: np.ndarray) -> Sample:
+    def sample(kept: Flags) -> Sample:
         return count_samples(in_card_rows(partitioned(applicants(kept)), card), card)["development"]
 
     known = None
@@ -64,9 +66,15 @@ def with_rows(card: Scorecard, table: Table) -> tuple[Scorecard, list[str]]:
         notes.append(f"On {counted(bads + goods, 'row')} with an outcome, the AUC is {known.discrimination.auc:.3f}.")
         notes.append(f"{origin} a mean of {mean:.2%}, against a bad rate of {bads / (bads + goods):.2%}.")
     everyone = sample(covered)
-    card = replace(card, characteristics=tuple(_counted(c, everyone.by_bin[c.name]) for c in card.characteristics))
-    card = extremes_in(with_baseline(card, {"development": everyone}, StabilityConfig(), ()), partitioned(applicants(covered)))
-    auc, variance = (round(known.discrimination.auc, 10), round(known.discrimination.variance, 14)) if known else (0.5, 0.0)
+    card = replace(
+        card, characteristics=tuple(_counted(c, everyone.by_bin[c.name], tallies[c.name]) for c in card.characteristics)
+    )
+    card = extremes_in(
+        with_baseline(card, {"development": everyone}, StabilityConfig(), ()), partitioned(applicants(covered))
+    )
+    auc, variance = (
+        (round(known.discrimination.auc, 10), round(known.discrimination.variance, 14)) if known else (0.5, 0.0)
+    )
     baseline = replace(
         card.known_baseline, auc=auc, development_auc=auc, auc_variance=variance, auc_sample="baseline" if known else ""
     )
@@ -75,10 +83,10 @@ def with_rows(card: Scorecard, table: Table) -> tuple[Scorecard, list[str]]:
 
 def _check_direction(card: Scorecard, known: Sample, source: str) -> None:
     if (auc := known.discrimination.auc) <= 0.5:
-        flag = "leave out --higher-is-worse" if card.units.rises_with_risk else "pass --higher-is-worse"
+        safer, change = ("lower", "leave out") if card.units.rises_with_risk else ("higher", "pass")
         raise DataError(
-            f"In {source} a {card.units.safer} score does not mean a lower risk: the AUC is {auc:.3f}. "
-            f"Check --bad, or {flag}."
+            f"In {source} a {safer} score does not mean a lower risk: the AUC is {auc:.3f}. "
+            f"Check --bad, or {change} --higher-is-worse."
         )
 
 
@@ -94,8 +102,13 @@ def _fitted(known: Sample, source: str) -> Scale:
     return Scale(round(spread / slope, 8), round(centre + intercept * spread / slope, 8))
 
 
-def _counted(characteristic: Characteristic, counts: Counts) -> Characteristic:
-    """The points did not come of these rows, so they have no WoE, and a thin row is no cause for a flag."""
-    figures = zip(characteristic.rows, counts.rows.tolist(), counts.count.tolist(), counts.bads.tolist(), strict=True)
-    rows = (replace(row, observed=Observed(n, steady(count), steady(bads), 0.0)) for row, n, count, bads in figures)
+def _counted(characteristic: Characteristic, counts: Counts, tally: Integers) -> Characteristic:
+    """The points did not come of these rows, so they have no WoE, and a thin row is no cause for a flag.
+
+    `tally` includes the applicants who get no score, so that monitoring knows how many to expect.
+    """
+    figures = zip(characteristic.rows, tally.tolist(), counts.count.tolist(), counts.bads.tolist(), strict=True)
+    rows = (
+        replace(row, observed=Observed(float(n), steady(count), steady(bads), 0.0)) for row, n, count, bads in figures
+    )
     return replace(characteristic, rows=tuple(rows))

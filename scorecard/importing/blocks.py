@@ -1,5 +1,6 @@
 """The rows of one characteristic become its bins. Whatever they leave open is an error, or gets no points."""
 
+import json
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from scorecard.values.wording import number_text
 
 _CODE = re.compile(r"-\d+|9{2,}\d")
 _UNKNOWN = re.compile(r"unknown|not (known|given|provided|stated|available)|no (data|info|information|answer)")
+_QUOTED = r'"(?:[^"\\\n]|\\["\\nt])*"'
 Part = tuple[str, Entry]
 Ranged = tuple[Span, Entry]
 
@@ -59,6 +61,8 @@ def block_of(sheet: Sheet, entries: Sequence[Entry], seen: Collection[str], *, a
 def _own_parts(entry: Entry) -> Sequence[str]:
     if entry.kind == "category" or (entry.kind == "special" and not entry.label.startswith("(special ")):
         return entry.values
+    if re.fullmatch(rf"{_QUOTED}(; {_QUOTED})*", entry.label):
+        return [json.loads(level) for level in re.findall(_QUOTED, entry.label)]
     return entry.label.split("; ")
 
 
@@ -69,7 +73,7 @@ def _is_placeholder(entry: Entry, entries: Sequence[Entry], seen: Collection[str
 
 def _says(sheet: Sheet, part: Part, pattern: re.Pattern[str], own: str) -> bool:
     text, entry = part
-    return text == own and entry.kind != "category" if sheet.own else bool(pattern.fullmatch(level_key(text)))
+    return entry.label == own and entry.kind != "category" if sheet.own else bool(pattern.fullmatch(level_key(text)))
 
 
 def _once(sheet: Sheet, keyed: Sequence[tuple[str, Entry]]) -> None:
@@ -149,7 +153,7 @@ def _chain(
             value = number_text(span.lower)
             raise sheet.error(
                 entry.cell,
-                f"in {entry.name}, {pair} both hold {value}. Say which takes it, as in 'over {value}' or 'under {value}'.",
+                f"in {entry.name}, {pair} both hold {value}. Write 'over {value}' or 'under {value}' in one.",
             )
         if span.lower < last.upper:
             raise sheet.error(entry.cell, f"in {entry.name}, {pair} overlap. Correct one of them.")

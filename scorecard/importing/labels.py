@@ -12,7 +12,18 @@ BLANK = re.compile(r"\(?(missing( values?| data)?|blanks?|empty|null|nan|no valu
 REST = re.compile(r"\(other\)|(all|any) others?( values?| levels?)?|(all |everything |anything )?else|otherwise")
 SPECIAL = re.compile(r"\(?special(?: codes?| values?)?\b:? ?(.*?)\)?", re.IGNORECASE)
 
-_SIGNS = {"≤": "<=", "≦": "<=", "⩽": "<=", "=<": "<=", "≥": ">=", "≧": ">=", "⩾": ">=", "=>": ">=", "＜": "<", "＞": ">"}
+_SIGNS = {
+    "≤": "<=",
+    "≦": "<=",
+    "⩽": "<=",
+    "=<": "<=",
+    "≥": ">=",
+    "≧": ">=",
+    "⩾": ">=",
+    "=>": ">=",
+    "＜": "<",
+    "＞": ">",
+}
 _SIGNS |= {"–": "-", "—": "-", "−": "-", "\u202f": " ", "< =": "<=", "> =": ">="}
 _UNIT = re.compile(r"(?<=[\d+]) ?(years?( old)?|yrs?|months?|mths?|mos?|weeks?|days?|times)\b\.?")
 _THOUSANDS = re.compile(r"(?<=\d)k\b")
@@ -25,7 +36,11 @@ _ENDS = [
         (False, True, (r"(?:<=|up to(?: and including)?|at most|no more than|less than or equal to|max\.?) ?(.+)",)),
         (False, True, (r"(.+?) (?:or|and|&) (?:less|fewer|under|below|lower|younger)",)),
         (False, False, (r"(?:<|under|below|less than|fewer than|younger than|up to under) ?(.+)",)),
-        (True, True, (r"(?:>=|at least|from|no less than|greater than or equal to|min\.?) ?(.+)", r"(.+?) ?(?:\+|plus)")),
+        (
+            True,
+            True,
+            (r"(?:>=|at least|from|no less than|greater than or equal to|min\.?) ?(.+)", r"(.+?) ?(?:\+|plus)"),
+        ),
         (True, True, (r"(.+?) (?:or|and|&) (?:more|over|above|higher|greater|older|up)",)),
         (True, False, (r"(?:>|over|above|more than|greater than|older than) ?(.+)",)),
     )

@@ -41,14 +41,20 @@ _HEADINGS = {
     "from": (r"(from|min|minimum|low|lower)\b.*",),
     "to": (r"(to|max|maximum|high|upper)\b.*",),
 }
-_BASE = re.compile(r"\(?((base|basic|starting|start|initial)[ _-]?(points?|score|value)?|constant|intercept|offset)\)?:?")
+_BASE = re.compile(
+    r"\(?((base|basic|starting|start|initial)[ _-]?(points?|score|value)?|constant|intercept|offset)\)?:?"
+)
 _SUMMARY = re.compile(r"(sub|grand )?total\b.*|(max|min)(imum|\.)?( possible)?( score| points)?:?|cut[ -]?off\b.*")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"\d\d?[- ]{_MONTH}(-\d+)?|{_MONTH}-\d+|\d{{4}}-\d\d-\d\d( .*)?|\d\d?([/.])\d\d?\5\d{{4}}")
 # What this program's own workbook says around its table.
 _CAP = re.compile(r"A total under (\S+) counts as \S+, and one over (\S+) as ")
 _BLANKS = "These values count as blank: "
-_CANNOT_CARRY = {"either side of “&”": "a cross"}
+_CANNOT_CARRY = {
+    "First work out these values": "derived values",
+    "Find the applicant’s segment": "segments",
+    "either side of “&”": "a cross",
+}
 
 Grid = list[list[str]]
 
@@ -77,6 +83,8 @@ class Sheet:
     base: Entry | None = None
     cap: tuple[float, float] | None = None
     missing: tuple[str, ...] = ()
+    columns: dict[str, str] = field(default_factory=dict)
+    """By `level_key`, where a name is printed as "label (column)"."""
     notes: list[str] = field(default_factory=list)
 
     def error(self, cell: str, problem: str) -> DataError:
@@ -171,9 +179,9 @@ def _header(grid: Grid, header_row: int | None) -> tuple[int, dict[str, int]] | 
 def _mark(sheet: Sheet, grid: Grid, top: int, columns: dict[str, int], *, semicolons: bool) -> Mark:
     roles = [role for role in columns if role == "points" or (semicolons and role != "name")]
     cells = [(_cell(n, columns[role]), row[columns[role]]) for n, row in enumerate(grid) if n > top for role in roles]
-    if any(re.search(r"\d,\d\d?(?![\d.,])", text) and span_of(text, ",") for _, text in cells):
-        if not any(re.search(r"\d\.\d\d?(?!\d)", text) or re.match(r"[\[(][^;]*$", text) for _, text in cells):
-            return ","
+    commas = any(re.search(r"\d,\d\d?(?![\d.,])", text) and span_of(text, ",") for _, text in cells)
+    if commas and not any(re.search(r"\d\.\d\d?(?!\d)|^[\[(][^;]*,[^;]*$", text) for _, text in cells):
+        return ","
     for cell, text in cells if semicolons else ():
         if re.search(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d)", text):
             raise sheet.error(cell, f"the point in '{text}' may mark decimals or thousands. Name the --decimal mark.")
@@ -200,8 +208,6 @@ def _read_around(sheet: Sheet, grid: Grid, top: int) -> None:
             for sign, what in _CANNOT_CARRY.items():
                 if sign in text:
                     raise _refuse_to_carry(sheet, _cell(n, column), what)
-            if n < top and (what := {"Formula": "derived values", "Segment": "segments"}.get(text, "")):
-                raise _refuse_to_carry(sheet, _cell(n, column), what)
     first = dict(zip(grid[top], grid[min(top + 1, len(grid) - 1)], strict=True))
     ends = number_in(first.get("score_min", ""), sheet.mark), number_in(first.get("score_max", ""), sheet.mark)
     sheet.cap = ends if all(map(isfinite, ends)) else sheet.cap
@@ -216,6 +222,8 @@ def _read_rows(sheet: Sheet, grid: Grid, top: int, columns: dict[str, int]) -> N
         stated = dict(zip(headings, row, strict=True))
         own_name, points = "" if one_column else row[columns["name"]], row[columns["points"]]
         label = row[label_column] if one_column or "bin" in columns else ""
+        if sheet.own and "card_hash" not in stated and (labelled := re.fullmatch(r".+ \((.+)\)", own_name)):
+            sheet.columns[level_key(own_name)] = labelled[1]
         label = label or _from_ends(row, headings, columns)
         cell, points_cell = _cell(n, label_column), _cell(n, columns["points"])
         segments |= {stated.get("segment", "")} - {""}

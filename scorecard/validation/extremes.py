@@ -11,7 +11,7 @@ from scorecard.card.bins import Bins
 from scorecard.card.extremes import Extremes, Zones, far_bounds
 from scorecard.card.inputs import Census, Input
 from scorecard.card.scorecard import Scorecard
-from scorecard.counts.engine import Engine
+from scorecard.counts.engine import Engine, Partitions
 from scorecard.counts.tallies import bounded_sample
 from scorecard.data.applicants import DEVELOPMENT, Applicants
 from scorecard.values.columns import NumberColumn
@@ -36,9 +36,14 @@ class _Seen:
 
 
 def with_extremes(card: Scorecard, engine: Engine) -> Scorecard:
+    sample = None if len(card.printed_inputs) == len(card.inputs) else bounded_sample(engine)
+    return extremes_in(card, engine.applicants, sample)
+
+
+def extremes_in(card: Scorecard, rows: Partitions[Applicants], sample: Applicants | None = None) -> Scorecard:
+    """`sample` gives bins to the inputs that the card does not print as they are."""
     printed = card.printed_inputs
     watched = [one for one in card.inputs if one.reading.type == "number" or one.name not in printed]
-    sample = None if len(printed) == len(card.inputs) else bounded_sample(engine)
     bins = {name: c.bins for name, c in printed.items()}
     bins |= {one.name: _coarse_bins(one, card, sample) for one in watched if sample and one.name not in printed}
 
@@ -57,7 +62,7 @@ def with_extremes(card: Scorecard, engine: Engine) -> Scorecard:
                 found[one.name] = _Seen(by_row.astype(float), float(lowest), float(highest), np.array(counts))
         return found
 
-    seen = engine.applicants.total(tally) if watched else {}
+    seen = rows.total(tally) if watched else {}
     inputs = (_with(one, seen[one.name], bins[one.name]) if one.name in seen else one for one in card.inputs)
     return replace(card, inputs=tuple(inputs))
 
