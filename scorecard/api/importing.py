@@ -93,7 +93,7 @@ def import_card(
         }
     if len(set(map(level_key, names.values()))) < len(names):
         raise ConfigError("Two characteristics would read the same column. Check --column.")
-    units = _units(sheet, decimals, higher_is_worse)
+    units = _units(sheet, decimals, higher_is_worse or sheet.rises_with_risk)
 
     def held(entry: Entry) -> int:
         return int((entry.points * units.per_point).to_integral_value(ROUND_HALF_UP))

@@ -65,7 +65,7 @@ def monitor(
 ) -> MonitorReport:
     """Compare new rows with the card's development sample. Outcomes of loans after `outcomes_until` are set aside."""
     card, card_files = open_card(card)
-    needed((card.baseline and card.pd_scale and card.grades) or None, "a baseline, a scale and grades")
+    needed(card.baseline, "a baseline")
     until = last_day(outcomes_until)
     if spark or is_spark_frame(data):
         run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig())
@@ -80,7 +80,7 @@ def _run(card: Scorecard, rows: Partitions[Applicants], found: NewData, tallies:
     """A broken feed is what monitoring is there to report. A column that was misread leaves nothing to report."""
     broken = symptoms(card, tallies)
     refuse([symptom for symptom in broken if symptom.misread], found.source, " first")
-    return monitor_rows(card, in_card_rows(rows, card), found, broken)
+    return monitor_rows(card, in_card_rows(rows, card), found, broken, tallies)
 
 
 def _monitor_on_spark(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from decimal import Decimal
+from itertools import pairwise
 from math import isfinite
 from pathlib import Path
 
@@ -82,6 +83,7 @@ class Sheet:
     entries: list[Entry] = field(default_factory=list)
     base: Entry | None = None
     cap: tuple[float, float] | None = None
+    rises_with_risk: bool = False
     missing: tuple[str, ...] = ()
     columns: dict[str, str] = field(default_factory=dict)
     """By `level_key`, where a name is printed as "label (column)"."""
@@ -208,9 +210,21 @@ def _read_around(sheet: Sheet, grid: Grid, top: int) -> None:
             for sign, what in _CANNOT_CARRY.items():
                 if sign in text:
                     raise _refuse_to_carry(sheet, _cell(n, column), what)
+    sheet.rises_with_risk = _points_fall_with_woe(grid, top, sheet.mark)
     first = dict(zip(grid[top], grid[min(top + 1, len(grid) - 1)], strict=True))
     ends = number_in(first.get("score_min", ""), sheet.mark), number_in(first.get("score_max", ""), sheet.mark)
     sheet.cap = ends if all(map(isfinite, ends)) else sheet.cap
+
+
+def _points_fall_with_woe(grid: Grid, top: int, mark: Mark) -> bool:
+    """A higher WoE is safer, so neighbouring rows tell which way our own points run."""
+    headings = [level_key(cell) for cell in grid[top]]
+    if not {"characteristic", "points", "woe"} <= {*headings}:
+        return False
+    name, points, woe = map(headings.index, ("characteristic", "points", "woe"))
+    rows = [(row[name], number_in(row[points], mark), number_in(row[woe], mark)) for row in grid[top + 1 :]]
+    steps = ((b[1] - a[1]) * (b[2] - a[2]) for a, b in pairwise(rows) if a[0] == b[0])
+    return sum(filter(isfinite, steps)) < 0
 
 
 def _read_rows(sheet: Sheet, grid: Grid, top: int, columns: dict[str, int]) -> None:

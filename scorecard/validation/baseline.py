@@ -45,7 +45,8 @@ def with_baseline(
         MasterGrade(g.name, g.max_pd, None if g.worst_score is None else card.units.held(g.worst_score), g.pd)
         for g in master_scale
     )
-    return replace(card, baseline=baseline, grades=make_grades(card, development, master), master_scale=master)
+    grades = make_grades(card, development, master) if card.pd_scale else ()
+    return replace(card, baseline=baseline, grades=grades, master_scale=master)
 
 
 def _counted(segment: Segment, number: int, development: Sample) -> Segment:

@@ -1,7 +1,7 @@
 """A launched card against new rows: has the population moved, and does the card still work?"""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isnan, sqrt
 
@@ -12,7 +12,7 @@ from scorecard.counts.engine import Partitions
 from scorecard.counts.table import ratio
 from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import WITH_OUTCOME
-from scorecard.data.scoring.feed import Symptom
+from scorecard.data.scoring.feed import Symptom, Tally
 from scorecard.data.scoring.new_rows import NewData
 from scorecard.validation.discrimination import fall_p_value
 from scorecard.validation.drift import development_rows, drift
@@ -51,6 +51,8 @@ class Monitoring:
     periods: Sequence[Group]
     symptoms: Sequence[Symptom] = ()
     groups: Sequence[Watched] = ()
+    tallies: Mapping[str, Tally] = field(default_factory=dict)
+    """Unlike `new`, these hold the rows that get no score."""
 
     @cached_property
     def psi(self) -> list[Stability]:
@@ -62,7 +64,7 @@ class Monitoring:
 
     @cached_property
     def auc_test(self) -> AucTest | None:
-        if self.known is None or isnan(self.known.discrimination.variance):
+        if self.known is None or isnan(self.known.discrimination.variance) or not self.card.known_baseline.auc_sample:
             return None
         then, now = self.card.known_baseline, self.known.discrimination
         ecb = ndtr(ratio(now.auc - then.development_auc, sqrt(now.variance)))
@@ -77,9 +79,10 @@ class Monitoring:
             *self._auc_fall(),
             *group_findings(self.card, self.groups),
             *self._flagged_rows(),
+            *self._uncovered_rows(),
             *self._unread_outcomes(),
         ]
-        if self.known is not None and not self._bads_have_another_name:
+        if self.known is not None and self.card.grades and not self._bads_have_another_name:
             where = "in the new rows"
             found += [*pd_level(self.known, where), *failing_grades(self.card, self.known, where)]
         return ranked(found)
@@ -144,6 +147,16 @@ class Monitoring:
                     evidence = Evidence("rise in share", float(now - then), FLAGGED_RISE)
                     yield Finding("medium", f"more_{slot.kind}", message, "Check the data feed.", evidence, name)
 
+    def _uncovered_rows(self) -> Iterator[Finding]:
+        for c in (c for c in self.card.characteristics if c.gaps and c.name in self.tallies):
+            before, after = [row.rows for row in c.observed], self.tallies[c.name].by_row.tolist()
+            then, now = (ratio(sum(rows[gap] for gap in c.gaps), sum(rows)) for rows in (before, after))
+            if now - then > FLAGGED_RISE + 3 * sqrt(then * (1 - then) * (1 / sum(before) + 1 / max(sum(after), 1))):
+                message = f"{c.name} leaves {now:.1%} of the new rows without a score, against {then:.1%} before."
+                evidence = Evidence("rise in share", float(now - then), FLAGGED_RISE)
+                action = "Check the data feed, or give those values a row in the table."
+                yield Finding("medium", "more_uncovered", message, action, evidence, c.name)
+
     @property
     def _bads_have_another_name(self) -> bool:
         """No bads where the PDs expect many, beside outcomes that the card has not met."""
@@ -168,10 +181,21 @@ class Monitoring:
 
 
 def monitor_rows(
-    card: Scorecard, rows: Partitions[Binned], data: NewData, symptoms: Sequence[Symptom] = ()
+    card: Scorecard,
+    rows: Partitions[Binned],
+    data: NewData,
+    symptoms: Sequence[Symptom] = (),
+    tallies: Mapping[str, Tally] | None = None,
 ) -> Monitoring:
     everybody = Group(NEW, gathered(count_groups(rows, card, everyone, with_bins=True), lambda _: NEW)[NEW])
     periods = count_periods(rows, card, with_bins=True) if data.dated else []
     return Monitoring(
-        card, data, everybody.whole, everybody.parts.get(WITH_OUTCOME), periods, symptoms, watch_groups(rows, card)
+        card,
+        data,
+        everybody.whole,
+        everybody.parts.get(WITH_OUTCOME),
+        periods,
+        symptoms,
+        watch_groups(rows, card),
+        tallies or {},
     )

@@ -187,9 +187,7 @@ def test_no_file_of_the_users_is_replaced(tmp_path, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "scaling", [{"range": [540, 640]}, {"decimals": 1, "base_points": True, "higher_is_worse": True}][:1]
-)
+@pytest.mark.parametrize("scaling", [{"range": [540, 640]}, {"decimals": 1, "higher_is": "worse"}])
 def test_our_own_table_and_workbook_score_as_their_card(tmp_path, scaling):
     frame = book()
     frame = frame.assign(
@@ -202,7 +200,9 @@ def test_our_own_table_and_workbook_score_as_their_card(tmp_path, scaling):
     frame.loc[:50, ["home", "ratio"]] = ["new", 1.5]
     expected = scorecard.load(tmp_path / "out").score(frame)["score"].tolist()
     for name in ("tables/points.csv", "scorecard.xlsx"):
-        assert scorecard.import_card(tmp_path / "out" / name).card.score(frame)["score"].tolist() == expected
+        card = scorecard.import_card(tmp_path / "out" / name).card
+        assert card.score(frame)["score"].tolist() == expected
+        assert card.units.rises_with_risk == ("higher_is" in scaling)
 
 
 def test_a_table_that_rests_on_a_formula_is_refused(tmp_path):

@@ -46,7 +46,9 @@ def _summary(run: Monitoring, tables: Tables) -> Section:
     if run.card.source.weight and not data.weighted:
         text += f" They have no column {run.card.source.weight}, so each counts once."
     if not run.known:
-        text += f" None has an outcome under {run.card.source.target}, so performance was not tested."
+        text += (
+            f" None has an outcome under {run.card.source.target or 'a named --target'}, so performance was not tested."
+        )
     if data.outcomes_until:
         text += f" The outcomes of {counted(data.too_young, 'loan')} after {data.outcomes_until} are too young to use."
     opening = Topic("", "Summary", [Figures(figures, headline=True), Paragraph(" ".join([text, *data.notes]))])
@@ -107,7 +109,7 @@ def _periods(run: Monitoring, tables: Tables) -> Section:
 
 def _performance(run: Monitoring, tables: Tables) -> Section:
     if not run.known:
-        text = f"No row has a good or bad outcome under {run.card.source.target}, so performance was not tested."
+        text = f"No row has a good or bad outcome under {run.card.source.target or 'a named --target'}, so performance was not tested."
         return Section("Performance", [Topic("", "Performance", [Paragraph(text)])])
     now, then = tables["performance"].iloc[0], run.card.known_baseline
     figures = [
@@ -115,7 +117,7 @@ def _performance(run: Monitoring, tables: Tables) -> Section:
         Figure("Mean PD", now["mean_pd"], PD),
         Figure("AUC now", now["auc"], THREE_PLACES, interval_text(now["auc_low"], now["auc_high"])),
         Figure("AUC of the card", then.auc, THREE_PLACES, f"in {sample_phrase(then.auc_sample)}"),
-    ]
+    ][: None if then.auc_sample else -1]
     if test := run.auc_test:
         figures += [
             Figure("Has the AUC fallen? p", test.p_value, P_VALUE, f"an alarm below {AUC_WATCH_P:g}"),
@@ -130,11 +132,13 @@ def _performance(run: Monitoring, tables: Tables) -> Section:
     )
     grades = TableBlock(tables["grades"], columns), Note("A small Jeffreys p means that the PD is too low.")
     topics = [Topic("", "Performance", [Figures(figures), note]), Topic("Grades", "Grades", grades)]
-    return Section("Performance", topics)
+    return Section("Performance", topics if run.card.grades else topics[:1])
 
 
 def _bins(run: Monitoring, tables: Tables) -> Section:
-    keys = "characteristic bin points development_share share" + " development_bad_rate bad_rate" * bool(run.known)
+    keys = "characteristic bin points development_share share"
+    if run.known:
+        keys += " development_bad_rate bad_rate" if run.card.known_baseline.auc_sample else " bad_rate"
     columns = columns_of(keys, development_share="Share in development", share="Share now", bad_rate="Bad rate now")
     return Section(
         "Bins, then and now", [Topic("", "Bins", [TableBlock(tables["bins"], columns, grouped=True)])], new_page=True

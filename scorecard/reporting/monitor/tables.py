@@ -15,6 +15,7 @@ from scorecard.validation.stability import SCORE
 
 def monitor_tables(run: Monitoring) -> dict[str, pd.DataFrame]:
     card, known, bins = run.card, [run.known] if run.known else [], _bins(run)
+    graded = known if card.grades else []
     tables = {
         "stability": frames.stability_frame(run.psi).assign(points_shift=list(points_shifts(card, run.new).values())),
         "stability_by_period": frames.stability_frame(run.psi_by_period).rename(columns={"sample": "period"}),
@@ -24,9 +25,9 @@ def monitor_tables(run: Monitoring) -> dict[str, pd.DataFrame]:
         "blanks": _blanks(bins),
         "performance": frames.performance_frame(known),
         "auc_test": _auc_test(run),
-        "calibration": frames.calibration_frame(known),
-        "grades": frames.stacked(frames.grade_frame(card, sample) for sample in known),
-        "concentration": frames.concentration_frame(card, [run.new]),
+        "calibration": frames.calibration_frame(graded),
+        "grades": frames.stacked(frames.grade_frame(card, sample) for sample in graded),
+        "concentration": frames.concentration_frame(card, [run.new] if card.grades else []),
         "fairness": groups_table(run),
         "findings": frames.findings_frame(run.findings),
     }
@@ -51,6 +52,7 @@ def _score_bands(run: Monitoring) -> pd.DataFrame:
 
 
 def _bins(run: Monitoring) -> pd.DataFrame:
+    had_outcomes = bool(run.card.known_baseline.auc_sample)
     return frames.stacked(
         pd.DataFrame(
             {
@@ -61,7 +63,7 @@ def _bins(run: Monitoring) -> pd.DataFrame:
                 "rows": run.new.by_bin[c.name].rows,
                 "share": run.new.by_bin[c.name].share,
                 "development_share": c.shares,
-                "development_bad_rate": [row.baseline_bad_rate for row in c.observed],
+                "development_bad_rate": [row.baseline_bad_rate if had_outcomes else np.nan for row in c.observed],
                 "bad_rate": run.known.by_bin[c.name].bad_rate if run.known else np.nan,
             }
         ).drop(index=list(c.gaps))
