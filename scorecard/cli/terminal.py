@@ -83,7 +83,7 @@ def summarise_monitoring(run: Monitoring, paths: Iterable[Path]) -> None:
     if run.known and run.auc_test:
         say(f"AUC {run.known.discrimination.auc:.3f}, against the card's {run.card.known_baseline.auc:.3f}")
     if not run.known:
-        say(f"No row has an outcome under {run.card.source.target}, so performance was not tested.")
+        say(f"No row has an outcome{run.under_target}, so performance was not tested.")
     _list_findings(run.findings)
     list_paths(paths)
 

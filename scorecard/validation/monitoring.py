@@ -29,7 +29,7 @@ AUC_WATCH_P, AUC_SHIFT_P = 0.01, 0.001
 FLAGGED_RISE = 0.05
 _SURELY_SOME_BADS = 10
 # Only these can fail a scheduled job: medium is the level "watch", and high is "shift".
-_ALARMS = ("broken_feed", "drift", "auc_fall", "pd_too_low", "no_bads", "air_fall", "unscored")
+_ALARMS = ("broken_feed", "drift", "auc_fall", "pd_too_low", "no_bads", "air_fall", "unscored", "more_uncovered")
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,11 @@ class Monitoring:
     groups: Sequence[Watched] = ()
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     """Unlike `new`, these hold the rows that get no score."""
+
+    @property
+    def under_target(self) -> str:
+        """To follow "an outcome". An imported card may name no column for it."""
+        return f" under {self.card.source.target}" if self.card.source.target else ""
 
     @cached_property
     def psi(self) -> list[Stability]:

@@ -46,9 +46,7 @@ def _summary(run: Monitoring, tables: Tables) -> Section:
     if run.card.source.weight and not data.weighted:
         text += f" They have no column {run.card.source.weight}, so each counts once."
     if not run.known:
-        text += (
-            f" None has an outcome under {run.card.source.target or 'a named --target'}, so performance was not tested."
-        )
+        text += f" None has an outcome{run.under_target}, so performance was not tested."
     if data.outcomes_until:
         text += f" The outcomes of {counted(data.too_young, 'loan')} after {data.outcomes_until} are too young to use."
     opening = Topic("", "Summary", [Figures(figures, headline=True), Paragraph(" ".join([text, *data.notes]))])
@@ -109,7 +107,7 @@ def _periods(run: Monitoring, tables: Tables) -> Section:
 
 def _performance(run: Monitoring, tables: Tables) -> Section:
     if not run.known:
-        text = f"No row has a good or bad outcome under {run.card.source.target or 'a named --target'}, so performance was not tested."
+        text = f"No row has a good or bad outcome{run.under_target}, so performance was not tested."
         return Section("Performance", [Topic("", "Performance", [Paragraph(text)])])
     now, then = tables["performance"].iloc[0], run.card.known_baseline
     figures = [
