@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from scorecard.passwords import without_passwords
+
 OUT_OF_MEMORY = (
     "The data does not fit in this machine's memory. Use fewer columns (data.include) or rows, "
     "or build on Spark with engine: spark."
@@ -11,6 +13,10 @@ OUT_OF_MEMORY = (
 
 class ScorecardError(Exception):
     """Bad input of any kind. The command line prints the message and exits with status 2."""
+
+    def __init__(self, message: str = "") -> None:
+        # A database's URL may have been typed anywhere, such as in the place of the card.
+        super().__init__(without_passwords(message))
 
 
 class ConfigError(ScorecardError):

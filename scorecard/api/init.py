@@ -4,13 +4,13 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from scorecard.config.data import FileOptions
+from scorecard.config.data import FileOptions, is_url
 from scorecard.config.locations import as_seen_from
 from scorecard.develop.starter.config_text import config_text
 from scorecard.develop.starter.outcome import MOST_OUTCOMES, likely_targets
 from scorecard.develop.starter.proposal import propose
 from scorecard.errors import DataError, OutputError
-from scorecard.io.files import read_table
+from scorecard.io.files import read_table, source_name
 from scorecard.io.output import refuse_to_overwrite, write_files
 
 
@@ -19,7 +19,7 @@ def write_first_config(data: Path, target: str, output: Path, options: FileOptio
     _refuse_to_replace(output)
     refuse_to_overwrite([data], [output])
     table = read_table(data, options, [target], bad=tuple(bad))
-    text = config_text(propose(table, target, bad), as_seen_from(output.parent, data))
+    text = config_text(propose(table, target, bad), str(data) if is_url(data) else as_seen_from(output.parent, data))
     # Again, as one may have been saved while the data was read.
     _refuse_to_replace(output)
     write_files({output: text.encode()})
@@ -34,4 +34,6 @@ def _refuse_to_replace(output: Path) -> None:
 def list_targets(data: Path, options: FileOptions) -> dict[str, Mapping[str, int]]:
     if targets := likely_targets(read_table(data, options, [])):
         return targets
-    raise DataError(f"No column of {data.name} looks like an outcome, with 2 to {MOST_OUTCOMES} values. Use --target.")
+    raise DataError(
+        f"No column of {source_name(data, options)} looks like an outcome, with 2 to {MOST_OUTCOMES} values. Use --target."
+    )

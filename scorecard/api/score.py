@@ -15,7 +15,7 @@ from scorecard.data.scoring.batch import ScoreSummary, score_table
 from scorecard.data.scoring.feed import Tally, refuse, symptoms
 from scorecard.data.scoring.opening import open_card, real_rows
 from scorecard.data.typed.doubts import as_one_file
-from scorecard.io.files import read_in_batches
+from scorecard.io.files import read_in_batches, source_name
 from scorecard.io.output import refuse_to_overwrite, write_files
 from scorecard.io.table import Table, is_spark_frame
 from scorecard.reporting.row_files import row_writer
@@ -59,7 +59,7 @@ def _scored(
         yield scores
     so_far.symptoms = symptoms(card, tallies)
     if not accept_drift:
-        refuse(so_far.symptoms, data.name)
+        refuse(so_far.symptoms, source_name(data, flags))
 
 
 def score_frame(card: Scorecard, frame: pd.DataFrame, *, points: bool, accept_drift: bool) -> pd.DataFrame:

@@ -15,6 +15,8 @@ _FLAGS: dict[str, tuple[Any, str]] = {
     "sheet": (str, "The sheet of a workbook."),
     "missing": (list[str], "A value that means blank; repeat it for more."),
     "date_format": (str, "How dates are written, such as %d/%m/%Y."),
+    "table": (str, "The table to read, where DATA is a database."),
+    "query": (str, "A SELECT to read, in place of a table."),
 }
 
 

@@ -72,6 +72,13 @@ class Origin(FileOptions):
     url: Annotated[Path, WrapValidator(_as_url)] | None = None
     """A database in place of path, such as postgresql://analyst@warehouse/risk."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _a_file_is_a_path(cls, given: Any) -> Any:
+        url = given.get("url") if isinstance(given, dict) and not given.get("path") else None
+        is_file = isinstance(url, str) and URL.match(url) and not is_url(location(url))
+        return given | {"path": url, "url": None} if is_file else given
+
     @model_validator(mode="after")
     def _path_or_url(self) -> Self:
         if self.path and self.url:

@@ -19,10 +19,11 @@ from yaml import YAMLError as Unreadable
 
 from scorecard.config.data import is_url
 from scorecard.config.loading import read_text
-from scorecard.config.locations import as_seen_from
+from scorecard.config.locations import Url, as_seen_from, location
 from scorecard.config.patches import Patch, as_spelt
 from scorecard.config.review import DocumentConfig
 from scorecard.errors import ConfigError
+from scorecard.passwords import without_passwords
 
 _PATHS = (("data", "path"), ("rejects", "path"), ("document", "word"), ("bins",), ("output",))
 _COMMENT = re.compile(r"""(?:[^#'"]|'[^']*'|"[^"]*"|(?<=\S)#)*+(#.*)""")
@@ -40,7 +41,7 @@ class ConfigText:
         return cls(read_text(path), path.parent)
 
     def edited(self, patch: Patch, folder: Path | None = None) -> str:
-        """With a patch, and with relative paths that name the same files from `folder`."""
+        """With a patch. A copy for `folder` has relative paths that name the same files from there, and no password."""
         yaml = _round_trip(self._text)
         try:
             document = yaml.load(self._text) or CommentedMap()
@@ -54,8 +55,16 @@ class ConfigText:
                     if key == "word" and not DocumentConfig(word=given).template:
                         continue
                     _edit(holder, {key: as_seen_from(folder, self._folder / str(given))})
+        for holder in document.values() if folder else ():
+            for key in {"path", "url"} & set(holder if isinstance(holder, Mapping) else ()):
+                given = location(typed := str(holder[key]))
+                if isinstance(given, Url) and str(given) != typed:
+                    _edit(holder, {key: str(given)})
+                elif folder and is_url(Path(typed)) and not is_url(given):
+                    _edit(holder, {key: None} | {"path": as_seen_from(folder, self._folder / given)})
         yaml.dump(document, text := StringIO())
-        return _with_comments(self._text, text.getvalue()).replace("\n", self._line_end)
+        edited = _with_comments(self._text, text.getvalue())
+        return (without_passwords(edited) if folder else edited).replace("\n", self._line_end)
 
 
 def _with_comments(before: str, after: str) -> str:

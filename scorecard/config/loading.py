@@ -13,9 +13,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from scorecard.config.data import Origin, is_url
-from scorecard.config.passwords import without_passwords
 from scorecard.config.root import Config
 from scorecard.errors import ConfigError, nearest
+from scorecard.passwords import without_passwords
 
 MAX_CONFIG_BYTES = 1_000_000
 _NULLS = {"", "~", "null", "Null", "NULL"}

@@ -5,9 +5,10 @@ import re
 from pathlib import Path, PosixPath, WindowsPath
 from typing import TYPE_CHECKING
 
-from scorecard.config.passwords import SCHEME, split_password
+from scorecard.passwords import SCHEME, split_password
 
 URL = re.compile(SCHEME)
+_DATABASE_FILE = re.compile(r"(?:sqlite|duckdb)(?:\+\w+)?:///([^?]+)")
 
 if TYPE_CHECKING:
     _Path = Path
@@ -21,6 +22,11 @@ class Url(_Path):
     typed = ""
     """The only place that holds its password."""
 
+    @property
+    def last_name(self) -> str:
+        """Of its file or database, without the user and the parameters."""
+        return re.sub(r"^.*[/@]", "", str(self).partition("?")[0].rstrip("/"))
+
     def __str__(self) -> str:
         return split_password(self.typed)[0] or super().__str__()
 
@@ -28,6 +34,8 @@ class Url(_Path):
 def location(given: str | os.PathLike[str]) -> Path:
     if isinstance(given, Path) and URL.match(text := given.as_posix()) and split_password(text)[0] != text:
         given = text.replace(":/", "://", 1)
+    if isinstance(given, str) and (file := _DATABASE_FILE.match(given)):
+        return Path(file[1])
     if isinstance(given, str) and URL.match(given):
         url = Url(split_password(given)[0])
         url.typed = given

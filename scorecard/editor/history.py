@@ -1,11 +1,13 @@
 """The texts that the config has had, and the file in which they outlive a crash."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from scorecard.io.output import write_files
+from scorecard.passwords import without_passwords
 
 
 class Step(BaseModel):
@@ -56,8 +58,13 @@ class History(BaseModel):
         steps = tuple(s.model_copy(update=changes) if n == self.position else s for n, s in enumerate(self.steps))
         return self.model_copy(update={"steps": steps})
 
+    def rewritten(self, change: Callable[[str], str]) -> Self:
+        steps = tuple(step.model_copy(update={"text": change(step.text)}) for step in self.steps)
+        return self.model_copy(update={"saved": change(self.saved), "steps": steps})
+
     def keep(self, config: Path) -> None:
-        write_files({draft_of(config): self.model_dump_json().encode() if self.unsaved else None})
+        draft = self.rewritten(without_passwords)
+        write_files({draft_of(config): draft.model_dump_json().encode() if self.unsaved else None})
 
 
 def draft_of(config: Path) -> Path:

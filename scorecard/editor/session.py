@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import unified_diff
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from threading import RLock
 from typing import Any, Self
@@ -27,6 +27,7 @@ from scorecard.editor.jobs import Job
 from scorecard.editor.patching import Edit, held_still, in_segment, on_the_card, rewritten
 from scorecard.errors import ConfigError, ScorecardError, nearest
 from scorecard.io.output import exists, write_files
+from scorecard.passwords import with_passwords_of, without_passwords
 
 _EDITS = {action.__name__: action for action in (*bin_edits.ACTIONS, *card_edits.ACTIONS)}
 _COMMANDS = (
@@ -318,7 +319,7 @@ class Editor:
         if not exists(draft):
             return False
         try:
-            history = History.model_validate_json(draft.read_bytes())
+            history = History.model_validate_json(draft.read_bytes()).rewritten(partial(with_passwords_of, on_disk))
             if history.text == on_disk:
                 return False
             self._start = Fitted.of(history.steps[0].text, self.path, self._rows, progress)
@@ -356,7 +357,8 @@ class Editor:
 
     def _record(self) -> View:
         history = self._history
-        diff = unified_diff(history.saved.splitlines(), self.text.splitlines(), "on disk", "edited", lineterm="")
+        saved, edited = (without_passwords(text).splitlines() for text in (history.saved, self.text))
+        diff = unified_diff(saved, edited, "on disk", "edited", lineterm="")
         return {
             "steps": [
                 step.model_dump(exclude={"text"}) | {"done": number <= history.position}

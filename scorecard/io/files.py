@@ -37,7 +37,6 @@ _FORMAT_OF_SUFFIX: dict[str, Format] = {
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _PARTS_OF_A_WORKBOOK = {"[Content_Types].xml", "content.xml"}
 _DATABASE_URL = re.compile(r"jdbc:|postgres|mysql|mariadb|sqlite|duckdb|mssql|oracle|\w+\+", re.IGNORECASE)
-_FILE_URL = re.compile(r"(sqlite|duckdb)(?:\+\w+)?:///([^?]+)")
 BATCH_CELLS = 3_000_000
 
 
@@ -85,9 +84,7 @@ def is_database(path: Path, options: FileOptions) -> bool:
 def database_file(path: Path) -> tuple[str, Path] | None:
     """Its kind and its file, or None for a server."""
     if isinstance(path, Url):
-        if not (local := _FILE_URL.match(str(path))):
-            return None
-        path = Path(local[2])
+        return None
     _check_exists(path)
     if kind := _database_kind(path):
         return kind, path
@@ -110,7 +107,7 @@ def source_name(path: Path, options: FileOptions) -> str:
     """For messages and reports. A database's host and user are left out, as a file's folder is."""
     if not (options.table or options.query):
         return path.name
-    database = re.sub(r"^.*[/@]", "", str(path).partition("?")[0]) if is_url(path) else path.name
+    database = path.last_name if isinstance(path, Url) else path.name
     return f"{options.table or 'the query'} in {database or 'the database'}"
 
 

@@ -9,6 +9,8 @@ from scorecard.arrays import Flags
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.storage import card_path, load
 from scorecard.config.data import FileOptions
+from scorecard.config.loading import validated
+from scorecard.config.locations import location
 from scorecard.data.population.non_applicants import non_applicants
 from scorecard.data.population.waterfall import RowsAside
 from scorecard.errors import ConfigError
@@ -23,6 +25,11 @@ def open_card(card: Scorecard | str | Path) -> tuple[Scorecard, list[Path]]:
     return (card, []) if isinstance(card, Scorecard) else (load(card), [card_path(Path(card))])
 
 
+def with_table(options: FileOptions | None, table: str | None, query: str | None) -> FileOptions | None:
+    given = {key: value for key, value in {"table": table, "query": query}.items() if value}
+    return validated(FileOptions, dict(options or FileOptions()) | given, "Options") if given else options
+
+
 def open_data(
     cards: Sequence[Scorecard], data: pd.DataFrame | str | Path, flags: FileOptions | None, columns: Sequence[str] = ()
 ) -> tuple[Table, list[Path]]:
@@ -30,9 +37,11 @@ def open_data(
     if not isinstance(data, str | Path):
         if is_spark_frame(data):
             raise ConfigError("engine: spark does not support compare or recalibrate. Pass a sample as a pandas frame.")
+        if flags and (flags.table or flags.query):
+            raise ConfigError("A table or a query needs a database: pass its URL or file in place of the data frame.")
         table, files = Table.from_frame(data, flags), []
     else:
-        path, flags = Path(data), flags or FileOptions()
+        path, flags = location(data), flags or FileOptions()
         table, files = read_new_file(cards[0], path, flags) if cards else read_table(path, flags, columns), [path]
     return table, files
 

@@ -22,7 +22,7 @@ from scorecard.data.scoring.feed import place, refuse, symptoms
 from scorecard.data.scoring.new_rows import read_inputs, read_outcomes
 from scorecard.develop.assembly import source_of
 from scorecard.errors import ConfigError, DataError
-from scorecard.io.files import read_table
+from scorecard.io.files import is_database, read_table
 from scorecard.io.table import Table
 from scorecard.values.columns import NumberColumn
 from scorecard.values.levels import level_key
@@ -161,16 +161,20 @@ def _open(config: Config, frame: pd.DataFrame | None, columns: Sequence[str], re
     own, accepts = config.rejects or RejectsConfig(), config.data
     if frame is not None:
         return Table.from_frame(frame, own)
-    if not own.path:
-        raise ConfigError("rejects.path is required. Name the file of refused applicants.")
+    if not own.location:
+        raise ConfigError("rejects.path is required. Name the file of refused applicants, or give rejects.url.")
     same_sheet = own.sheet is None or level_key(own.sheet) == level_key(accepts.sheet or "")
-    if accepts.path and own.path.resolve() == accepts.path.resolve() and same_sheet:
+    same_place = accepts.location and own.location.resolve() == accepts.location.resolve()
+    if same_place and (own.table or own.query):
+        if (own.table, own.query) == (accepts.table, accepts.query):
+            raise ConfigError("rejects and data name the same table or query, so the accepts would be the rejects.")
+    elif same_place and same_sheet and own.path and not is_database(own.path, own):
         raise ConfigError(
             f"rejects.path and data.path both name {own.path.name}, so the accepts would be the rejects. "
             "Name the rejects' sheet in rejects.sheet, or give them a file of their own."
         )
     try:
-        return read_table(own.path, own, columns, remembered=remembered)
+        return read_table(own.location, own, columns, remembered=remembered)
     except DataError as error:
         raise DataError(
             re.sub(rf"\bdata\.({'|'.join(FileOptions.model_fields)})\b", r"rejects.\1", str(error))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
+from scorecard.config.locations import URL
 from scorecard.config.yaml_text import comment, flow
 from scorecard.develop.starter.proposal import Proposal
 from scorecard.values.codes import text_codes
@@ -33,7 +34,7 @@ def _guess(setting: str, why: str) -> str:
 
 
 def _data(proposal: Proposal, data_path: str) -> Iterator[str]:
-    yield f"path: {flow(data_path)}"
+    yield f"{'url' if URL.match(data_path) else 'path'}: {flow(data_path)}"
     yield from (f"{key}: {flow(value)}" for key, value in proposal.file_options.items())
     yield f"target: {flow(proposal.target)}"
     yield from _outcome(proposal)

@@ -15,12 +15,12 @@ import sqlalchemy as sa
 
 from scorecard.config.data import FileOptions
 from scorecard.config.locations import Url
-from scorecard.config.passwords import split_password
 from scorecard.errors import ConfigError, DataError, ScorecardError
 from scorecard.io.conversion import cells_from_values
 from scorecard.io.databases.statements import find_table, one_select
 from scorecard.io.files import database_file
 from scorecard.io.table import check_width
+from scorecard.passwords import split_password
 
 PASSWORD_VARIABLE = "SCORECARD_DB_PASSWORD"
 _FETCHED_CELLS = 200_000
@@ -194,7 +194,7 @@ def _from_duckdb(file: Path, options: FileOptions) -> Iterator[Fetched]:
                 lambda: [f"{schema}.{table}".removeprefix("main.") for schema, table in tables],
             )
             query = "SELECT * FROM " + ".".join('"' + part.replace('"', '""') + '"' for part in found if part)
-        reader = connection.execute(query).to_arrow_reader(_DUCKDB_ROWS)
+        reader = connection.sql(query).to_arrow_reader(_DUCKDB_ROWS)
         names = reader.schema.names
         yield Fetched(names, [pa.nulls(0)] * len(names))
         yield from (Fetched(names, batch.columns) for batch in reader)

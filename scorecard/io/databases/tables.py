@@ -30,6 +30,9 @@ def read_database(path: Path, options: FileOptions, labels: Collection[str], *, 
     columns = list(map(_ranked, columns))
     # By name, so that the order of the columns does not matter either.
     order = _order([columns[n] for n in (*leading, *sorted(range(len(keys)), key=keys.__getitem__))])
+    if not leading:
+        # The column that they were first sorted by would look like a running number.
+        order = order[pd.util.hash_array(np.arange(len(order))).argsort()]
     digest = hashlib.sha256(repr(names).encode())
     for position, cells in enumerate(columns):
         if cells.codes is None:
@@ -80,9 +83,10 @@ def _table(
 def _cells(batches: Sequence[Fetched], spell_booleans: bool = False) -> tuple[Sequence[str], list[Cells]]:
     """A column is all numbers or all text, however its values fell into batches."""
     first, columns = batches[0], []
+    filled = [batch for batch in batches if len(batch.columns[0])] or batches
     booleans = first.booleans if spell_booleans else frozenset()
     for position in range(len(first.names)):
-        cells = cells_from_chunks([pa.chunked_array([batch.columns[position]]) for batch in batches[1:] or batches])
+        cells = cells_from_chunks([pa.chunked_array([batch.columns[position]]) for batch in filled])
         if cells.codes is not None:
             cells = cells.as_text()
         elif position in booleans and np.isin(codes := np.nan_to_num(_stored(cells), nan=0), (0, 1)).all():

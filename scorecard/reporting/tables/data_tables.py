@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from scorecard.config.locations import Url
 from scorecard.develop.lineage import versions
 from scorecard.develop.record import Build
 from scorecard.reporting.frames import frame_of
@@ -77,6 +78,8 @@ def _flattened(given: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 
 def _written(value: object) -> str:
     match value:
+        case Url():
+            return value.last_name
         case Path():
             return value.name  # The folder belongs to one machine, and may name its user.
         case dict():
