@@ -70,7 +70,7 @@ def test_a_bad_template_is_refused_before_the_data_is_read(tmp_path, content):
 
 @pytest.mark.parametrize(("given", "moved"), [("true", "true"), ("yes", "yes"), ("bank.docx", "../bank.docx")])
 def test_a_config_written_elsewhere_still_finds_its_template(tmp_path, given, moved):
-    text = ConfigText(f"document:\n  word: {given}\n", tmp_path).patched({}, tmp_path / "new")
+    text = ConfigText(f"document:\n  word: {given}\n", tmp_path).edited({}, tmp_path / "new")
     assert text == f"document:\n  word: {moved}\n"
 
 

@@ -12,9 +12,9 @@ from scorecard.reporting.word.markup import KEEP_WITH_NEXT, paragraph, run
 from scorecard.reporting.word.template import TABLE, TABLE_POINTS, Blank
 from scorecard.values.wording import width
 
-_SHORT_TABLE = 16
+_SHORT_TABLE = 24
 """A table, or a group, of up to this many rows is not split between pages."""
-_LETTER, _PADDING = TABLE_POINTS * 11.5, 150
+_LETTER, _PADDING = TABLE_POINTS * 11.5, 170
 _LONGEST_WORD, _LONGEST_LINE = 24, 70
 _WASH = "F2F4F7"
 
@@ -90,8 +90,9 @@ def _table(
 
     rows = [row(headings, True, "<w:tblHeader/>")] if headings else []
     for group in groups:
-        kept = len(group) - 1 if len(group) <= _SHORT_TABLE else 2
-        rows += [row(line, n < kept, '<w:trHeight w:val="900"/>' * to_sign) for n, line in enumerate(group)]
+        last = len(group) - 1
+        kept = range(last) if len(group) <= _SHORT_TABLE else (0, 1, last - 2, last - 1)
+        rows += [row(line, n in kept, '<w:trHeight w:val="900"/>' * to_sign) for n, line in enumerate(group)]
     grid = "".join(f'<w:gridCol w:w="{one}"/>' for one in widths)
     return (
         f'<w:tbl><w:tblPr><w:tblStyle w:val="{blank.styles[TABLE]}"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
@@ -121,7 +122,7 @@ def _widths(headings: Line, lines: Sequence[Line], room: int) -> list[int]:
         for n, cell in enumerate(line):
             words = [cell.text] if cell.align == "right" and line is not headings else cell.text.split()
             least[n] = max(least[n], min(max(map(width, words), default=0), _LONGEST_WORD) + (cell.align == "left"))
-            most[n] = max(most[n], least[n], min(width(cell.text), _LONGEST_LINE) * (line is not headings))
+            most[n] = max(most[n], least[n], min(width(cell.text) / (1 + (line is headings)), _LONGEST_LINE))
     least, most = least * _LETTER + _PADDING, most * _LETTER + _PADDING
     wanted, spare = (most - least).sum(), max(room - least.sum(), 0)
     widths = least + (most - least) * min(spare / max(wanted, 1), 1)

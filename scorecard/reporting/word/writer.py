@@ -2,13 +2,24 @@
 
 from collections import Counter
 from io import BytesIO
+from itertools import zip_longest
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from docx.oxml.ns import qn
 from docx.shared import Twips
 
-from scorecard.reporting.document import Block, Charts, Document, Figures, Formula, GridBlock, Note, Paragraph
+from scorecard.reporting.document import (
+    Block,
+    Charts,
+    Document,
+    Figures,
+    Formula,
+    GridBlock,
+    Note,
+    Paragraph,
+    TableBlock,
+)
 from scorecard.reporting.html.svg import to_png
 from scorecard.reporting.word.markup import (
     FIELD_END,
@@ -43,8 +54,8 @@ def to_word(document: Document, template: Path | None = None) -> bytes:
         for topic in section.topics:
             if topic.title:
                 writer.heading(2, topic.title)
-            for block in topic.blocks:
-                writer.block(block, topic.title or section.title)
+            for block, after in zip_longest(topic.blocks, topic.blocks[1:]):
+                writer.block(block, topic.title or section.title, introduces=isinstance(after, Charts | TableBlock))
     for entry in reversed(elements(writer.contents())):
         blank.file.element.body.insert(contents_heading + 1, entry)
     writer.say("Scorecard Cell", "")  # A body may not end in a table.
@@ -56,7 +67,7 @@ class _Writer:
     def __init__(self, blank: Blank) -> None:
         self._blank, self._body = blank, blank.file.element.body
         self._headings: list[tuple[int, str]] = []
-        self._captions = Counter[str]()
+        self._captions, self._tables = Counter[str](), Counter[str]()
 
     def say(self, style: str, runs: str, properties: str = "") -> int:
         """Adds a paragraph, and gives its place."""
@@ -71,10 +82,12 @@ class _Writer:
             f"heading {level}", f'{marked}<w:bookmarkEnd w:id="{9000 + number}"/>', "<w:pageBreakBefore/>" * new_page
         )
 
-    def block(self, block: Block, title: str) -> None:
+    def block(self, block: Block, title: str, *, introduces: bool) -> None:
         match block:
             case Paragraph(text, lead):
-                self.say("Normal", (run(f"{lead} ", bold=True) if lead else "") + run(text))
+                self.say(
+                    "Normal", (run(f"{lead} ", bold=True) if lead else "") + run(text), KEEP_WITH_NEXT * introduces
+                )
             case Note(text, on_page):
                 self.say("Scorecard Note", run(f"{text} {on_page}".strip()))
             case Formula(text):
@@ -84,31 +97,32 @@ class _Writer:
             case Figures(figures=[]):
                 pass
             case _:
-                self._caption("Table", f"{title}, as a grid" if isinstance(block, GridBlock) else title, KEEP_WITH_NEXT)
+                title += ", as a grid" * isinstance(block, GridBlock)
+                self._tables[title] += 1
+                self._caption("Table", title + f" ({self._tables[title]})" * (self._tables[title] > 1), KEEP_WITH_NEXT)
                 self._add(table_of(block, self._blank))
 
     def contents(self) -> str:
         """A field that already holds its entries. Only a program that lays out the pages can add their numbers."""
-        tab = f'<w:tabs><w:tab w:val="right" w:leader="dot" w:pos="{self._blank.width}"/></w:tabs>'
         entries = []
         for number, (level, title) in enumerate(self._headings, start=1):
-            page = run("\t") + field(f"PAGEREF _Toc{number} \\h", "")
-            link = f'<w:hyperlink w:anchor="_Toc{number}">{run(title)}{page}</w:hyperlink>'
+            link = f'<w:hyperlink w:anchor="_Toc{number}">{run(title)}</w:hyperlink>'
             runs = (
                 field_start('TOC \\o "1-2" \\h \\z') * (number == 1)
                 + link
                 + FIELD_END * (number == len(self._headings))
             )
-            entries.append(paragraph(self._blank.styles[f"toc {level}"], runs, tab))
+            entries.append(paragraph(self._blank.styles[f"toc {level}"], runs))
         return "".join(entries)
 
     def _charts(self, block: Charts) -> None:
         self.say("Scorecard Figure", "")
         holder, size = self._blank.file.paragraphs[-1], len(block.charts)
         for chart in block.charts:
-            room = Twips(min(self._blank.width - 40, _WIDEST_FIGURE) // size)
+            room = Twips(min(self._blank.width - 100, _WIDEST_FIGURE) // size)
             picture = holder.add_run().add_picture(BytesIO(to_png(chart, half=size > 1)), room)
             picture._inline.docPr.set("descr", printable(chart.title))
+            picture._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
         self._caption("Figure", "; ".join(chart.title for chart in block.charts))
 
     def _caption(self, kind: str, title: str, properties: str = "") -> None:
