@@ -1,7 +1,7 @@
 """`scorecard compare`: two scores and one set of rows in, a report on how they differ out."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scorecard.arrays import Floats
+from scorecard.arrays import Flags, Floats
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
 from scorecard.config.data import FileOptions
@@ -19,7 +19,16 @@ from scorecard.config.loading import parse_config
 from scorecard.data.applicants import LEFT_OUT, Outcomes
 from scorecard.data.population.membership import attributes_in, read_memberships
 from scorecard.data.scoring.feed import place, refuse, symptoms
-from scorecard.data.scoring.new_rows import last_day, read_inputs, read_outcomes, read_scores, with_outcome
+from scorecard.data.scoring.held_back import seen_by, was_fitted
+from scorecard.data.scoring.new_rows import (
+    Values,
+    last_day,
+    read_inputs,
+    read_outcomes,
+    read_scores,
+    texts_of,
+    with_outcome,
+)
 from scorecard.data.scoring.opening import open_card, open_data, real_rows
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.table import Table
@@ -31,11 +40,9 @@ from scorecard.reporting.folder import write_report
 from scorecard.validation.comparison import Comparison, PairedTest, Side, compare_rows
 from scorecard.validation.fairness.sides import GroupChange, compare_groups
 from scorecard.values.levels import level_key
-from scorecard.values.wording import quoted_list
+from scorecard.values.wording import counted, quoted_list
 
 DEFAULT_APPROVAL_RATE = 0.8
-
-Values = str | float | Iterable[str | float] | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,31 +93,68 @@ def compare(
     higher_is_worse: Values = None,
     fairness: Mapping[str, Any] | FairnessConfig | None = None,
     outcomes_until: date | str | None = None,
+    held_back: bool = False,
     accept_drift: bool = False,
     options: FileOptions | None = None,
 ) -> CompareReport:
     """Compare B with A on the same rows. Each is a card, the path of one, or the name of a score column.
 
     `fairness` is that section of a config, in place of the groups that a card was built with.
+    `held_back` keeps to the rows that neither card was fitted on.
     """
     rate = DEFAULT_APPROVAL_RATE if approval_rate is None else approval_rate
     if not 0 < rate < 1:
         raise ConfigError(f"--approval-rate must be a share between 0 and 1, such as 0.75, not {rate:g}.")
     until = last_day(outcomes_until)
     (first, files_a), (second, files_b) = _open_side(a), _open_side(b)
-    sides = _with_directions([first, second], _texts(higher_is_better), _texts(higher_is_worse))
+    sides = _with_directions([first, second], texts_of(higher_is_better), texts_of(higher_is_worse))
     cards = [side.card for side in sides if side.card]
     table, data_files = open_data(cards, data, options, [side.name for side in sides])
     sides = [side if side.card else replace(side, name=_score_column(table, side.name)) for side in sides]
-    source = with_outcome(table, _source(cards, table), target, _texts(bad), _texts(good))
+    source = with_outcome(table, _source(cards, table), target, texts_of(bad), texts_of(good))
     if weight:
         source = replace(source, weight=table.require([weight])[0], frequency_weights=False)
     rows = real_rows(cards[0], table) if cards else np.ones(len(table), bool)
     outcomes, found = read_outcomes(table, source, rows, until)
     scores = [_scores(side, table, source, outcomes, accept_drift) for side in sides]
+    outcomes, notes = _as_seen(sides, table, rows, outcomes, held_back)
+    found = replace(found, remarks=(*found.remarks, *notes))
     run = compare_rows(sides, scores, outcomes, source, found)
     groups = _groups(run, table, scores, outcomes, rate, fairness)
     return CompareReport(run, rate, (*files_a, *files_b, *data_files), groups)
+
+
+def _as_seen(
+    sides: Sequence[Side], table: Table, rows: Flags, outcomes: Outcomes, held_back: bool
+) -> tuple[Outcomes, list[str]]:
+    """The rows to compare on, and what to say of those that a card was fitted on."""
+    rows = rows & (outcomes.sample != LEFT_OUT)
+    cards = {f"{letter} ({side.name})": side.card for letter, side in zip("AB", sides, strict=True) if side.card}
+    seen = {name: seen_by(card, table, rows) for name, card in cards.items() if was_fitted(card)}
+    if not held_back:
+        return outcomes, [f"{name} {one.warning}" for name, one in seen.items() if one.warning]
+    if not seen:
+        raise ConfigError("--held-back needs a card that scorecard built, and neither side is one.")
+    share, notes = 1.0 * rows, []
+    for name, one in seen.items():
+        if one.held_back is None:
+            raise DataError(
+                f"--held-back cannot tell which rows of {table.source} {name} was fitted on. {one.obstacle}"
+            )
+        if (share % 1).any() and (share != one.held_back).any():
+            raise DataError("--held-back needs both cards to share out the frequencies alike. Build them on one split.")
+        share = np.minimum(share, one.held_back)
+        notes += [f"Only the out-of-time rows of {name} can be told apart. {one.obstacle}"] * bool(one.obstacle)
+    if not share.any():
+        raise DataError(f"No row of {table.source} was held back from {' and '.join(seen)}. Use newer rows.")
+    left_out = (rows - share).sum() if outcomes.rows is None else (rows - share) @ outcomes.rows
+    outcomes = replace(outcomes, sample=np.where(share > 0, outcomes.sample, LEFT_OUT).astype(np.int8))
+    if outcomes.rows is not None:
+        outcomes = replace(outcomes, rows=(kept := np.rint(outcomes.rows * share)), weight=kept)
+    return outcomes, [
+        f"These are held back from {' and '.join(seen)}, which leaves out {counted(left_out, 'row')}.",
+        *notes,
+    ]
 
 
 def _groups(
@@ -131,12 +175,6 @@ def _groups(
         return compare_groups(sides, outcomes, attributes, rate, is_settled=fairness is None)
     except ConfigError as error:
         raise ConfigError(str(error).replace("development row", "row")) from None
-
-
-def _texts(values: Values) -> list[str]:
-    if values is None:
-        return []
-    return [str(values)] if isinstance(values, str) or not isinstance(values, Iterable) else list(map(str, values))
 
 
 def _open_side(given: Scorecard | str | Path) -> tuple[Side, list[Path]]:

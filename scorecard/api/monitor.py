@@ -1,14 +1,15 @@
 """`scorecard monitor`: a card and new rows in, a report on drift and performance out."""
 
+import datetime
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from scorecard.card.evidence import needed
 from scorecard.card.scorecard import Scorecard
+from scorecard.card.source import Source
 from scorecard.config.data import FileOptions, SparkConfig
 from scorecard.counts.engine import Partitions
 from scorecard.counts.memory import partitioned
@@ -16,8 +17,9 @@ from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import Applicants
 from scorecard.data.scoring.feed import Tally, refuse, symptoms
 from scorecard.data.scoring.intake import take_in
-from scorecard.data.scoring.new_rows import NewData, last_day
+from scorecard.data.scoring.new_rows import NewData, Values, last_day, texts_of, with_outcome
 from scorecard.data.scoring.opening import open_card, open_data, real_rows
+from scorecard.errors import ConfigError
 from scorecard.io.table import is_spark_frame
 from scorecard.reporting.by_segment import with_segment_column
 from scorecard.reporting.folder import write_report
@@ -59,21 +61,43 @@ def monitor(
     card: Scorecard | str | Path,
     data: pd.DataFrame | str | Path,
     *,
-    outcomes_until: date | str | None = None,
+    date: str | None = None,
+    target: str | None = None,
+    bad: Values = None,
+    good: Values = None,
+    outcomes_until: datetime.date | str | None = None,
     options: FileOptions | None = None,
     spark: SparkConfig | None = None,
 ) -> MonitorReport:
-    """Compare new rows with the card's development sample. Outcomes of loans after `outcomes_until` are set aside."""
+    """Compare new rows with the card's development sample. Outcomes of loans after `outcomes_until` are set aside.
+
+    `date`, `target`, `bad` and `good` stand in for the card's own.
+    """
     card, card_files = open_card(card)
     needed(card.baseline, "a baseline")
     until = last_day(outcomes_until)
+    bad, good = texts_of(bad), texts_of(good)
+    card = _reading(card, replace(card.source, date=date)) if date else card
     if spark or is_spark_frame(data):
-        run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig())
+        if bad and not good:
+            raise ConfigError("On Spark, name the good outcomes with --good beside --bad.")
+        own = card.source
+        card = _reading(
+            card, replace(own, target=target or own.target, bad=(*(bad or own.bad),), good=(*(good or own.good),))
+        )
+        run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig(), [date, target])
         return MonitorReport(run, card_files)
     table, data_files = open_data([card], data, options)
+    table.require([date] if date else [])
+    card = _reading(card, with_outcome(table, card.source, target, bad, good))
     intake = take_in(card, table, card.source, real_rows(card, table), until, with_groups=True)
     run = _run(card, partitioned(intake.applicants), intake.found, intake.tallies)
     return MonitorReport(run, (*card_files, *data_files))
+
+
+def _reading(card: Scorecard, source: Source) -> Scorecard:
+    """The same card, under the same hash, for data that names things otherwise."""
+    return card if source == card.source else Scorecard.opened(replace(card, source=source), card.saved_form)
 
 
 def _run(card: Scorecard, rows: Partitions[Applicants], found: NewData, tallies: Mapping[str, Tally]) -> Monitoring:
@@ -84,11 +108,17 @@ def _run(card: Scorecard, rows: Partitions[Applicants], found: NewData, tallies:
 
 
 def _monitor_on_spark(
-    card: Scorecard, data: object, until: date | None, flags: FileOptions, spark: SparkConfig
+    card: Scorecard,
+    data: object,
+    until: datetime.date | None,
+    flags: FileOptions,
+    spark: SparkConfig,
+    named: Sequence[str | None],
 ) -> Monitoring:
     from scorecard.spark.intake import take_in_on_spark
     from scorecard.spark.sources import SparkSource
 
     source = SparkSource.of(data, flags, list(card.readings), spark.master, card.source.file)
+    source.headers_only().require(filter(None, named))
     with source.batches() as batches:
         return _run(card, *take_in_on_spark(card, source, batches, until))

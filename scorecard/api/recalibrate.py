@@ -8,8 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from scorecard.card.evidence import needed
-from scorecard.card.scale import Scale
+from scorecard.card.scale import MasterGrade, Scale
 from scorecard.card.scorecard import Scorecard
+from scorecard.card.segments import name_in
 from scorecard.card.storage import card_path
 from scorecard.config.data import FileOptions
 from scorecard.counts.memory import partitioned
@@ -25,6 +26,7 @@ from scorecard.reporting.own_files import refuse_unless_card
 from scorecard.validation.calibration import fit_on_scores
 from scorecard.validation.discrimination import Z_95
 from scorecard.validation.grades import make_grades
+from scorecard.validation.rescaling import Move, rescaled
 from scorecard.validation.samples import Sample, count_groups, everyone, joined
 from scorecard.values.wording import counted
 
@@ -45,6 +47,9 @@ class Recalibration:
     sample: Sample
     data: NewData
     inputs: Sequence[Path] = ()
+    move: Move | None = None
+    rescaled_sample: Sample | None = None
+    """Where the points were moved: how, and `sample` by the new scores."""
 
     def __repr__(self) -> str:
         return f"<Recalibration {self.card.name!r}: intercept {self.intercept:.3f}, slope {self.slope:.3f}>"
@@ -54,7 +59,37 @@ class Recalibration:
         return float(self.sample.overall.counts.bad_rate[0])
 
     def mean_pd(self, card: Scorecard) -> float:
-        return float(self.sample.by_score.share @ card.pd(self.sample.scores))
+        sample = self.rescaled_sample if self.rescaled_sample and card is self.card else self.sample
+        return float(sample.by_score.share @ card.pd(sample.scores))
+
+    @property
+    def points(self) -> pd.DataFrame:
+        """The new points table, beside the parent's points."""
+        old, new = self.parent, self.card
+        names = [name_in(one.name, "Base points") for one in new.segments] or ["Base points"]
+        rows = [
+            (name, "", *both) for name, *both in zip(names, old.bases, new.bases, strict=True)
+        ] * new.has_base_points
+        for before, after in zip(old.characteristics, new.characteristics, strict=True):
+            lines = zip(after.bins.slots, before.rows, after.rows, strict=True)
+            rows += [(after.name, slot.label, was.points, now.points) for slot, was, now in lines if now.covered]
+        frame = pd.DataFrame(rows, columns=["characteristic", "bin", "old_points", "points"])
+        return frame.assign(old_points=new.units.printed(frame.old_points), points=new.units.printed(frame.points))
+
+    def _on_the_move(self, move: Move, after: Sample) -> list[str]:
+        units, old = self.card.units, self.sample.decile_starts.tolist()
+        same = [
+            (start, new) for start in old if self.card.score_min < (new := move.start(start)) <= self.card.score_max
+        ]
+        low, high = sorted((self.card.score_min, self.card.score_max), key=units.printed)
+        capped = after.raised_to_min + after.lowered_to_max
+        return [
+            f"New score = {units.printed(move.shift):z.2f} + {move.ratio:.4f} * old, but for rounding and the cap.",
+            f"Scores run from {units.text(low)} to {units.text(high)}; the cap touches {counted(capped, 'row')}.",
+            "A cut-off chosen for its odds holds again. To approve about the same applicants instead, move it: "
+            + ", ".join(f"{units.text(start)} to {units.text(new)}" for start, new in same)
+            + ".",
+        ]
 
     @property
     def notes(self) -> list[str]:
@@ -74,8 +109,12 @@ class Recalibration:
         notes.append("The PDs are those of these rows: no population_bad_rate or rejects apply.")
         if until := self.data.outcomes_until:
             notes.append(f"The outcomes of {counted(self.data.too_young, 'loan')} after {until} were set aside.")
+        if self.move and self.rescaled_sample:
+            notes += self._on_the_move(self.move, self.rescaled_sample)
         if _graded_by_pd(self.card):
-            starts = ", ".join(f"{grade.name} from {grade.score_from}" for grade in reversed(self.card.grades))
+            starts = ", ".join(
+                f"{grade.name} from {self.card.units.text(grade.score_from)}" for grade in reversed(self.card.grades)
+            )
             return [*notes, f"The grades follow the new PDs: {starts}."]
         return [*notes, "The grades keep their score ranges."]
 
@@ -93,13 +132,17 @@ def recalibrate(
     data: pd.DataFrame | str | Path,
     *,
     intercept_only: bool = False,
+    rescale: bool = False,
     bad: Sequence[str] = (),
     good: Sequence[str] = (),
     outcomes_until: date | str | None = None,
     accept_drift: bool = False,
     options: FileOptions | None = None,
 ) -> Recalibration:
-    """Refit the mapping from score to PD on new outcomes. Every bin, point and score stays as it is."""
+    """Refit the mapping from score to PD on new outcomes. Every bin stays as it is.
+
+    So does every point and score, unless `rescale` moves them to where the card's scale holds again.
+    """
     parent, card_files = open_card(card)
     old, until = parent.known_pd_scale, last_day(outcomes_until)
     target = needed(parent.source.target or None, "a known outcome column")
@@ -117,15 +160,28 @@ def recalibrate(
             "Name all the bad ones with --bad and the good ones with --good; the rest are then left out."
         )
     rows = in_card_rows(partitioned(intake.applicants), parent)
-    groups = count_groups(rows, parent, everyone)
+    groups = count_groups(rows, parent, everyone, with_bins=rescale)
     known = _enough(groups.get((None, WITH_OUTCOME)), parent, found, intercept_only)
     intercept, slope, std_error = _fit(known, old, intercept_only)
     scale = Scale(round(old.factor / slope, 10), round(old.offset + intercept * old.factor / slope, 10))
     new = replace(parent, recalibrated=scale, parent_hash=parent.hash)
+    if rescale:
+        move, new = Move.of(new), rescaled(new, known, intake.applicants)
+        groups = count_groups(rows, new, everyone)
+        new = _regraded(new, joined("new", list(groups.values())))
+        inputs, after = (*card_files, *data_files), groups[None, WITH_OUTCOME]
+        return Recalibration(new, parent, intercept, slope, std_error, known, found, inputs, move, after)
     if _graded_by_pd(new):
         applicants = replace(joined("new", list(groups.values())), pd=new.pd(known.scores))
         new = replace(new, grades=make_grades(new, applicants, new.master_scale))
     return Recalibration(new, parent, intercept, slope, std_error, known, found, (*card_files, *data_files))
+
+
+def _regraded(card: Scorecard, rows: Sample) -> Scorecard:
+    """Grades are set on the scale, so automatic ones keep their bounds and mean the same odds as at first."""
+    starts = (card.score_min, *card.grade_starts.tolist())
+    kept = [MasterGrade(grade.name, None, start, grade.pd) for grade, start in zip(card.grades, starts, strict=False)]
+    return replace(card, grades=make_grades(card, rows, card.master_scale or kept)) if kept else card
 
 
 def _graded_by_pd(card: Scorecard) -> bool:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scorecard.arrays import Flags, Floats, Integers
 from scorecard.card.bins import Bins
 from scorecard.card.characteristic import Characteristic
-from scorecard.card.evidence import Baseline, needed
+from scorecard.card.evidence import Baseline, Split, needed
 from scorecard.card.grid import Side
 from scorecard.card.groups import FairnessBaseline
 from scorecard.card.inputs import Formula, Input
@@ -48,6 +48,7 @@ class CardContent:
     master_scale: tuple[MasterGrade, ...] = ()
     """What the grades were made from, if not automatic."""
     baseline: Baseline | None = None
+    split: Split | None = None
     formulas: tuple[Formula, ...] = ()
     segments: tuple[Segment, ...] = ()
     """In the order that their rules are tried. Each has its own intercept."""

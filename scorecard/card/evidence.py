@@ -1,6 +1,7 @@
 """What a card remembers of the rows that it was built on. It scores without any of this."""
 
 from dataclasses import dataclass
+from datetime import date
 from math import nan
 from typing import TypeVar
 
@@ -49,6 +50,22 @@ class Observed:
     def baseline_bad_rate(self) -> float:
         bads = self.bads if self.baseline_bads is None else self.baseline_bads
         return bads / self.baseline_count if self.baseline_count else nan
+
+
+@dataclass(frozen=True)
+class Split:
+    """How rows were held back from the fit. It is the rule and its totals, never an id or a row."""
+
+    test: float
+    seed: str
+    """As text, since JSON tools round a long number."""
+    out_of_time_from: date | None
+    column: str | None = None
+    alike: tuple[str, ...] = ()
+    """Where rows repeated: the columns in which those that shared a sample were equal."""
+    rows: int = 0
+    bads: int = 0
+    """Of the development sample."""
 
 
 @dataclass(frozen=True)

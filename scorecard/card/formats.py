@@ -67,7 +67,7 @@ def _from_format_1(card: Json) -> Json:
         card.get("baseline", {}), rows=0.0, band_starts=[], band_counts=[], auc=0.5, auc_variance=0.0,
         auc_sample="development", development_auc=0.5, limits={},
     )  # fmt: skip
-    return _filled(card, "recalibrated parent_hash fairness base_points") | {
+    return _filled(card, "split recalibrated parent_hash fairness base_points") | {
         "segments": [],
         "units": {"decimals": 0, "rises_with_risk": False},
         "exclusions": [_filled(rule, codes=[]) for rule in card.get("exclusions", [])],

@@ -194,6 +194,10 @@ def monitor(
     fail_on: Annotated[
         Literal["watch", "shift"] | None, typer.Option(help="End with status 1 if an alarm reaches this level.")
     ] = None,
+    date: Annotated[str | None, typer.Option(help="The column of dates, in place of the card's.")] = None,
+    target: Annotated[str | None, typer.Option(help="The outcome's column, in place of the card's.")] = None,
+    bad: Bad = None,
+    good: Good = None,
     outcomes_until: Until = None,
     engine: Engine = "memory",
     master: Master = None,
@@ -204,7 +208,17 @@ def monitor(
     with terminal.progress("Monitoring"):
         from scorecard.api.monitor import monitor
 
-        report = monitor(card, data, outcomes_until=outcomes_until, options=options, spark=_spark(engine, master))
+        report = monitor(
+            card,
+            data,
+            date=date,
+            target=target,
+            bad=bad,
+            good=good,
+            outcomes_until=outcomes_until,
+            options=options,
+            spark=_spark(engine, master),
+        )
         paths = report.save(output)
     terminal.summarise_monitoring(report.run, paths)
     if fail_on and report.level in (fail_on, "shift"):
@@ -237,6 +251,7 @@ def compare(
             help="Groups to measure, in place of the card's: sex, or 'age: {cuts: [62]}'. Repeat it for more."
         ),
     ] = None,
+    held_back: Annotated[bool, typer.Option("--held-back", help="Keep to rows that no card was fitted on.")] = False,
     outcomes_until: Until = None,
     accept_drift: AcceptDrift = False,
     *,
@@ -258,6 +273,7 @@ def compare(
             higher_is_better=higher_is_better,
             higher_is_worse=higher_is_worse,
             fairness=_fairness(group) if group else None,
+            held_back=held_back,
             outcomes_until=outcomes_until,
             accept_drift=accept_drift,
             options=options,
@@ -275,6 +291,7 @@ def recalibrate(
     intercept_only: Annotated[
         bool, typer.Option("--intercept-only", help="Move the level of the PDs, and keep their slope.")
     ] = False,
+    rescale: Annotated[bool, typer.Option("--rescale", help="Move the points, so that the scale's odds hold.")] = False,
     bad: Bad = None,
     good: Good = None,
     outcomes_until: Until = None,
@@ -282,7 +299,7 @@ def recalibrate(
     *,
     options: "FileOptions",
 ) -> None:
-    """Keep a card's points, and refit its mapping from score to PD."""
+    """Refit a card's mapping from score to PD on new outcomes."""
     with terminal.progress("Recalibrating"):
         from scorecard.api.recalibrate import recalibrate
 
@@ -290,6 +307,7 @@ def recalibrate(
             card,
             data,
             intercept_only=intercept_only,
+            rescale=rescale,
             bad=bad or (),
             good=good or (),
             outcomes_until=outcomes_until,

@@ -101,7 +101,12 @@ def summarise_comparison(report: CompareReport, paths: Iterable[Path]) -> None:
 
 def summarise_recalibration(result: Recalibration, path: Path) -> None:
     old, new, counts = result.parent, result.card, result.sample.by_score
-    say(f"{old.name} on {counts.rows.sum():,.0f} rows with {counts.bad_rows.sum():,.0f} bads. No score changes.")
+    change = "The points have moved." if result.move else "No score changes."
+    say(f"{old.name} on {counts.rows.sum():,.0f} rows with {counts.bad_rows.sum():,.0f} bads. {change}")
+    for name, rows in result.points.groupby("characteristic", sort=False) if result.move else ():
+        say(f"\n{'Old':>8}{'New':>8}   {name}")
+        for label, *points in rows[["bin", "old_points", "points"]].itertuples(index=False):
+            say("".join(f"{one:>8.{new.units.decimals}f}" for one in points) + f"   {label}")
     say(f"\n{'':<5}{'Hash':<14}{'Mean PD':>8}{'Bad rate':>10}{'PDO':>8}   Score")
     for name, card in (("Old", old), ("New", new)):
         scale, rates = card.known_pd_scale, f"{result.mean_pd(card):>8.2%}{result.bad_rate:>10.2%}"

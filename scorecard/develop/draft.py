@@ -19,7 +19,7 @@ from scorecard.model.card_model import CardModel
 from scorecard.model.wald import WaldRow
 from scorecard.model.woe_model import WoeProblem
 from scorecard.selection.trail import Selection
-from scorecard.validation.baseline import with_baseline, with_reasons_near_the_cutoff
+from scorecard.validation.baseline import split_of, with_baseline, with_reasons_near_the_cutoff
 from scorecard.validation.cross_validation import CrossValidation
 from scorecard.validation.drift import sample_drift
 from scorecard.validation.extremes import with_extremes
@@ -155,5 +155,6 @@ class Draft:
         """As a build saves it."""
         card = with_extremes(self.bare_card, self.engine)
         card = with_baseline(card, self.samples, self.config.stability, self.config.grades)
+        card = replace(card, split=split_of(self.config.samples, self.engine.description, self.samples["development"]))
         card = replace(card, fairness=self.fairness.baseline) if self.fairness else card
         return with_reasons_near_the_cutoff(card, self.fit.rows, self.config)

@@ -7,16 +7,18 @@ from math import isnan
 import numpy as np
 
 from scorecard.arrays import Integers
-from scorecard.card.evidence import Baseline, PsiLimits
+from scorecard.card.evidence import Baseline, PsiLimits, Split
 from scorecard.card.scale import MasterGrade
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import SEGMENT, Segment
+from scorecard.config.data import SamplesConfig
 from scorecard.config.review import GradeConfig, StabilityConfig
 from scorecard.config.root import Config
 from scorecard.counts.engine import Partitions
 from scorecard.counts.table import Counts, steady
 from scorecard.counts.tallies import Binned, count
 from scorecard.data.applicants import DEVELOPMENT
+from scorecard.data.description import DataDescription
 from scorecard.errors import ConfigError
 from scorecard.validation.grades import make_grades
 from scorecard.validation.samples import Sample
@@ -47,6 +49,14 @@ def with_baseline(
     )
     grades = make_grades(card, development, master) if card.pd_scale else ()
     return replace(card, baseline=baseline, grades=grades, master_scale=master)
+
+
+def split_of(settings: SamplesConfig, data: DataDescription, development: Sample) -> Split:
+    column = data.column_with_role("sample")
+    test = 0.0 if column else settings.test
+    alike = {name for one in data.readings for name in data.expression_of(one).inputs} if data.repeats and test else ()
+    rows, bads = (round(float(part.sum())) for part in (development.by_score.rows, development.by_score.bad_rows))
+    return Split(test, str(settings.seed if test else 0), data.out_of_time_from, column, (*sorted(alike),), rows, bads)
 
 
 def _counted(segment: Segment, number: int, development: Sample) -> Segment:

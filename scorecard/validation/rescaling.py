@@ -8,6 +8,8 @@ import numpy as np
 from scorecard.card.evidence import Baseline
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.units import MOST_STEPS
+from scorecard.counts.table import steady
+from scorecard.data.applicants import LEFT_OUT, Applicants
 from scorecard.errors import FitError
 from scorecard.validation.samples import Sample
 
@@ -31,7 +33,7 @@ class Move:
         return ceil(self.shift + self.ratio * (lowest - 0.5))
 
 
-def rescaled(card: Scorecard, rows: Sample) -> Scorecard:
+def rescaled(card: Scorecard, rows: Sample, applicants: Applicants) -> Scorecard:
     """`rows` are counted by bin. The grades are the caller's to count again."""
     move, scale = Move.of(card), card.known_scale
     moved, bases = {}, []
@@ -68,7 +70,7 @@ def rescaled(card: Scorecard, rows: Sample) -> Scorecard:
     new = replace(new, score_min=lowest, score_max=highest) if follows else new
     return replace(
         new,
-        baseline=card.baseline and _bands_moved(card.baseline, move, new),
+        baseline=card.baseline and _bands_moved(card, new, move, applicants),
         fairness=card.fairness and replace(card.fairness, cutoff=move.start(card.fairness.cutoff)),
     )
 
@@ -84,9 +86,16 @@ def _moved(c: Characteristic, ratio: float, shift: int) -> Characteristic:
     return replace(c, rows=tuple(rows), par=par, coefficient=c.coefficient and round(ratio * c.coefficient, 9))
 
 
-def _bands_moved(baseline: Baseline, move: Move, card: Scorecard) -> Baseline:
-    """Each band keeps its applicants. Bands that rounding or the cap brings to one score are joined."""
-    starts = np.clip([card.score_min, *map(move.start, baseline.band_starts)], card.score_min, card.score_max)
-    distinct, band = np.unique(starts, return_inverse=True)
-    counts = np.bincount(band, baseline.band_counts)
-    return replace(baseline, band_starts=tuple(distinct[1:].tolist()), band_counts=tuple(counts.tolist()))
+def _bands_moved(old: Scorecard, new: Scorecard, move: Move, applicants: Applicants) -> Baseline:
+    """Rounding takes some of each band into the next. The applicants show how many, since development is gone."""
+    baseline, outcomes, codes = old.known_baseline, applicants.outcomes, old.codes_of(applicants.columns)
+    moved = np.clip([new.score_min, *map(move.start, baseline.band_starts)], new.score_min, new.score_max)
+    starts, usual = np.unique(moved, return_inverse=True)
+    flows = np.zeros((len(moved), len(starts)))
+    flows[np.arange(len(moved)), usual] = 1e-9  # For a band that no applicant is in.
+    before = np.searchsorted(baseline.band_starts, old.add_up(codes), side="right")
+    after = np.searchsorted(starts[1:], new.add_up(codes), side="right")
+    counted = (outcomes.sample != LEFT_OUT) & ~old.uncovered(codes)
+    np.add.at(flows, (before, after), counted * (1.0 if outcomes.weight is None else outcomes.weight))
+    counts = np.array(baseline.band_counts) @ (flows / flows.sum(axis=1, keepdims=True))
+    return replace(baseline, band_starts=tuple(starts[1:].tolist()), band_counts=tuple(map(steady, counts)))

@@ -1,4 +1,4 @@
-"""Which rows a card was fitted on. It holds no id or row, so its split is drawn again and checked against its counts."""
+"""Which rows a card was fitted on. It holds no id or row, so its split is drawn again and checked by its counts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -15,9 +15,10 @@ from scorecard.data.population.hashing import id_keys, mix, position_keys
 from scorecard.data.population.repeats import clustered
 from scorecard.data.population.samples import assign_samples, decide_first_day, read_samples, spare_draw, split_counts
 from scorecard.data.scoring.intake import within
-from scorecard.data.scoring.new_rows import read_outcomes
+from scorecard.data.scoring.new_rows import read_inputs, read_outcomes
 from scorecard.errors import DataError
 from scorecard.io.table import Table
+from scorecard.values.wording import counted
 
 _TOO_ALIKE = 1e-3
 """The chance that independent rows are taken for the card's own."""
@@ -35,7 +36,17 @@ class Seen:
     suspected: bool = False
     """Whether, failing that, the rows are more like its development sample than other applicants would be."""
     obstacle: str = ""
-    """Why `held_back` is None."""
+    """Why `held_back` is None, or has only the out-of-time rows."""
+
+    @property
+    def warning(self) -> str:
+        way_out = "Use rows that it has not seen." if self.held_back is None else "Add --held-back to leave them out."
+        if self.fitted:
+            return f"was fitted on {counted(self.fitted, 'row')} of these, which flatters it. {way_out}"
+        alike = "they are more like its development sample than chance allows"
+        return (
+            f"seems to have been fitted on many of these rows, which flatters it: {alike}. {way_out}" * self.suspected
+        )
 
 
 def was_fitted(card: Scorecard) -> bool:
@@ -43,26 +54,32 @@ def was_fitted(card: Scorecard) -> bool:
     return card.split is not None or card.intercept is not None
 
 
-def seen_by(card: Scorecard, table: Table, rows: Flags, codes: Mapping[str, Integers]) -> Seen:
+def seen_by(card: Scorecard, table: Table, rows: Flags) -> Seen:
     try:
-        outcomes, _ = read_outcomes(table, card.source, rows)
+        return _seen_by(card, table, rows)
     except DataError as error:
+        # The comparison itself may not need the column at fault.
         return Seen(None, None, obstacle=str(error))
+
+
+def _seen_by(card: Scorecard, table: Table, rows: Flags) -> Seen:
+    outcomes, _ = read_outcomes(table, card.source, rows)
+    codes = card.codes_of(card.evaluate(read_inputs(table, card.readings, rows)))
     known = outcomes.sample == WITH_OUTCOME
     inside = within(card, table, rows)[0] & (outcomes.sample != LEFT_OUT)
     size = np.ones(len(table)) if outcomes.rows is None else outcomes.rows
     split = card.split or _default_split(outcomes, inside & known)
     if header := split.column and table.find(split.column):
-        sample = read_samples(table, header, inside & known)
+        sample = read_samples(table, header, inside & known if known.any() else inside)
         return Seen(1.0 * np.isin(sample, (TEST, OUT_OF_TIME)), float(size @ (sample == DEVELOPMENT)))
 
     sample, fitted = _drawn_again(card, split, table, outcomes, inside, known)
     if not split.column and _is_development(card, codes, size * fitted * known, outcomes.bad):
         return Seen(inside * (1 - fitted), float(size @ (fitted * known)))
     later = inside & (sample == OUT_OF_TIME) & (card.split is not None)
-    if later[inside].all():
+    if later.any() and later[inside].all():
         return Seen(1.0 * later, 0)
-    suspected = _too_alike(card, codes, size * (inside & known & ~later), outcomes.bad)
+    suspected = _too_alike(card, codes, size * (inside & ~later & (known | ~known.any())), outcomes.bad)
     if card.split and not (split.column or split.alike) and table.find(card.source.id or ""):
         # An id is drawn alike in any file.
         return Seen(inside * (1 - fitted), None, suspected)
@@ -125,7 +142,7 @@ def _too_alike(card: Scorecard, codes: Mapping[str, Integers], sizes: Floats, ba
         return False
     some, total = rows[:: len(rows) // _ROWS_FOR_CORRELATIONS + 1], sizes.sum()
     developed = sum(row.rows for own in card.by_segment for row in own[0].observed)
-    unweighted = all(row.count == row.rows for c in card.characteristics for row in c.observed)
+    unweighted = bad.any() and all(row.count == row.rows for c in card.characteristics for row in c.observed)
     gaps, marks = [], []
     for c in card.characteristics:
         cells, then = codes[c.name].astype(np.intp), np.array([row.rows for row in c.observed])

@@ -1,6 +1,6 @@
 """Rows that a finished card is checked on. Their outcomes, dates and weights are all optional."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -21,6 +21,8 @@ from scorecard.threads import in_threads
 from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.labels import matching_keys, outcome_key
 from scorecard.values.wording import counted, quoted
+
+Values = str | float | Iterable[str | float] | None
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,12 @@ class NewData:
         return ", ".join(f"{quoted(value.value)} ({value.rows:,})" for value in unknown[:8])
 
 
+def texts_of(values: Values) -> list[str]:
+    if values is None:
+        return []
+    return [str(values)] if isinstance(values, str) or not isinstance(values, Iterable) else list(map(str, values))
+
+
 def last_day(given: date | str | None) -> date | None:
     try:
         return None if given is None else date.fromisoformat(str(given)[:10])
@@ -71,9 +79,9 @@ def with_outcome(table: Table, source: Source, target: str | None, bad: Sequence
     if not (target or bad or good):
         return source
     if not (target := target or source.target):
-        raise ConfigError("Neither side is a card, so name the outcome's column with --target.")
+        raise ConfigError("No card names the outcome's column, so name it with --target.")
     if not (bad or source.bad):
-        raise ConfigError(f"Neither side is a card, so say with --bad which value of '{target}' is bad.")
+        raise ConfigError(f"No card names a bad outcome, so say with --bad which value of '{target}' is bad.")
     (header,) = table.require([target])
     if not bad:
         bad, good = source.bad, good or source.good
