@@ -61,8 +61,8 @@ class Units:
         first, last = sorted((self.printed(low), self.printed(high)))
         return first, last
 
-    def span(self, low: int, high: int) -> str:
-        return "from {} to {}".format(*(number_text(end) for end in self.ends(low, high)))
+    def span(self, low: int, high: int, start: str = "from") -> str:
+        return "{} {} to {}".format(start, *(number_text(end) for end in self.ends(low, high)))
 
     def shortfall(self, held: float) -> str:
         return f"{self.size(held):.{self.decimals}f} points {self.say('fewer', 'more')}"

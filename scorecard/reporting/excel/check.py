@@ -51,7 +51,7 @@ def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: 
     rounding = (
         "Stored points fill the range, so each may be up to one point from its unrounded value."
         if build.config.scaling.method == "stretch"
-        else f"Stored points are rounded to {build.card.units.step_words}."
+        else f"Stored points are rounded to the nearest {build.card.units.step_words.removeprefix('a ')}."
     )
     rounding += " Points set by hand are printed in their place." * _has_hand_points(build)
     shared = " Each segment has its own intercept and number of characteristics." * bool(build.parts)

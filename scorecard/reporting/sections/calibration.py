@@ -38,8 +38,9 @@ def _tests(build: Build) -> list[Block]:
     return [
         Paragraph(
             f"In {sample_phrase(sample.name)} the card expects a bad rate of {PD(sample.overall.pd[0])}, and "
-            f"{PD(sample.overall.counts.bad_rate[0])} went bad. The PDs were fitted to development, where rounded "
-            "points and the cap still leave a gap, so only the other samples put them to the test."
+            f"{PD(sample.overall.counts.bad_rate[0])} went bad. The PDs were fitted to development, where "
+            f"{'rounded' if build.card.units.decimals else 'whole'} points "
+            "and the cap still leave a gap, so only the other samples put them to the test."
         ),
         TableBlock(frame, sizes),
         Note(

@@ -88,21 +88,22 @@ def _verdict(own: pd.DataFrame, least: float) -> str:
 
 
 def _terms(build: Build) -> list[Block]:
-    limits = build.config.fairness
+    limits, say = build.config.fairness, build.card.units.say
     terms = {
         "Ratio.": "The adverse impact ratio is a group’s approval rate divided by that of the reference group. At 1 "
         f"they are approved equally often; under {limits.min_air:g} is marked. The true ratio very likely lies "
         f"between 95% low and 95% high. A p value under {SIGNIFICANCE:g} says that chance alone would seldom give two "
         "rates so far apart; it does not say that the gap is large.",
-        "Score gap.": "The standardised mean difference (SMD) is how much better the group’s mean score is than the "
-        "reference’s, in "
-        f"standard deviations of all scores. It needs no cut-off. Below −{limits.max_smd:g} is a finding.",
+        "Score gap.": "The standardised mean difference (SMD) is "
+        + say("the group’s mean score less the reference’s, in ", "the reference’s mean score less the group’s, in ")
+        + f"standard deviations of all scores. It needs no cut-off. Below −{limits.max_smd:g} is a finding.",
         "Accuracy.": "A good is a loan that did not go bad. AUC is how well the score ranks a group’s goods above its "
         "bads, from 0.5 for a coin to 1. PD is the bad rate that the card predicts: one above the true bad rate treats "
-        "the group as riskier than it is. Goods refused is the share of its goods that fall below the cut-off.",
+        "the group as riskier than it is. Goods refused is the share of its goods that fall "
+        f"{say('below', 'above')} the cut-off.",
         "Points gap.": "A score is a sum of points, so a gap in mean score splits exactly over the characteristics, "
         "before any cap on the score. "
-        + build.card.units.say("A negative gap costs the group points.", "A positive gap counts against the group."),
+        + say("A negative gap costs the group points.", "A positive gap counts against the group."),
         "Proxy AUC.": "How well a characteristic alone tells the group from the reference, on rows that the guess was "
         f"not learned from: 0.5 is not at all, and 1 is perfectly. Above {limits.max_proxy_auc:g} is a finding, "
         "unless the rows are too few to rule out chance.",

@@ -107,7 +107,7 @@ def _points(build: Build) -> list[Block]:
         f"rounded to {card.units.step_words}"
         if build.config.scaling.method == "odds"
         else f"moved by less than a point, so that the card "
-        f"runs exactly {card.units.span(card.score_min, card.score_max)}"
+        f"runs {card.units.span(card.score_min, card.score_max, 'from exactly')}"
     )
     term = "the bin’s log-odds" if build.fitted.bin_values or build.fitted.floors else "coefficient × WoE"
     formula = (

@@ -129,7 +129,7 @@ def _scale(build: Build) -> list[Block]:
     else:
         scale = (
             f"The {'fitted ' * any(c.by_hand for c in card.characteristics)}points are stretched"
-            f" so that the totals run exactly {units.span(card.score_min, card.score_max)}. "
+            f" so that the totals run {units.span(card.score_min, card.score_max, 'from exactly')}. "
             f"As a result, every {TWO_PLACES(units.size(card.known_scale.pdo))} points "
             f"{units.say('double', 'halve')} the odds."
         )

@@ -21,7 +21,8 @@ def section(build: Build) -> Section | None:
     if not (inference and settings):
         return None
     times = f" times {settings.risk_factor:g}" if settings.risk_factor != 1 else ""
-    cutoff = settings.cutoff or f"the score that makes as many bad as their PDs{times} expect"
+    expected = f"the score that makes as many bad as their PDs{times} expect"
+    cutoff = expected if settings.cutoff is None else settings.cutoff
     method = _METHODS[settings.method].format(times=times, cutoff=cutoff, side=build.card.units.say("below", "above"))
     text = (
         f"The rejects were scored with a card of the accepts alone. {method} "

@@ -39,7 +39,8 @@ def age_rule(card: Scorecard, selection: Selection, raised: Collection[str]) -> 
             action = f"For lending in the US, set age_rule: true for {name}."
             yield Finding("medium", "age_rule", message, action, Evidence("points", card.units.size(gap), 0), name)
         if name in raised:
-            message = f"On {name}, the points from the age of {ELDERLY} were set to those of the best younger bin."
+            moved = card.units.say("raised", "lowered")
+            message = f"On {name}, the points from the age of {ELDERLY} were {moved} to those of the best younger bin."
             action = "Check the calibration for older applicants, whose PD is now lower than was fitted."
             yield Finding("low", "age_points_raised", message, action, Evidence("IV", candidate.table.iv), name)
 
@@ -108,11 +109,12 @@ def thin_bins(card: Scorecard, selection: Selection) -> Iterator[Finding]:
         table = selection.candidates[name].table
         counts, fewer = table.pooled, np.minimum(table.pooled.good_rows, table.pooled.bad_rows)
         for row in np.flatnonzero(table.evidence & ~table.zeroed & ((counts.rows < MIN_ROWS) | (fewer < _THIN_BADS))):
+            best = f", yet earns the {card.units.say('most', 'fewest')} points"
             most = points[row] > np.delete(points, row).max()
             message = (
                 f"The bin '{table.bins.slots[row].label}' of {name} has only {counts.rows[row]:,.0f} rows and "
                 f"{counts.bad_rows[row]:,.0f} bad{'s' * bool(counts.bad_rows[row] != 1)}"
-                f"{', yet earns the best points' * bool(most)}."
+                f"{best * bool(most)}."
             )
             evidence = Evidence("rows", float(counts.rows[row]), MIN_ROWS)
             if counts.rows[row] >= MIN_ROWS:
