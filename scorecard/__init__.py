@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from scorecard.api.build import fit as fit
     from scorecard.api.compare import compare as compare
     from scorecard.api.export import export_card as export_card
+    from scorecard.api.history import history as history
     from scorecard.api.importing import import_card as import_card
     from scorecard.api.monitor import monitor as monitor
     from scorecard.api.recalibrate import recalibrate as recalibrate
@@ -34,6 +35,7 @@ _HOMES = {
     "export_card": "scorecard.api.export",
     "fit": "scorecard.api.build",
     "import_card": "scorecard.api.importing",
+    "history": "scorecard.api.history",
     "load": "scorecard.card.storage",
     "monitor": "scorecard.api.monitor",
     "recalibrate": "scorecard.api.recalibrate",

@@ -62,21 +62,27 @@ def fit(
     config: Mapping[str, Any] | Config,
     *,
     rejects: pd.DataFrame | None = None,
+    history: pd.DataFrame | None = None,
     progress: Progress = quiet,
 ) -> Result:
     """Build a card from a pandas or Spark data frame (or None, to read data.path) and a mapping like the YAML."""
     config = with_rejects_section(parse_config(config), rejects)
-    return _built_once(config, Lineage.of(config, None), frame, rejects, progress)[0]
+    return _built_once(config, Lineage.of(config, None), frame, rejects, progress, history)[0]
 
 
 def _built_once(
-    config: Config, lineage: Lineage, frame: pd.DataFrame | None, rejects: pd.DataFrame | None, progress: Progress
+    config: Config,
+    lineage: Lineage,
+    frame: pd.DataFrame | None,
+    rejects: pd.DataFrame | None,
+    progress: Progress,
+    history: pd.DataFrame | None = None,
 ) -> tuple[Result, Population | None]:
     if config.document.template:
         from scorecard.reporting.word.template import open_blank
 
         open_blank(config.document.template)  # So that a bad one is refused before the fit.
-    with closing(HeldRows(frame, rejects, keep_cells=False)) as rows:
+    with closing(HeldRows(frame, rejects, keep_cells=False, history=history)) as rows:
         bench, config = rows.bench_for(config, progress)
         population = rows.population and replace(rows.population, description=bench.engine.description)
         return Result.of(develop(bench, config, lineage, progress)), population

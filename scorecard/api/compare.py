@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scorecard.api.history import GivenHistory, with_history
 from scorecard.arrays import Flags, Floats
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
@@ -93,6 +94,7 @@ def compare(
     higher_is_worse: Values = None,
     fairness: Mapping[str, Any] | FairnessConfig | None = None,
     outcomes_until: date | str | None = None,
+    history: GivenHistory = None,
     held_back: bool = False,
     accept_drift: bool = False,
     options: FileOptions | None = None,
@@ -111,7 +113,9 @@ def compare(
     cards = [side.card for side in sides if side.card]
     table, data_files = open_data(cards, data, options, [side.name for side in sides])
     sides = [side if side.card else replace(side, name=_score_column(table, side.name)) for side in sides]
-    source = with_outcome(table, _source(cards, table), target, texts_of(bad), texts_of(good))
+    named = target or texts_of(bad) or texts_of(good)
+    table, source, history_files = with_history(table, _source(cards, table), history, named, cards)
+    source = with_outcome(table, source, target, texts_of(bad), texts_of(good))
     if weight:
         source = replace(source, weight=table.require([weight])[0], frequency_weights=False)
     rows = real_rows(cards[0], table) if cards else np.ones(len(table), bool)
@@ -121,7 +125,7 @@ def compare(
     found = replace(found, remarks=(*found.remarks, *notes))
     run = compare_rows(sides, scores, outcomes, source, found)
     groups = _groups(run, table, scores, outcomes, rate, fairness)
-    return CompareReport(run, rate, (*files_a, *files_b, *data_files), groups)
+    return CompareReport(run, rate, (*files_a, *files_b, *data_files, *history_files), groups)
 
 
 def _as_seen(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -15,12 +15,11 @@ from scorecard.counts.memory import MemoryEngine
 from scorecard.data.applicants import Applicants
 from scorecard.data.derived import measured, with_derived, with_derived_columns
 from scorecard.data.description import ColumnProfile, DataDescription
-from scorecard.data.population.loading import Population, load_population, population_of
+from scorecard.data.population.loading import Population, RowsRead, population_of
 from scorecard.data.population.roles import Roles, assign_roles
 from scorecard.develop.bench import Bench, Progress, Workings
 from scorecard.develop.rejects.loading import Rejects, ScaleCheck, read_rejects, without_lacking_columns
 from scorecard.errors import ConfigError
-from scorecard.io.files import file_hash, read_table
 from scorecard.io.table import Table, is_spark_frame
 from scorecard.values.codes import Code, text_codes
 from scorecard.values.columns import Column
@@ -34,24 +33,19 @@ def with_rejects_section(config: Config, rejects: pd.DataFrame | None) -> Config
     return config.model_copy(update={"rejects": RejectsConfig()}) if needs_one else config
 
 
-@dataclass(frozen=True)
-class _Cells:
-    """The data as it was read, before any row was chosen or any column typed."""
-
-    read_for: object
-    table: Table
-    sha256: str | None = None
-
-
 class HeldRows:
-    def __init__(self, frame: Any, rejects: pd.DataFrame | None, *, keep_cells: bool) -> None:
+    def __init__(
+        self, frame: Any, rejects: pd.DataFrame | None, *, keep_cells: bool, history: pd.DataFrame | None = None
+    ) -> None:
         """`keep_cells` holds the data as it was read too, so that other types, columns or samples need no reading."""
         self.population: Population | None = None
         """None on Spark."""
         self._frame, self._refused, self._keep_cells = frame, rejects, keep_cells
         self._spark = ExitStack()
         self._loaded_for: object = None
-        self._cells: _Cells | None = None
+        self._history = history
+        self._cells: RowsRead | None = None
+        self._cells_for: object = None
         self._rejects: tuple[object, tuple[Applicants, ScaleCheck]] | None = None
         self._workings = Workings()
         self._derived: dict[str, tuple[object, Column]] = {}
@@ -106,7 +100,7 @@ class HeldRows:
         groups = [(replace(one, reference=None), *map(config.only_measures, one.columns)) for one in config.attributes]
         derived = config.derive if any(map(config.derives, config.fairness.columns)) else {}
         data = config.data.model_dump(exclude={"special"})
-        return data, text_codes(config.data.special), samples, let_in, groups, derived, on_spark
+        return data, config.history, text_codes(config.data.special), samples, let_in, groups, derived, on_spark
 
     def _uses_spark(self, config: Config) -> bool:
         return is_spark_frame(self._frame) or config.engine == "spark"
@@ -129,19 +123,12 @@ class HeldRows:
         self._loaded_for = self._rows_key(config)
 
     def _in_memory(self, config: Config) -> Population:
-        data = config.data
-        if not self._keep_cells or (self._frame is None and data.location is None):
-            return load_population(config, self._frame)
-        key = data.model_dump(include={"target", "bad", "id", "date", *Origin.model_fields})
-        if self._cells is None or self._cells.read_for != key:
-            if self._frame is None and data.location:
-                labels = [name for name in (data.id, data.date) if name]
-                table = read_table(data.location, data, [data.target], bad=data.bad, as_written=labels)
-                self._cells = _Cells(key, table, table.sha256 or file_hash(data.location))
-            else:
-                self._cells = _Cells(key, Table.from_frame(self._frame, data))
-        population = population_of(self._cells.table, config)
-        return replace(population, description=replace(population.description, sha256=self._cells.sha256))
+        key = config.data.model_dump(include={"target", "bad", "id", "date", *Origin.model_fields}), config.history
+        held = self._cells if self._cells_for == key else None
+        cells = held or RowsRead.of(config, self._frame, self._history)
+        if self._keep_cells:
+            self._cells, self._cells_for = cells, key
+        return cells.population(config)
 
     def _to_retype(self, roles: Roles, common: tuple[Code, ...]) -> list[str]:
         """The columns that these settings might have read in another way."""
@@ -190,6 +177,8 @@ def _typing(own: CharacteristicConfig, common: tuple[Code, ...]) -> tuple[str | 
 
 
 def _check_for_spark(config: Config, frame: Any) -> None:
+    if config.history:
+        raise ConfigError("engine: spark does not support history. Use engine: memory, on a sample if need be.")
     if config.rejects:
         raise ConfigError("engine: spark does not support rejects. Use engine: memory, on a sample if need be.")
     if isinstance(frame, pd.DataFrame):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from scorecard.api.history import GivenHistory, with_history
 from scorecard.card.evidence import needed
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
@@ -66,6 +67,7 @@ def monitor(
     bad: Values = None,
     good: Values = None,
     outcomes_until: datetime.date | str | None = None,
+    history: GivenHistory = None,
     options: FileOptions | None = None,
     spark: SparkConfig | None = None,
 ) -> MonitorReport:
@@ -79,6 +81,8 @@ def monitor(
     bad, good = texts_of(bad), texts_of(good)
     card = _reading(card, replace(card.source, date=date)) if date else card
     if spark or is_spark_frame(data):
+        if history is not None:
+            raise ConfigError("engine: spark does not support --history. Use the memory engine.")
         if bad and not good:
             raise ConfigError("On Spark, name the good outcomes with --good beside --bad.")
         own = card.source
@@ -89,10 +93,11 @@ def monitor(
         return MonitorReport(run, card_files)
     table, data_files = open_data([card], data, options)
     table.require([date] if date else [])
-    card = _reading(card, with_outcome(table, card.source, target, bad, good))
+    table, source, history_files = with_history(table, card.source, history, target or bad or good)
+    card = _reading(card, with_outcome(table, source, target, bad, good))
     intake = take_in(card, table, card.source, real_rows(card, table), until, with_groups=True)
     run = _run(card, partitioned(intake.applicants), intake.found, intake.tallies)
-    return MonitorReport(run, (*card_files, *data_files))
+    return MonitorReport(run, (*card_files, *data_files, *history_files))
 
 
 def _reading(card: Scorecard, source: Source) -> Scorecard:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from scorecard.api.history import GivenHistory, with_history
 from scorecard.card.evidence import needed
 from scorecard.card.scale import MasterGrade, Scale
 from scorecard.card.scorecard import Scorecard
@@ -20,7 +21,7 @@ from scorecard.data.scoring.feed import refuse, symptoms
 from scorecard.data.scoring.intake import take_in
 from scorecard.data.scoring.new_rows import NewData, last_day, with_outcome
 from scorecard.data.scoring.opening import open_card, open_data, real_rows
-from scorecard.errors import DataError, FitError
+from scorecard.errors import ConfigError, DataError, FitError
 from scorecard.io.output import refuse_to_overwrite
 from scorecard.reporting.own_files import refuse_unless_card
 from scorecard.validation.calibration import fit_on_scores
@@ -136,6 +137,7 @@ def recalibrate(
     bad: Sequence[str] = (),
     good: Sequence[str] = (),
     outcomes_until: date | str | None = None,
+    history: GivenHistory = None,
     accept_drift: bool = False,
     options: FileOptions | None = None,
 ) -> Recalibration:
@@ -145,10 +147,12 @@ def recalibrate(
     """
     parent, card_files = open_card(card)
     old, until = parent.known_pd_scale, last_day(outcomes_until)
-    target = needed(parent.source.target or None, "a known outcome column")
     table, data_files = open_data([parent], data, options)
-    table.require([target])
-    source = with_outcome(table, parent.source, None, bad, good)
+    table, source, history_files = with_history(table, parent.source, history, bad or good)
+    if source.history and history is None:
+        raise ConfigError("The card's outcome comes from monthly statuses. Give them with --history.")
+    table.require([needed(source.target or None, "a known outcome column")])
+    source = with_outcome(table, source, None, bad, good)
     intake = take_in(parent, table, source, real_rows(parent, table), until)
     found = intake.found
     if not accept_drift:
@@ -169,7 +173,7 @@ def recalibrate(
         move, new = Move.of(new), rescaled(new, known, intake.applicants)
         groups = count_groups(rows, new, everyone)
         new = _regraded(new, joined("new", list(groups.values())))
-        inputs, after = (*card_files, *data_files), groups[None, WITH_OUTCOME]
+        inputs, after = (*card_files, *data_files, *history_files), groups[None, WITH_OUTCOME]
         return Recalibration(new, parent, intercept, slope, std_error, known, found, inputs, move, after)
     if _graded_by_pd(new):
         applicants = replace(joined("new", list(groups.values())), pd=new.pd(known.scores))

@@ -116,12 +116,13 @@ class Workbench:
         frame: pd.DataFrame | None = None,
         *,
         rejects: pd.DataFrame | None = None,
+        history: pd.DataFrame | None = None,
         progress: Progress = quiet,
     ) -> None:
         """`config` is a file, or a mapping like the YAML. Without a pandas or Spark frame, data.path is read."""
         self._refused, self._progress = rejects, progress
         self.config, self._lineage = self._opened(config)
-        self._rows = HeldRows(frame, rejects, keep_cells=True)
+        self._rows = HeldRows(frame, rejects, keep_cells=True, history=history)
         self._rows.bench_for(self.config, progress)
 
     def fit(self, config: AnyConfig | None = None, /, **sections: Any) -> Refit:

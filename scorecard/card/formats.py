@@ -61,7 +61,7 @@ def migrated(fields: Json, version: int) -> Json:
 def _from_format_1(card: Json) -> Json:
     """It left out whatever had its default, so those defaults are spelled out here and never change."""
     parts = [_input_and_characteristic(one) for one in card["characteristics"]]
-    source = _filled(card["source"], "id date weight", frequency_weights=False, other_outcomes_left_out=False)
+    source = _filled(card["source"], "history id date weight", frequency_weights=False, other_outcomes_left_out=False)
     file = _filled(source["file"], "separator decimal encoding header_row sheet date_format", missing=[])
     baseline = _filled(
         card.get("baseline", {}), rows=0.0, band_starts=[], band_counts=[], auc=0.5, auc_variance=0.0,

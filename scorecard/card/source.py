@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from scorecard.card.history import Definition
+
 
 @dataclass(frozen=True)
 class FileHabits:
@@ -29,3 +31,4 @@ class Source:
     frequency_weights: bool = False
     other_outcomes_left_out: bool = False
     """Whether the analyst named the good outcomes, and so chose to leave out any others."""
+    history: Definition | None = None

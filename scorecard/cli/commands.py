@@ -40,6 +40,14 @@ Good = Annotated[list[str] | None, typer.Option(help="An outcome that is good; r
 AcceptDrift = Annotated[bool, typer.Option("--accept-drift", help="Go on where the rows look like a broken feed.")]
 Engine = Annotated[Literal["memory", "spark"], typer.Option(help="Where the rows are held.")]
 Master = Annotated[str | None, typer.Option(help="The Spark master, such as yarn or local[4].")]
+History = Annotated[str | None, typer.Option(metavar="FILE", help="Take the outcomes from these monthly statuses.")]
+HistoryTable = Annotated[str | None, typer.Option(help="The table of statuses, where --history is a database.")]
+HistoryQuery = Annotated[str | None, typer.Option(help="A SELECT in place of --history-table.")]
+
+
+def _history(given: str | None, table: str | None, query: str | None, data: Path) -> dict[str, object] | None:
+    """A table or query alone is one of DATA's database."""
+    return {"path": given or data, "table": table, "query": query} if given or table or query else None
 
 
 def _fairness(groups: list[str]) -> "FairnessConfig":
@@ -111,6 +119,19 @@ def build(
     terminal.summarise_build(result, paths)
     for warning in warnings:
         terminal.say(f"\n{warning}")
+
+
+@app.command()
+def history(
+    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config, with a history.")], output: Folder
+) -> None:
+    """Draw vintage curves and roll rates, and propose what is bad, and by when."""
+    with terminal.progress("Reading the history"):
+        from scorecard.api.history import history
+        from scorecard.cli.history import summarise_history
+
+        report = history(config, output)
+    summarise_history(report)
 
 
 @app.command()
@@ -199,6 +220,9 @@ def monitor(
     bad: Bad = None,
     good: Good = None,
     outcomes_until: Until = None,
+    history: History = None,
+    history_table: HistoryTable = None,
+    history_query: HistoryQuery = None,
     engine: Engine = "memory",
     master: Master = None,
     *,
@@ -216,6 +240,7 @@ def monitor(
             bad=bad,
             good=good,
             outcomes_until=outcomes_until,
+            history=_history(history, history_table, history_query, data),
             options=options,
             spark=_spark(engine, master),
         )
@@ -253,6 +278,9 @@ def compare(
     ] = None,
     held_back: Annotated[bool, typer.Option("--held-back", help="Keep to rows that no card was fitted on.")] = False,
     outcomes_until: Until = None,
+    history: History = None,
+    history_table: HistoryTable = None,
+    history_query: HistoryQuery = None,
     accept_drift: AcceptDrift = False,
     *,
     options: "FileOptions",
@@ -275,6 +303,7 @@ def compare(
             fairness=_fairness(group) if group else None,
             held_back=held_back,
             outcomes_until=outcomes_until,
+            history=_history(history, history_table, history_query, data),
             accept_drift=accept_drift,
             options=options,
         )
@@ -295,6 +324,9 @@ def recalibrate(
     bad: Bad = None,
     good: Good = None,
     outcomes_until: Until = None,
+    history: History = None,
+    history_table: HistoryTable = None,
+    history_query: HistoryQuery = None,
     accept_drift: AcceptDrift = False,
     *,
     options: "FileOptions",
@@ -311,6 +343,7 @@ def recalibrate(
             bad=bad or (),
             good=good or (),
             outcomes_until=outcomes_until,
+            history=_history(history, history_table, history_query, data),
             accept_drift=accept_drift,
             options=options,
         )

@@ -25,7 +25,7 @@ from scorecard.config.review import DocumentConfig
 from scorecard.errors import ConfigError
 from scorecard.passwords import without_passwords
 
-_PATHS = (("data", "path"), ("rejects", "path"), ("document", "word"), ("bins",), ("output",))
+_PATHS = (("data", "path"), ("history", "path"), ("rejects", "path"), ("document", "word"), ("bins",), ("output",))
 _COMMENT = re.compile(r"""(?:[^#'"]|'[^']*'|"[^"]*"|(?<=\S)#)*+(#.*)""")
 
 

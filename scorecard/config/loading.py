@@ -36,11 +36,12 @@ class _Loader(yaml.composer.Composer, yaml.CBaseLoader):
 def load_config(path: Path, text: str | None = None) -> Config:
     """Read a config file, with its paths made relative to the file's folder. `text` stands in for its content."""
     config = read_yaml(path, Config, text)
-    if config.data.location is None:
+    if config.data.location is None and config.history is None:
         raise ConfigError(f"{path.name}: data.path is required. Name the file of past applicants, or give data.url.")
     data = origin_beside(path, config.data)
     output, bins = (given and _beside(path, given) for given in (config.output, config.bins))
     rejects = config.rejects and origin_beside(path, config.rejects)
+    config = config.model_copy(update={"history": config.history and origin_beside(path, config.history)})
     if template := config.document.template:
         document = config.document.model_copy(update={"word": _beside(path, template)})
         config = config.model_copy(update={"document": document})

@@ -1,7 +1,7 @@
 """A whole config, made of the sections beside this file."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -12,6 +12,7 @@ from scorecard.config.data import DataConfig, Exclusion, RejectsConfig, SamplesC
 from scorecard.config.expressions import Derive
 from scorecard.config.fairness import PAIRED, FairnessConfig
 from scorecard.config.fields import ConfigSection, Keyword, Text
+from scorecard.config.history import HistoryConfig, with_derived_outcome
 from scorecard.config.modelling import BinningConfig, ModelConfig, ScalingConfig, SelectionConfig
 from scorecard.config.review import CutoffConfig, DocumentConfig, GradeConfig, StabilityConfig, one_scale
 from scorecard.config.segments import Segments, laid_over
@@ -28,6 +29,7 @@ class Config(ConfigSection):
     name: Text | None = None
     """The card's name; by default that of the data file or table."""
     data: DataConfig
+    history: HistoryConfig | None = None
     derive: Derive = Field(default_factory=dict)
     """Columns that the card works out from others, by name, such as {loan_to_income: loan / income}."""
     crosses: Crosses = Field(default_factory=dict)
@@ -82,6 +84,11 @@ class Config(ConfigSection):
     @property
     def held_cutoff(self) -> int | None:
         return None if self.cutoff.score is None else self.scaling.units.held(self.cutoff.score)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _outcome_from_history(cls, given: Any) -> Any:
+        return with_derived_outcome(given)
 
     def special_of(self, column: str) -> tuple[Code, ...]:
         own = (own.special for name, own in self.characteristics.items() if level_key(name) == level_key(column))
@@ -157,7 +164,8 @@ class Config(ConfigSection):
     @property
     def inputs(self) -> list[Path]:
         """The files that a build reads, and so must never write."""
-        named = (self.data.path, self.bins, self.rejects and self.rejects.path, self.document.template)
+        origins = (origin.path for origin in (self.data, self.history, self.rejects) if origin)
+        named = (*origins, self.bins, self.document.template)
         return [path for path in named if path]
 
     @property

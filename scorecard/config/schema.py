@@ -12,6 +12,8 @@ SCHEMA_FILE = Path(__file__).parents[1] / "config.schema.json"
 def config_schema() -> dict[str, Any]:
     schema = Config.model_json_schema()
     schema["$defs"]["DataConfig"]["anyOf"] = [{"required": ["path"]}, {"required": ["url"]}]
+    outcome = {"properties": {"data": {"required": schema["$defs"]["DataConfig"].pop("required")}}}
+    schema["anyOf"] = [outcome | {"required": schema.pop("required")}, {"required": ["history"]}]
     for section in (schema, *schema["$defs"].values()):
         for key, setting in section["properties"].items():
             setting.pop("title", None)

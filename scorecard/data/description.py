@@ -9,6 +9,7 @@ from typing import Literal
 from scorecard.card.groups import Attribute
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.data import Exclusion
+from scorecard.data.history.evidence import Study
 from scorecard.values.columns import Reading
 from scorecard.values.expressions import Expression, Name
 
@@ -111,6 +112,7 @@ class DataDescription:
     remarks: tuple[str, ...] = ()
     """What the terminal should say about how the file was read."""
     repeats: Repeats | None = None
+    history: Study | None = None
     attributes: tuple[Attribute, ...] = ()
     """Those of `fairness`, for the groups that are bands of a derived age."""
 

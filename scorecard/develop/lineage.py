@@ -29,7 +29,11 @@ class Lineage:
     def of(cls, config: Config, path: Path | None) -> Self:
         content = path.read_bytes() if path else config.model_dump_json(by_alias=True).encode()
         content = without_passwords(content.decode("latin-1")).encode("latin-1")  # A hash would help to guess one.
-        given = {"bins": config.bins, "rejects": config.rejects.path if config.rejects else None}
+        given = {
+            "bins": config.bins,
+            "history": config.history.path if config.history else None,
+            "rejects": config.rejects.path if config.rejects else None,
+        }
         further = {key: (file.name, file_hash(file)) for key, file in given.items() if file and file.exists()}
         return cls(path.name if path else None, hashlib.sha256(content).hexdigest(), further)
 

@@ -69,6 +69,7 @@ class Table:
         for position, name in enumerate(index_names, len(headers)):
             if name and not self.find(name):
                 self._add(name, position)
+        self.in_index = tuple(self._positions)[len(self.names) :]
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, options: FileOptions | None = None, source: str | None = None) -> "Table":

@@ -56,7 +56,7 @@ def replace_own_files(
 
 
 def refuse_other_reports(folder: Path, page: str) -> None:
-    for other in sorted({"report.html", "monitor.html", "compare.html", "alternatives.html"} - {page}):
+    for other in sorted({"report.html", "monitor.html", "compare.html", "alternatives.html", "history.html"} - {page}):
         if exists(folder / "tables") and _BUILD_TIME.search(_read(folder / other)):
             raise OutputError(f"{folder} holds {other}, whose tables this would replace. Choose another folder.")
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import pandas as pd
 
 from scorecard.config.root import Config
 from scorecard.data.applicants import Applicants
 from scorecard.data.description import DataDescription
+from scorecard.data.history.evidence import Study
+from scorecard.data.history.joining import for_development
 from scorecard.data.population.fingerprints import fingerprints, nearly_all_differ, repeat_beyond_chance
 from scorecard.data.population.repeats import clustered
 from scorecard.data.population.roles import Roles, assign_roles
@@ -18,7 +20,7 @@ from scorecard.data.population.steps import sift, with_columns
 from scorecard.data.typed.inference import ColumnTyper
 from scorecard.errors import ConfigError
 from scorecard.io.cells import Rows
-from scorecard.io.files import file_hash, read_table
+from scorecard.io.files import file_hash, is_database, read_table
 from scorecard.io.table import Table
 from scorecard.values.columns import TextColumn
 
@@ -33,16 +35,42 @@ class Population:
     """Each applicant's id, or else its row from 1."""
 
 
-def load_population(config: Config, frame: pd.DataFrame | None = None) -> Population:
+@dataclass(frozen=True)
+class RowsRead:
+    """The data as it was read, before any row was chosen or any column typed."""
+
+    table: Table
+    sha256: str | None
+    history: Study | None
+
+    @classmethod
+    def of(cls, config: Config, frame: pd.DataFrame | None, history: pd.DataFrame | None = None) -> Self:
+        table, sha256 = read_applicants(config, frame)
+        table, study = for_development(table, config, history)
+        return cls(table, sha256, study)
+
+    def population(self, config: Config) -> Population:
+        found = population_of(self.table, config)
+        return replace(found, description=replace(found.description, sha256=self.sha256, history=self.history))
+
+
+def read_applicants(config: Config, frame: pd.DataFrame | None) -> tuple[Table, str | None]:
+    """With the hash of what was read."""
     data = config.data
     if frame is not None:
-        return population_of(Table.from_frame(frame, data), config)
+        return Table.from_frame(frame, data), None
     if data.location is None:
         raise ConfigError("data.path is missing. Name the file that holds the applicants.")
     labels = [name for name in (data.id, data.date) if name]
-    table = read_table(data.location, data, [data.target], bad=data.bad, as_written=labels)
-    population, sha256 = population_of(table, config), table.sha256 or file_hash(data.location)
-    return replace(population, description=replace(population.description, sha256=sha256))
+    if config.history and not is_database(data.location, data):
+        table = read_table(data.location, data, labels, as_written=labels)
+    else:
+        table = read_table(data.location, data, [data.target], bad=data.bad, as_written=labels)
+    return table, table.sha256 or file_hash(data.location)
+
+
+def load_population(config: Config, frame: pd.DataFrame | None = None) -> Population:
+    return RowsRead.of(config, frame).population(config)
 
 
 def population_of(

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from scorecard.arrays import Flags, Floats, Integers
+from scorecard.card.history import LEFT_OUT_BECAUSE
 from scorecard.config.root import Config
 from scorecard.data.applicants import Outcomes
 from scorecard.data.population.exclusions import excluded_rows
@@ -117,6 +118,9 @@ class Sifter:
         outcome = apply_outcome(self.labels, rule)
         self.outcome = outcome = replace(outcome, bad=outcome.bad & ~self.aside, good=outcome.good & ~self.aside)
         self.waterfall.leave_out("The outcome is blank", outcome.blank)
+        for level, reason in LEFT_OUT_BECAUSE.items() if self._config.history else ():
+            if level in self.labels.levels:
+                self.waterfall.leave_out(reason, self.labels.codes == self.labels.levels.index(level))
         self.waterfall.leave_out("The outcome is neither good nor bad", ~outcome.bad & ~outcome.good)
         if "weight" in self._headers:
             frequency = self._config.data.weight_kind == "frequency"

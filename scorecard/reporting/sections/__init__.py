@@ -2,6 +2,7 @@
 
 from scorecard.develop.record import Build
 from scorecard.reporting.document import Document
+from scorecard.reporting.history.sections import history_section
 from scorecard.reporting.printed import with_decimals
 from scorecard.reporting.sections import (
     calibration,
@@ -26,6 +27,7 @@ SECTIONS = (
     summary.section,
     findings.section,
     data.section,
+    history_section,
     method.section,
     points.section,
     segments.section,

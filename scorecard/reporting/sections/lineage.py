@@ -14,6 +14,8 @@ _ITEMS = {
     "config_sha256": "SHA-256 of the config",
     "bins": "Bins file",
     "bins_sha256": "SHA-256 of the bins file",
+    "history": "History",
+    "history_sha256": "SHA-256 of the history",
     "rejects": "Rejects",
     "rejects_sha256": "SHA-256 of the rejects",
     "card_sha256": "SHA-256 of the card",

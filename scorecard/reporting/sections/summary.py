@@ -65,7 +65,9 @@ def _the_data(build: Build) -> str:
     sentences = [
         f"It was built from {counted(data.rows_read, 'row')} of {origin}",
         f", less {left_out:,} that were left out." if left_out else ".",
-        f" An applicant is bad where {source.target} is {' or '.join(f'“{value}”' for value in source.bad)}.",
+        f" {source.history.sentence}"
+        if source.history
+        else f" An applicant is bad where {source.target} is {' or '.join(f'“{value}”' for value in source.bad)}.",
         f" Out of time starts on {data.out_of_time_from.isoformat()}." if data.out_of_time_from else "",
         f" Rows are weighted by {source.weight} ({build.config.data.weight_kind} weights)." if source.weight else "",
     ]

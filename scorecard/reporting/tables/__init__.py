@@ -8,6 +8,7 @@ import pandas as pd
 from scorecard.develop.record import Build
 from scorecard.reporting.by_segment import with_segment_column
 from scorecard.reporting.frames import stacked
+from scorecard.reporting.history.tables import HISTORY_TABLES
 from scorecard.reporting.printed import as_printed
 from scorecard.reporting.tables import (
     choice_tables,
@@ -31,7 +32,7 @@ TABLES: dict[str, Callable[[Build], pd.DataFrame]] = {
         fairness_tables,
     )
     for make in module.TABLES
-}
+} | HISTORY_TABLES
 CONTRACT = ("points", "coefficients", "selection", "performance", "stability")
 """Made even when they have no rows, so that a reader can rely on the files."""
 _OF_A_FIT = ("coefficients", "fit", "convergence", "penalty_path")

@@ -96,6 +96,8 @@ def left_out(data: DataDescription, selection: Selection) -> Iterator[Finding]:
             message, action = f"In {column.name} these were read as blank: {tokens}.", "Check that they mean missing."
             cells = Evidence("cells", sum(column.missing_tokens.values()))
             yield Finding("low", "missing_tokens", message, action, cells, column.name)
+    for topic, (message, action, count) in data.history.doubts.items() if data.history else ():
+        yield Finding("low" if topic == "history_gaps" else "medium", topic, message, action, Evidence("count", count))
     if repeats := data.repeats:
         action = "Check whether they are one applicant's accounts, or copies made by a join."
         severity: Severity = "medium" if repeats.split else "low"
