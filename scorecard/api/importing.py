@@ -18,6 +18,7 @@ from scorecard.card.units import MOST_DECIMALS, MOST_STEPS, Units
 from scorecard.config.data import FileOptions
 from scorecard.data.scoring.new_rows import with_outcome
 from scorecard.data.scoring.opening import open_data
+from scorecard.data.typed.reading import read_column
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.importing.baseline import with_rows
 from scorecard.importing.blocks import Block, block_of
@@ -25,7 +26,7 @@ from scorecard.importing.sheet import Entry, Sheet, read_sheet
 from scorecard.io.output import refuse_to_overwrite
 from scorecard.io.table import Table
 from scorecard.reporting.own_files import refuse_unless_card
-from scorecard.values.columns import Reading
+from scorecard.values.columns import NumberColumn, Reading
 from scorecard.values.expressions import Name
 from scorecard.values.levels import level_key
 from scorecard.values.numbers import parse_number
@@ -111,7 +112,8 @@ def import_card(
         characteristics.append(
             Characteristic(name, Name(name), block.bins, rows, label=written if level_key(name) != key else None)
         )
-        if block.bins.type == "number" and any("%" in entry.label for entry in by_name[key]):
+        if block.percent:
+            _check_fractions(block, inputs[-1], data)
             sheet.notes.append(f"In {name} a percentage is a fraction, so the data must hold 0.25 or 25%, and not 25.")
     base = held(sheet.base) if sheet.base else None
     lowest, highest = ((base or 0) + sum(int(end(c.points)) for c in characteristics) for end in (min, max))
@@ -147,11 +149,24 @@ def _letters(name: str) -> str:
 
 
 def _reading(block: Block, missing: tuple[str, ...], seen: set[str], data: Table | None) -> Reading:
+    missing += block.blanks
     if block.bins.type == "category":
         return Reading("category", missing)
     signs = {parse_number(text).sign for text in seen if not text[-1:].isdigit() or not text[:1].isdigit()} - {""}
     mark = (data.options.decimal if data is not None else None) or "."
     return Reading("number", missing, mark, bool(signs), "percent" in signs, block.bins.text_codes)
+
+
+def _check_fractions(block: Block, source: Input, data: Table | None) -> None:
+    """Against bounds such as 25%, a column that holds 25 would put everyone in the last bin."""
+    column = None if data is None else read_column(data, source.name, source.reading)
+    if data is not None and isinstance(column, NumberColumn):
+        values = source.amounts(column)
+        if (values > max(1, *block.bins.cuts)).sum() > (values > 0).sum() / 2:
+            raise DataError(
+                f"The table has {source.name} in percent, so 25% is 0.25, but most values in {data.source} are above "
+                "all its bounds. If the data holds 25 for 25%, delete the percent signs from the table."
+            )
 
 
 def _units(sheet: Sheet, decimals: int | None, higher_is_worse: bool) -> Units:
@@ -202,5 +217,5 @@ def _understood(card: Scorecard, blocks: Sequence[Block], base: Entry | None) ->
     for c, block in zip(card.characteristics, blocks, strict=True):
         for slot, row, entry in zip(c.bins.slots, c.rows, block.entries, strict=True):
             origin = (card.units.printed(row.points), entry.label, entry.cell) if entry else (None, "", "")
-            table.append((c.name, slot.label, *origin))
+            table.append((c.name, slot.label.removesuffix(f"; {entry.label}") if entry else slot.label, *origin))
     return pd.DataFrame(table, columns=["characteristic", "bin", "points", "written", "cell"])

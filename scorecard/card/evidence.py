@@ -12,7 +12,10 @@ T = TypeVar("T")
 
 def needed(evidence: T | None, what: str) -> T:
     if evidence is None:
-        raise CardError(f"This needs a card with {what}, and this one has none. Use a card that was built on data.")
+        raise CardError(
+            f"This needs a card with {what}, and this one has none. "
+            "Use a card that was built on data, or imported with --baseline."
+        )
     return evidence
 
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from math import inf
 
 from scorecard.card.bins import Bins
-from scorecard.importing.labels import BLANK, REST, SPECIAL, Span, parts_of, span_of
+from scorecard.importing.labels import BLANK, JOINER, REST, SPECIAL, Span, parts_of, span_of
 from scorecard.importing.sheet import Entry, Sheet
 from scorecard.values.levels import level_key
 from scorecard.values.numbers import BLANK_TOKENS
@@ -26,17 +26,23 @@ class Block:
     bins: Bins
     entries: tuple[Entry | None, ...]
     """For each of the bins' slots. None where the table gives no points."""
+    blanks: tuple[str, ...] = ()
+    """The table's words for a blank, which the data may hold too."""
+    percent: bool = False
 
 
 def block_of(sheet: Sheet, entries: Sequence[Entry], seen: Collection[str], *, as_levels: bool) -> Block:
     """`seen` are the keys of the texts that the data holds, where there is data."""
     parts: list[Part] = []
+    joined = any(JOINER in entry.label for entry in sheet.entries)
     for entry in entries:
         if sheet.own:
             parts += [(text, entry) for text in _own_parts(entry)]
         elif (special := SPECIAL.fullmatch(entry.label)) and not special[1] and _is_placeholder(entry, entries, seen):
             note = "The rows called Special name no values, and were passed over. To use one, write 'Special -9'."
             sheet.notes += [note] * (note not in sheet.notes)
+        elif joined:
+            parts += [(text, entry) for text in entry.label.split(JOINER)]
         else:
             parts += [(text, entry) for text in parts_of(entry.label, sheet.mark, seen)]
     blanks = [part for part in parts if _says(sheet, part, BLANK, "(missing)")]
@@ -47,15 +53,28 @@ def block_of(sheet: Sheet, entries: Sequence[Entry], seen: Collection[str], *, a
         numeric = not rests and bool(spans) and not any(entry.kind == "category" for entry in entries)
     else:
         ranges = [text for text, _ in parts if (span := span_of(text, sheet.mark)) and not span.single]
-        numeric = bool(ranges) and not any(level_key(text) in seen for text in ranges) and len(spans) * 3 > len(parts)
+        mostly = len(ranges) > 1 or len(spans) * 3 > len(parts)
+        numeric = bool(ranges) and mostly and not any(level_key(text) in seen for text in ranges)
     if numeric and not as_levels:
         return _numbers(sheet, parts, blanks, rests)
     _once(sheet, [(level_key(text), entry) for text, entry in parts])
     groups: dict[Entry, list[str]] = {}
     for text, entry in parts:
         groups.setdefault(entry, []).append(text)
+    for entry, group in groups.items():
+        # Without data, "Retired, early" may be a list or one level. Either earns the row's points.
+        if len(group) > 1 and not (seen or sheet.own or joined or re.search(r"[;|\n\[{]", entry.label)):
+            group.append(entry.label)
     bins = Bins("category", groups=tuple(map(tuple, groups.values())))
-    return Block(bins, (*groups, _only(sheet, rests, "all others"), _only(sheet, blanks, "a blank")))
+    return Block(
+        bins,
+        (*groups, _only(sheet, rests, "all others"), _only(sheet, blanks, "a blank")),
+        () if sheet.own else _words(blanks),
+    )
+
+
+def _words(blanks: Sequence[Part]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(text for text, _ in blanks))
 
 
 def _own_parts(entry: Entry) -> Sequence[str]:
@@ -130,7 +149,13 @@ def _numbers(sheet: Sheet, parts: Sequence[Part], blanks: list[Part], rests: lis
         text_codes=tuple(text for text, _ in texts),
         joins_lower=tuple(lower for _, lower in edges) if any(lower for _, lower in edges) else (),
     )
-    return Block(bins, (*rows, *(entry for _, entry in [*codes, *texts]), _only(sheet, blanks, "a blank")))
+    entries = (*rows, *(entry for _, entry in [*codes, *texts]), _only(sheet, blanks, "a blank"))
+    words = _words([part for part in blanks if _UNKNOWN.fullmatch(level_key(part[0]))])
+    return Block(bins, entries, words, any(_in_percent(entry) for _, entry in ranged))
+
+
+def _in_percent(entry: Entry) -> bool:
+    return "%" in entry.label.replace(JOINER, "")
 
 
 def _is_code(sheet: Sheet, text: str, span: Span, bounds: Sequence[float]) -> bool:
@@ -159,7 +184,7 @@ def _chain(
             raise sheet.error(entry.cell, f"in {entry.name}, {pair} overlap. Correct one of them.")
         if span.lower == last.upper and (span.with_lower or last.with_upper):
             edges.append((span.lower, last.with_upper))
-        elif edge := _consecutive(last, span, percent="%" in entry.label):
+        elif edge := _consecutive(last, span, percent=_in_percent(entry)):
             edges.append(edge)
             note = "A value between two consecutive bounds, such as 25.5 between 25 and 26, is placed as printed above."
             sheet.notes += [note] * (note not in sheet.notes and not sheet.own)

@@ -10,6 +10,8 @@ from scorecard.values.numbers import Mark, parse_number
 
 BLANK = re.compile(r"\(?(missing( values?| data)?|blanks?|empty|null|nan|no value|is null)\)?")
 REST = re.compile(r"\(other\)|(all|any) others?( values?| levels?)?|(all |everything |anything )?else|otherwise")
+JOINER = "%,%"
+"""A table that joins any levels by this joins all of them so."""
 SPECIAL = re.compile(r"\(?special(?: codes?| values?)?\b:? ?(.*?)\)?", re.IGNORECASE)
 
 _SIGNS = {
@@ -132,8 +134,8 @@ def parts_of(label: str, mark: Mark, seen: Collection[str] = ()) -> list[str]:
     """The items of a list. `seen` are the keys of the levels in the data, which settle whether it is one."""
     if level_key(label) in seen or span_of(label, mark) or REST.fullmatch(level_key(label)):
         return [label]
-    if "%,%" in label:
-        return label.split("%,%")
+    if re.fullmatch(r'"[^"]+"', label):
+        return [label[1:-1]]
     if label[:1] + label[-1:] in ("[]", "{}"):
         label = label[1:-1]
         if quoted := re.findall(r"'([^']*)'|\"([^\"]*)\"|\b(nan)\b", label):

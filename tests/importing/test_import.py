@@ -219,3 +219,26 @@ def test_other_tools_tables_give_their_scores(shared, tool, tolerance, differing
     found = card.score(pd.read_csv(shared / "data" / "hmeq.csv"))["score"].astype(float)
     expected = pd.read_csv(shared / "peer-tables" / "scores.csv")[tool]
     assert (~((found - expected).abs() <= tolerance)).sum() == differing
+
+
+def test_a_cell_that_holds_a_rows_very_words_takes_that_row(tmp_path):
+    card = ages(tmp_path, "Retired, early", "Missing", "All others")
+    assert scores(card, age=["Retired, early", "retired", "Missing", None, "x"]) == [1, 1, 2, 2, 3]
+    assert scores(ages(tmp_path, "<5", "5+", "Unknown"), age=["4", "unknown", None]) == [1, 3, 3]
+
+
+def test_a_baseline_in_percentage_points_is_refused(tmp_path):
+    with pytest.raises(ScorecardError, match="delete the percent signs"):
+        ages(tmp_path, "<30%", "30%+", baseline=pd.DataFrame({"age": [10, 20, 50]}))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_chain_of_intervals_in_any_order_scores_as_its_brackets_say(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    cuts = np.sort(rng.choice(np.arange(-20, 20) / 2, 5, replace=False))
+    up = rng.random(5) < 0.5
+    labels = [f"{'(['[int(up[n])]}{cuts[n]}, {cuts[n + 1]}{'])'[int(up[n + 1])]}" for n in range(4)]
+    order, values = rng.permutation(4).tolist(), np.arange(-42, 42) / 4
+    passed = np.where(up, values[:, None] >= cuts, values[:, None] > cuts).sum(axis=1)
+    expected = [order.index(n - 1) + 1 if 0 < n < 5 else None for n in passed]
+    assert scores(ages(tmp_path, *(labels[n] for n in order)), age=values) == expected

@@ -29,7 +29,7 @@ def test_other_text_is_no_range(label):
     assert span_of(label, ".") is None
 
 
-@pytest.mark.parametrize("label", ["a, b", "a; b", "a%,%b", "['a' 'b']", "a or b", "a / b", "{a, b}"])
+@pytest.mark.parametrize("label", ["a, b", "a; b", "['a' 'b']", "a or b", "a / b", "{a, b}"])
 def test_a_list_of_levels_is_split(label):
     assert parts_of(label, ".") == ["a", "b"]
 
