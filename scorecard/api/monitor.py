@@ -109,7 +109,7 @@ def _run(card: Scorecard, rows: Partitions[Applicants], found: NewData, tallies:
     """A broken feed is what monitoring is there to report. A column that was misread leaves nothing to report."""
     broken = symptoms(card, tallies)
     refuse([symptom for symptom in broken if symptom.misread], found.source, " first")
-    return monitor_rows(card, in_card_rows(rows, card), found, broken, tallies)
+    return monitor_rows(card, in_card_rows(rows, card), found, broken)
 
 
 def _monitor_on_spark(

@@ -1,7 +1,7 @@
 """A launched card against new rows: has the population moved, and does the card still work?"""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isnan, sqrt
 
@@ -12,7 +12,7 @@ from scorecard.counts.engine import Partitions
 from scorecard.counts.table import ratio
 from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import WITH_OUTCOME
-from scorecard.data.scoring.feed import Symptom, Tally
+from scorecard.data.scoring.feed import Symptom
 from scorecard.data.scoring.new_rows import NewData
 from scorecard.validation.discrimination import fall_p_value
 from scorecard.validation.drift import development_rows, drift
@@ -29,7 +29,7 @@ AUC_WATCH_P, AUC_SHIFT_P = 0.01, 0.001
 FLAGGED_RISE = 0.05
 _SURELY_SOME_BADS = 10
 # Only these can fail a scheduled job: medium is the level "watch", and high is "shift".
-_ALARMS = ("broken_feed", "drift", "auc_fall", "pd_too_low", "no_bads", "air_fall", "unscored", "more_uncovered")
+_ALARMS = ("broken_feed", "drift", "auc_fall", "pd_too_low", "no_bads", "air_fall", "unscored")
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,6 @@ class Monitoring:
     periods: Sequence[Group]
     symptoms: Sequence[Symptom] = ()
     groups: Sequence[Watched] = ()
-    tallies: Mapping[str, Tally] = field(default_factory=dict)
-    """Unlike `new`, these hold the rows that get no score."""
 
     @property
     def under_target(self) -> str:
@@ -84,7 +82,6 @@ class Monitoring:
             *self._auc_fall(),
             *group_findings(self.card, self.groups),
             *self._flagged_rows(),
-            *self._uncovered_rows(),
             *self._unread_outcomes(),
         ]
         if self.known is not None and self.card.grades and not self._bads_have_another_name:
@@ -108,8 +105,11 @@ class Monitoring:
             share = float(rows / (rows + self.new.by_score.rows.sum()))
             message = f"{share:.1%} of the new rows get no score, and are in no figure: {self.data.unscored_words}."
             action = "Check the data feed, or add rows for these values to the table and import it again."
-            severity: Severity = "medium" if share > FLAGGED_RISE else "low"
-            yield Finding(severity, "unscored", message, action, Evidence("share", share, FLAGGED_RISE))
+            # A baseline's `rows` include those that got no score, and its `count` does not.
+            before = self.card.characteristics[0].observed
+            usual = max(1 - sum(row.count for row in before) / sum(row.rows for row in before), 0)
+            severity: Severity = "medium" if share > usual + FLAGGED_RISE else "low"
+            yield Finding(severity, "unscored", message, action, Evidence("share", share, usual + FLAGGED_RISE))
 
     def _drift(self) -> Iterator[Finding]:
         by_period = self.psi_by_period
@@ -152,16 +152,6 @@ class Monitoring:
                     evidence = Evidence("rise in share", float(now - then), FLAGGED_RISE)
                     yield Finding("medium", f"more_{slot.kind}", message, "Check the data feed.", evidence, name)
 
-    def _uncovered_rows(self) -> Iterator[Finding]:
-        for c in (c for c in self.card.characteristics if c.gaps and c.name in self.tallies):
-            before, after = [row.rows for row in c.observed], self.tallies[c.name].by_row.tolist()
-            then, now = (ratio(sum(rows[gap] for gap in c.gaps), sum(rows)) for rows in (before, after))
-            if now - then > FLAGGED_RISE + 3 * sqrt(then * (1 - then) * (1 / sum(before) + 1 / max(sum(after), 1))):
-                message = f"{c.name} leaves {now:.1%} of the new rows without a score, against {then:.1%} before."
-                evidence = Evidence("rise in share", float(now - then), FLAGGED_RISE)
-                action = "Check the data feed, or give those values a row in the table."
-                yield Finding("medium", "more_uncovered", message, action, evidence, c.name)
-
     @property
     def _bads_have_another_name(self) -> bool:
         """No bads where the PDs expect many, beside outcomes that the card has not met."""
@@ -186,21 +176,10 @@ class Monitoring:
 
 
 def monitor_rows(
-    card: Scorecard,
-    rows: Partitions[Binned],
-    data: NewData,
-    symptoms: Sequence[Symptom] = (),
-    tallies: Mapping[str, Tally] | None = None,
+    card: Scorecard, rows: Partitions[Binned], data: NewData, symptoms: Sequence[Symptom] = ()
 ) -> Monitoring:
     everybody = Group(NEW, gathered(count_groups(rows, card, everyone, with_bins=True), lambda _: NEW)[NEW])
     periods = count_periods(rows, card, with_bins=True) if data.dated else []
     return Monitoring(
-        card,
-        data,
-        everybody.whole,
-        everybody.parts.get(WITH_OUTCOME),
-        periods,
-        symptoms,
-        watch_groups(rows, card),
-        tallies or {},
+        card, data, everybody.whole, everybody.parts.get(WITH_OUTCOME), periods, symptoms, watch_groups(rows, card)
     )

@@ -242,3 +242,10 @@ def test_any_chain_of_intervals_in_any_order_scores_as_its_brackets_say(tmp_path
     passed = np.where(up, values[:, None] >= cuts, values[:, None] > cuts).sum(axis=1)
     expected = [order.index(n - 1) + 1 if 0 < n < 5 else None for n in passed]
     assert scores(ages(tmp_path, *(labels[n] for n in order)), age=values) == expected
+
+
+def test_as_many_without_a_score_as_in_the_baseline_is_no_alarm(tmp_path):
+    data = pd.DataFrame({"id": range(300), "age": [20, 40, None, None, None] * 60})
+    card = ages(tmp_path, "<30", "30+", baseline=data)
+    assert card.score(data)["score"].isna().sum() == 180
+    assert scorecard.monitor(card, data).level == "stable"

@@ -113,7 +113,9 @@ def _watched(card: Scorecard) -> list[_Watched]:
     printed, found = card.printed_inputs, []
     for one in card.inputs:
         if (c := printed.get(one.name)) and c.has_counts:
-            found.append(_Watched(c.name, one, c.bins, c.shares))
+            # Only `rows` include the applicants who get no score.
+            rows = np.array([row.rows for row in c.observed]) if card.has_gaps else c.counts
+            found.append(_Watched(c.name, one, c.bins, rows / rows.sum()))
         elif one.census:
             found.append(_Watched(f"\0{one.name}", one, one.census.bins, np.array(one.census.shares)))
     for c in card.characteristics:
