@@ -8,10 +8,11 @@ SCHEME = r"(?i:(?:jdbc:)?[a-z][a-z0-9+_]+):/"
 _PARAMETER = re.compile(
     r"([?&;])(\w*(?:password|passwd|pwd|pass|secret|token|private_key)|odbc_connect)=(.*?)(?=&\w+=|\Z)", re.I | re.S
 )
-_PORT_THEN_PARAMETERS = re.compile(rf"{SCHEME}/?[^:/?]*:\d+(?:/[^@?]*)?\?\w+=")
+# The colon is a port's, and any later @ belongs to a parameter or to the rest of a sentence.
+_PORT = re.compile(rf"{SCHEME}/?(?:[^:/?]*:\d+(?:(?:/[^@?]*)?\?\w+=|/[\w.-]*:?\s)|[^:/?]*@[^:/?]*:\d+\s)")
 # A password may hold an @, and so may a parameter. It ends at the @ that a host and a database follow.
 _LOGINS = [
-    re.compile(rf"({SCHEME}/?[^:/?\[]*):({password})(@{rest})", re.S)
+    re.compile(rf"({SCHEME}/?[^:/?\[\s]*):({password})(@{rest})", re.S)
     for password, rest in ((".*", r"[\w.:,%\[\]-]*/[^@?]*(?:\?\w+=.*)?"), (".*?", r"[^@?]*\?\w+=.*"), (".*", ".*"))
 ]
 _IN_TEXT = re.compile(
@@ -29,7 +30,7 @@ def split_password(url: str) -> tuple[str, str | None, dict[str, str]]:
     url = _PARAMETER.sub(lambda found: "?" * (found[1] == "?"), url)
     url = url.replace("?&", "?").removesuffix("?") if secrets else url
     login = next(filter(None, (pattern.fullmatch(url) for pattern in _LOGINS)), None)
-    if login is None or _PORT_THEN_PARAMETERS.match(url):
+    if login is None or _PORT.match(url):
         return url, None, secrets
     return login[1] + login[3], unquote(login[2]), secrets
 

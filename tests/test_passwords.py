@@ -31,6 +31,12 @@ def test_a_url_without_a_password_is_left_alone(url):
     assert split_password(url) == (url, None, {})
 
 
+@pytest.mark.parametrize("url", ["mysql://me@host:3306/risk", "mysql://me@host:3306", "mysql://host", "mysql://h:1/x"])
+def test_a_message_keeps_the_words_after_its_url(url):
+    message = f"{url} cannot be read: Access denied for user 'me'@'localhost'."
+    assert without_passwords(message) == message
+
+
 @pytest.mark.parametrize("kind", [str, Path])
 def test_a_url_in_the_wrong_place_shows_no_password(kind):
     url = kind("postgresql://me:s3cret@host/risk")

@@ -34,6 +34,5 @@ def _refuse_to_replace(output: Path) -> None:
 def list_targets(data: Path, options: FileOptions) -> dict[str, Mapping[str, int]]:
     if targets := likely_targets(read_table(data, options, [])):
         return targets
-    raise DataError(
-        f"No column of {source_name(data, options)} looks like an outcome, with 2 to {MOST_OUTCOMES} values. Use --target."
-    )
+    source = source_name(data, options)
+    raise DataError(f"No column of {source} looks like an outcome, with 2 to {MOST_OUTCOMES} values. Use --target.")

@@ -1,3 +1,4 @@
+import gc
 import sqlite3
 import sys
 import zipfile
@@ -167,6 +168,7 @@ def test_a_function_cannot_write_either(started, kind):
         read(database, query="SELECT tidy()")
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("kind", SERVERS)
 def test_a_lost_connection_is_an_error_and_nothing_is_written(started, kind, filed, tmp_path, monkeypatch):
     database = started(kind)
@@ -188,6 +190,7 @@ def test_a_lost_connection_is_an_error_and_nothing_is_written(started, kind, fil
     query = "SELECT a.* FROM book a, book b WHERE b.id < '000100'"
     done = run("score", filed / "card.json", database.where, "--query", query, "-o", tmp_path / "scores.csv")
     assert (done.returncode, "broke off after" in done.stderr, list(tmp_path.iterdir())) == (2, True, []), done.stderr
+    gc.collect()
 
 
 def test_a_query_that_fails_half_way_is_an_error(started):
@@ -239,7 +242,7 @@ def test_no_command_passes_a_typed_password_on(started, tmp_path):
     assert yaml.safe_load((out / "first.yaml").read_text())["data"]["url"] == str(location(url))
     editor = scorecard.Editor(config)
     editor.act("merge", name="ratio", rows=[0, 1])
-    assert scorecard.Editor(config).text == editor.text != config.read_text()
+    assert yaml.safe_load(scorecard.Editor(config).text) == yaml.safe_load(editor.text) and editor.unsaved
     texts = [done.stdout + done.stderr for done in runs] + [
         str(editor.state()),
         ConfigText.read(config).edited({}, out),

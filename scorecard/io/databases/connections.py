@@ -4,7 +4,7 @@ import configparser
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
@@ -124,7 +124,7 @@ def _from_engine(engine: sa.Engine, called: str, options: FileOptions) -> Iterat
         query = query or _all_of(connection, options.table, called)
         booleans = _sqlite_booleans(connection, query) if backend == "sqlite" else frozenset()
         how = {"stream_results": True, "no_parameters": True}
-        with connection.exec_driver_sql(query, execution_options=how) as result:
+        with connection.exec_driver_sql(query, execution_options=how) as result, _abandoned(result.cursor):
             names, bits = list(result.keys()), set()
             check_width(called, len(names))
             if backend in ("mysql", "mariadb"):
@@ -135,6 +135,17 @@ def _from_engine(engine: sa.Engine, called: str, options: FileOptions) -> Iterat
             for rows in result.partitions(_FETCHED_CELLS // len(names)):
                 columns = enumerate(zip(*rows, strict=True))
                 yield Fetched(names, [_array(_unpacked(own) if n in bits else own) for n, own in columns], booleans)
+
+
+@contextmanager
+def _abandoned(cursor: Any) -> Iterator[None]:
+    """PyMySQL would go on to read the other rows of a lost connection, and print a traceback."""
+    try:
+        yield
+    except sa.exc.DBAPIError:
+        if hasattr(unread := getattr(cursor, "_result", None), "unbuffered_active"):
+            unread.unbuffered_active = False  # type: ignore[union-attr]
+        raise
 
 
 def _all_of(connection: sa.Connection, name: str | None, called: str) -> str:
