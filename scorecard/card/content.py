@@ -167,6 +167,11 @@ class CardContent:
         return [one.base_points or 0 for one in self.segments] or [self.base_points or 0]
 
     @property
+    def tables(self) -> list[tuple[int, tuple[Characteristic, ...]]]:
+        """Each of `bases`, with the characteristics that are added to it."""
+        return list(zip(self.bases, self.by_segment, strict=True))
+
+    @property
     def base_rows(self) -> dict[str, int]:
         """Those that are printed, above all other rows, by name."""
         names = (name_in(first.segment, BASE_POINTS) for first, *_ in self.by_segment)
@@ -196,9 +201,8 @@ class CardContent:
     @property
     def total_range(self) -> tuple[int, int]:
         """The lowest and the highest total that the table allows, before the cap."""
-        tables = list(zip(self.bases, self.by_segment, strict=True))
-        lowest = min(base + sum(int(c.points.min()) for c in own) for base, own in tables)
-        return lowest, max(base + sum(int(c.points.max()) for c in own) for base, own in tables)
+        lowest = min(base + sum(int(c.points.min()) for c in own) for base, own in self.tables)
+        return lowest, max(base + sum(int(c.points.max()) for c in own) for base, own in self.tables)
 
     @property
     def pd_scale(self) -> Scale | None:

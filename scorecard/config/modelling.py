@@ -105,6 +105,8 @@ class ScalingConfig(ConfigSection):
     """The score at the base odds."""
     base_odds: Annotated[float, Field(gt=0)] = 10
     """Goods for each bad at the base score."""
+    base_points: bool = False
+    """Print the intercept as a row of its own, which every applicant earns, instead of sharing it out."""
     decimals: Annotated[int, Field(ge=0, le=MOST_DECIMALS)] = 0
     """The decimal places of the points, and so of the score."""
     higher_is: Annotated[Literal["better", "worse"], Keyword] = "better"

@@ -38,6 +38,7 @@ def assemble(
     )
     log_odds = model.log_odds(tables)
     scale, points = to_points(model.intercept, list(log_odds.values()), config.scaling, span)
+    base_points = int(points.pop()[0]) if config.scaling.base_points else None
     if config.scaling.method == "stretch":
         scale = Scale(round(float(scale.factor), _STEADY_DIGITS), round(float(scale.offset), _STEADY_DIGITS - 1))
     characteristics = []
@@ -55,6 +56,7 @@ def assemble(
         characteristics=worded(characteristics, data.settings),
         intercept=model.intercept,
         scale=scale,
+        base_points=base_points,
         score_min=config.scaling.held_range[0],
         score_max=config.scaling.held_range[1],
         units=config.scaling.units,

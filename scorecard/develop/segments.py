@@ -142,7 +142,7 @@ def joined_draft(
     for number, (part, fit) in enumerate(zip(parts, fits, strict=True)):
         with naming(part.segment.name):
             cards[number] = with_hand_points(cards[number], fit.selection, hand_points)
-    tables = [card.characteristics for card in cards]
+    tables = [card.tables[0] for card in cards]
     for move in rules.age_moves if hand_points == "all" else ():
         if move.enforced and move.shortfall(tables) > 0:
             account = move.account(rules.segments, tables, config.scaling.units)
@@ -173,7 +173,7 @@ def _on_one_scale(
         for part, fit in zip(parts, raised, strict=True):
             with naming(part.segment.name):
                 cards.append(assemble(part.config, part.engine.description, fit.selection.tables, fit.model, span))
-        tables = [card.characteristics for card in cards]
+        tables = [card.tables[0] for card in cards]
         move = next((move for move in moves if move.enforced and move.shortfall(tables) > 0), None)
         factor = cards[0].known_scale.factor
         if move is None:
@@ -209,8 +209,11 @@ def _joined_card(
             for c in card.characteristics
         ),
         formulas=tuple(dict.fromkeys(formula for card in cards for formula in card.formulas)),
-        segments=tuple(replace(segment, intercept=card.intercept) for segment, card in pairs),
+        segments=tuple(
+            replace(segment, intercept=card.intercept, base_points=card.base_points) for segment, card in pairs
+        ),
         intercept=None,
+        base_points=None,
     )
 
 

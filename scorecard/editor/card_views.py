@@ -105,6 +105,11 @@ def points_view(scope: Scope) -> list[View]:
     return [{"name": name, **words(name), "rows": rows(name)} for name in scope.on_card]
 
 
+def base_view(scope: Scope) -> float | None:
+    card = scope.draft.bare_card
+    return None if card.base_points is None else card.units.printed(card.base_points)
+
+
 def cutoff_view(draft: Draft, held_back: bool) -> View:
     stakes, development = draft.config.cutoff, draft.applied["development"]
     tables = {name: Cutoffs.of(draft.applied[name]) for name in shown_samples(draft, held_back)}

@@ -128,6 +128,7 @@ class Editor:
                 "effect": card_views.effect_view(scope, start, self._previous, shown)
                 | card_views.findings_view(scope, *findings),
                 "card": card_views.points_view(scope),
+                "base_points": card_views.base_view(scope),
                 "cutoff": card_views.cutoff_view(now.draft, shown),
                 "derived": [{"name": own, "expression": text} for own, text in config.derive.items()],
                 "crosses": [{"name": own, "sides": list(sides)} for own, sides in config.crosses.items()],

@@ -23,18 +23,19 @@ def to_points(
 ) -> tuple[Scale, list[Integers]]:
     """Whole points for each bin's share of the log-odds, with the intercept shared equally.
 
+    Under `base_points` it is not shared, but follows as one more table, of one row.
     `span` is what a stretch fills the range with, where other segments share the scale.
     """
     if rules.method == "odds":
         scale = rules.units.anchored(rules.base_score, rules.base_odds, rules.pdo)
-        return scale, [_nearest(exact) for exact in unrounded(scale, intercept, log_odds)]
+        return scale, [_nearest(exact) for exact in unrounded(scale, intercept, log_odds, rules.base_points)]
     own = span_of(intercept, log_odds)
     lowest, highest = span or own
     if highest - lowest < 1e-9:
         raise FitError("Every applicant has the same odds, so there is nothing to stretch over scaling.range.")
     factor = (rules.held_range[1] - rules.held_range[0]) / (highest - lowest)
     scale = Scale(factor, rules.held_range[0] - factor * lowest)
-    exact = unrounded(scale, intercept, log_odds)
+    exact = unrounded(scale, intercept, log_odds, rules.base_points)
     # A characteristic with equal points in all bins must be rounded alike at both ends, so it goes first.
     flat = np.array([part[0] for part in exact if np.ptp(part) == 0])
     levels = _round_to_total(flat, round(float(flat.sum())), priority=np.zeros(len(flat)))
@@ -43,9 +44,11 @@ def to_points(
     return scale, [next(varied) if np.ptp(part) > 0 else np.full(len(part), next(level)) for part in exact]
 
 
-def unrounded(scale: Scale, intercept: float, log_odds: Sequence[Floats]) -> list[Floats]:
-    shared = (scale.offset + scale.factor * intercept) / len(log_odds)
-    return [scale.factor * part + shared for part in log_odds]
+def unrounded(scale: Scale, intercept: float, log_odds: Sequence[Floats], apart: bool = False) -> list[Floats]:
+    base = scale.offset + scale.factor * intercept
+    if apart:
+        return [*(scale.factor * part for part in log_odds), np.array([base])]
+    return [scale.factor * part + base / len(log_odds) for part in log_odds]
 
 
 def _nearest(exact: Floats) -> Integers:

@@ -18,7 +18,8 @@ from scorecard.validation.findings.finding import Evidence, Finding
 from scorecard.values.codes import tagged
 from scorecard.values.expressions import Value
 
-Tables = Sequence[Sequence[Characteristic]]
+Tables = Sequence[tuple[int, Sequence[Characteristic]]]
+"""Each segment's base points and characteristics."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,9 @@ class AgeMove:
 
     def shortfall(self, tables: Tables) -> int:
         """No applicant loses more points than this by the move."""
-        before, after = ({c.plain_name: c for c in tables[n]} for n in (self.younger, self.older))
-        return sum(_most_lost(before.get(name), after.get(name), self.inputs) for name in {*before, *after})
+        before, after = ({c.plain_name: c for c in tables[n][1]} for n in (self.younger, self.older))
+        lost = sum(_most_lost(before.get(name), after.get(name), self.inputs) for name in {*before, *after})
+        return lost + tables[self.younger][0] - tables[self.older][0]
 
     def account(self, segments: Sequence[Segment], tables: Tables, units: Units) -> str:
         older, younger = segments[self.older].name, segments[self.younger].name
@@ -71,8 +73,8 @@ def _points(c: Characteristic, values: Sequence[Sequence[Value]]) -> Integers:
 
 def age_findings(card: Scorecard, found: Sequence[AgeMove], raised: Mapping[str, float]) -> Iterator[Finding]:
     for move in found:
-        if (gap := move.shortfall(card.by_segment)) > 0:
-            account = move.account(card.segments, card.by_segment, card.units)
+        if (gap := move.shortfall(card.tables)) > 0:
+            account = move.account(card.segments, card.tables, card.units)
             message = f"{account}. That may break the US age rule (Regulation B, §1002.6(b)(2))."
             action = f"For lending in the US, set age_rule: true for {move.age}, or use a cross in place of segments."
             yield Finding("medium", "age_rule", message, action, Evidence("points", card.units.size(gap), 0), move.age)

@@ -86,10 +86,10 @@ def with_reasons_near_the_cutoff(card: Scorecard, rows: Partitions[Binned], conf
         return card
     points: dict[str, Integers] = {c.name: c.points for c in card.characteristics}
     low, high = config.held_cutoff, config.held_cutoff + int(card.known_scale.pdo / 2)
-    score_min, score_max = card.score_min, card.score_max
+    score_min, score_max, bases = card.score_min, card.score_max, card.bases
 
     def tally(part: Binned) -> dict[str, Counts]:
-        scores = np.clip(part.sum_of(points), score_min, score_max)
+        scores = np.clip(part.sum_of(points, bases), score_min, score_max)
         near = np.flatnonzero((scores >= low) & (scores <= high) & (part.outcomes.sample == DEVELOPMENT))
         outcomes = part.outcomes.take(near)
         return {name: count(part.codes_of(name)[near], len(p) + 1, outcomes)[:-1] for name, p in points.items()}

@@ -70,7 +70,7 @@ def _scores_without(
         return c.points.take(c.bins.codes(columns, c.plain_name))
 
     before = {c.name: points(c, inputs) for c in card.characteristics}
-    totals = [base + sum(before[c.name] for c in own) for base, own in zip(card.bases, card.by_segment, strict=True)]
+    totals = [base + sum(before[c.name] for c in own) for base, own in card.tables]
     no_level, no_number = TextColumn(np.full(rows, -1, np.int8), ()), NumberColumn(np.full(rows, np.nan))
     for lost in outages:
         given = {**inputs, **{n: no_level if isinstance(inputs[n], TextColumn) else no_number for n in lost}}

@@ -79,7 +79,7 @@ const VIEWS = [
 let view = VIEWS[0];
 
 /** @param {State} state */
-export function pointsScreen({ card, segment, hash }) {
+export function pointsScreen({ card, base_points, segment, hash }) {
   const switches = VIEWS.map((own) => {
     const onclick = () => {
       view = own;
@@ -87,13 +87,14 @@ export function pointsScreen({ card, segment, hash }) {
     };
     return h("button", { "aria-pressed": own === view, onclick }, own.label);
   });
+  const base = base_points === null ? "" : ` · ${exact(base_points)} base points`;
   const title = "A build of the saved config has the same hash.";
   return h(
     "div",
     { class: "stack" },
     heading(
       segment ? `The card for ${segment}` : "The card",
-      [`${plural(card.length, "characteristic")} · hash `, h("code", { id: "hash", title }, hash.slice(0, 12))],
+      [`${plural(card.length, "characteristic")}${base} · hash `, h("code", { id: "hash", title }, hash.slice(0, 12))],
       h("div", { class: "switch" }, switches),
     ),
     view.draw(card),

@@ -131,6 +131,7 @@ export interface State extends Pulse {
   fixed: boolean;
   candidates: Candidate[];
   effect: Effect;
+  base_points: number | null;
   /** The points table of this segment. */
   card: {
     name: string;

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from scorecard.card.content import BASE_POINTS, EVERYONE
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scorecard import Scorecard
 from scorecard.reporting.colours import GREY
@@ -57,7 +58,7 @@ def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, do
     writer.start("Score an applicant", document)
     writer.block(Paragraph("Type over the shaded cells. They start with a made-up applicant, the example."))
     columns = [replace(c, format=score_format(card.units.decimals)) if c.format == SCORE else c for c in _INPUTS]
-    table, typed, everyone = Grid(columns, writer.row), example(card), range(len(names))
+    table, typed, everyone = Grid(columns, writer.row), example(card), range(len(names) + card.has_base_points)
     table.write_header(writer)
     for place, name in enumerate(card.readings):
         workings.add_input(name, f"{writer.sheet.title}!{table.cell('input', place)}")
@@ -73,13 +74,17 @@ def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, do
         tallest = min(max((text_height(label, writer.widths[2]) for label in own), default=0), _TALLEST_INPUT)
         dimension = writer.sheet.row_dimensions[writer.row - 1]
         dimension.height = max(dimension.height or 0, tallest, 20)
+    if bases := workings.printed.bases:
+        base = f"CHOOSE({segment},{','.join(bases)})" if segment else bases[0]
+        table.write_row(writer, {"name": BASE_POINTS, "bin": EVERYONE, "points": Live(base)})
     label, points = (table.cell(key, 0).replace("$", "") for key in ("bin", "points"))
     alarm(writer, table.cells("bin", everyone), f'AND(NOT(ISNUMBER({points})),LEFT({label},6)="Not a ")')
     writer.skip(2 * GAP)
 
     scored = card.score(pd.DataFrame({name: [value] for name, value in typed.items()}), points=True, accept_drift=True)
     stored: dict[Any, Any] = scored.to_dict("records")[0]
-    stored["total"] = round(sum(stored[f"points_{name}"] for name in card.by_plain_name), card.units.decimals)
+    earned = sum(stored[f"points_{name}"] for name in card.by_plain_name)
+    stored["total"] = round(stored.get("base_points", 0) + earned, card.units.decimals)
     _write_results(writer, workings, table.cells("points", everyone), rows, segment, workings.flags(flagged), stored)
     for note in _NOTES:
         writer.block(Note(note))

@@ -21,8 +21,7 @@ _NOTES = (
     "of a bad are added. With fewer rows than needed, a bin takes its characteristic’s worst WoE, or a neutral 0.",
     "A small blank, special or (other) row takes that worst or neutral WoE too, unless it proves more, and never "
     "more than its counts give. Proven WoE = WoE − 2 × √(1 / goods + 1 / bads), each over the weight of one.",
-    "IV part = (share of goods − share of bads) × WoE. Log-odds = coefficient × WoE. "
-    "Points = factor × log-odds + (offset + factor × intercept) / number of characteristics.",
+    "IV part = (share of goods − share of bads) × WoE. Log-odds = coefficient × WoE. Points = factor × log-odds",
 )
 
 
@@ -54,7 +53,9 @@ def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: 
         else f"Stored points are rounded to the nearest {build.card.units.step_words.removeprefix('a ')}."
     )
     rounding += " Points set by hand are printed in their place." * _has_hand_points(build)
-    shared = " Each segment has its own intercept and number of characteristics." * bool(build.parts)
+    shared = " + (offset + factor × intercept) / number of characteristics."
+    shared += " Each segment has its own intercept and number of characteristics." * bool(build.parts)
+    shared = "." if build.card.has_base_points else shared
     for note in (*_NOTES[:-1], f"{_NOTES[-1]}{shared} {rounding}"):
         writer.block(Note(note))
     for (grid, rows), cells in zip(tables.values(), verdicts, strict=True):

@@ -15,7 +15,8 @@ def constant_keys(card: Scorecard) -> list[tuple[str, str | None]]:
     """In the order of their rows, each with its segment. The scale is that of all."""
     segments = [first.segment for first, *_ in card.by_segment]
     of_counts = ((name, segment) for segment in segments for name in ("rows", "good_unit", "bad_unit"))
-    return [*(("intercept", segment) for segment in segments), ("factor", None), ("offset", None), *of_counts]
+    bases = (("base", segment) for segment in segments if card.has_base_points)
+    return [*(("intercept", segment) for segment in segments), ("factor", None), ("offset", None), *bases, *of_counts]
 
 
 def _close(one: str, other: str) -> str:
@@ -81,7 +82,24 @@ class CheckRows:
                 {"name": named("Weight of one good"), "meaning": unit, "stored": one_good},
                 {"name": named("Weight of one bad"), "meaning": unit, "stored": one_bad},
             ]
-        return [*intercepts, *of_scale, *of_counts]
+        return [*intercepts, *of_scale, *map(self._base_row, range(len(card.base_rows))), *of_counts]
+
+    def _base_row(self, number: int) -> dict[str, Content]:
+        card = self.build.card
+        segment = card.by_segment[number][0].segment
+        offset, factor = map(self._constant, ("offset", "factor"))
+        return {
+            "name": name_in(segment, "Base points"),
+            "meaning": "Offset + factor × intercept, rounded",
+            "live": Live(f"{offset}+{factor}*{self._constant('intercept', segment)}"),
+            "stored": card.units.printed(card.bases[number]),
+            "agrees": _agrees(f"ABS({{live}}-{{stored}})<={self._leeway}", f"{self.printed.bases[number]}={{stored}}"),
+        }
+
+    @property
+    def _leeway(self) -> float:
+        """A hair over, so that a tie may be rounded either way."""
+        return self.build.card.units.size(1.000001 if self.build.config.scaling.method == "stretch" else 0.500001)
 
     def _end(self, key: str, furthest: str) -> str:
         """The lowest or highest log-odds that any segment's table allows."""
@@ -132,8 +150,7 @@ class CheckRows:
         earned = f"MIN({{own}},MAX({{proven}},{0 if table.unknown_is_neutral else worst}))"
         one_good, one_bad = table.units[:, row].tolist()
         small: dict[str, Content] = {"good_unit": one_good, "bad_unit": one_bad, "proven": Live(proven)}
-        # A hair over, so that a tie may be rounded either way.
-        leeway = card.units.size(1.000001 if config.scaling.method == "stretch" else 0.500001)
+        share = "" if card.has_base_points else f"+({offset}+{factor}*{intercept})/{len(card.characteristics)}"
         return {
             "name": c.name,
             "bin": self.printed.labels[c.name][row],
@@ -158,13 +175,13 @@ class CheckRows:
             "stored_woe": stored.woe,
             "iv": Live(f"({{goods}}/{all_goods}-{{bads}}/{all_bads})*{{woe}}"),
             "log_odds": Live(f"{coefficient}*{{woe}}") if stored.log_odds is None else stored.log_odds,
-            "points": Live(f"{factor}*{{log_odds}}+({offset}+{factor}*{intercept})/{len(card.characteristics)}"),
+            "points": Live(f"{factor}*{{log_odds}}{share}"),
             "stored_points": card.units.printed(int(c.fitted_points[row])),
             **({"by_hand": card.units.printed(c.by_hand[row])} if row in c.by_hand else {}),
             "agrees": _agrees(
                 _close("{woe}", "{stored_woe}"),
                 _close(woe, "{stored_woe}"),
-                f"ABS({{points}}-{{stored_points}})<={leeway}",
+                f"ABS({{points}}-{{stored_points}})<={self._leeway}",
                 f"{points}={{by_hand}}" if row in c.by_hand else f"{points}={{stored_points}}",
             ),
         }

@@ -70,18 +70,21 @@ class PrintedPoints:
     """The first row of each characteristic."""
     labels: Mapping[str, list[str]]
     """The bins of each characteristic, as printed."""
+    bases: Sequence[str]
+    """The cell with each segment's base points, if there are any."""
 
     @classmethod
     def among(cls, first_rows: Mapping[TableBlock, int], card: Scorecard) -> Self:
         table = next(table for table in first_rows if {"bin", "points"} <= {column.key for column in table.columns})
         letters = {column.key: get_column_letter(place) for place, column in enumerate(table.columns, start=1)}
-        offsets = accumulate((len(c.rows) for c in card.characteristics), initial=0)
+        offsets = accumulate((len(c.rows) for c in card.characteristics), initial=len(card.base_rows))
         placed, labels = list(zip(card.characteristics, offsets, strict=False)), table.frame["bin"].tolist()
         return cls(
             # Without sampling weights, the count is printed only as the number of rows.
             {"count": letters["rows"], **letters},
             {c.name: first_rows[table] + offset for c, offset in placed},
             {c.name: labels[offset : offset + len(c.rows)] for c, offset in placed},
+            [f"'{SHEET}'!${letters['points']}${first_rows[table] + n}" for n in range(len(card.base_rows))],
         )
 
     def cell(self, key: str, characteristic: Characteristic, row: int) -> str:

@@ -42,8 +42,11 @@ def count_columns(build: Build, *, bads_on_page: bool = True) -> list[TableColum
 
 
 def printed_points(build: Build) -> pd.DataFrame:
-    """The points table, with labels that can be read in only one way and a mark on each WoE that is not plain."""
-    frame = table_of(build, "points")
+    """The points table, with labels that can be read in only one way and a mark on each WoE that is not plain.
+
+    It holds the bins alone, without any base points.
+    """
+    frame = table_of(build, "points").iloc[len(build.card.base_rows) :].reset_index(drop=True)
     labels = [_label(slot) for c in build.card.characteristics for slot in c.bins.slots]
     tables = [build.trail.candidates[c.name].table for c in build.card.characteristics]
     rows = [(table, row) for table in tables for row in range(len(table.bins))]

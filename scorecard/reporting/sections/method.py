@@ -110,19 +110,19 @@ def _points(build: Build) -> list[Block]:
         f"runs {card.units.span(card.score_min, card.score_max, 'from exactly')}"
     )
     term = "the bin’s log-odds" if build.fitted.bin_values or build.fitted.floors else "coefficient × WoE"
-    formula = (
-        f"points = {factor:.7g} × {term} + "
-        f"({offset:.7g} + {factor:.7g} × {card.intercept:.7g}) / {len(card.characteristics)}"
-    )
+    formula, base = f"points = {factor:.7g} × {term}", f"{offset:.7g} + {factor:.7g} × {card.intercept:.7g}"
+    apart = card.has_base_points
+    formulas = [f"base points = {base}", formula] if apart else [f"{formula} + ({base}) / {len(card.characteristics)}"]
+    where = "gives the base points" if apart else "is shared equally among the characteristics"
     return [
         Paragraph(
             "A logistic regression of the log-odds of good on the WoE gives each characteristic a coefficient. "
             + "".join(f"{sentence} " for sentence in refit.differences(build))
             + "These log-odds are put on a scale with a factor and an offset, the intercept "
-            f"is shared equally among the characteristics, and each bin’s points are {rounding}:",
+            f"{where}, and each bin’s points are {rounding}:",
             "Model and points.",
         ),
-        Formula(formula.replace("-", "−")),
+        *(Formula(one.replace("-", "−")) for one in formulas),
         *[Paragraph("The analyst then set the points of some rows by hand. The points table marks them.")]
         * any(c.by_hand for c in card.characteristics),
         Figures(

@@ -57,7 +57,8 @@ def _points(build: Build) -> list[Block]:
         *formulas(card),
         *segments.rules(build),
         Paragraph(
-            "For each characteristic, find the one bin that holds the applicant’s value, and add up the points. "
+            "For each characteristic, find the one bin that holds the applicant’s value, and add up the points"
+            f"{', starting from the base points' * card.has_base_points}. "
             f"A total under {SCORE(lowest)} counts as {SCORE(lowest)}, and one over {SCORE(highest)} as "
             f"{SCORE(highest)}. That is the score."
         ),
@@ -116,7 +117,9 @@ def _reading(build: Build) -> list[Note]:
 def _with_labels(build: Build) -> pd.DataFrame:
     names = {c.name: labelled(c.name, c.label) for c in build.card.characteristics}
     frame = printed_points(build)
-    return frame.assign(characteristic=frame["characteristic"].map(names))
+    frame = frame.assign(characteristic=frame["characteristic"].map(names))
+    bases = table_of(build, "points").head(len(build.card.base_rows)).assign(mark="")
+    return pd.concat([bases, frame], ignore_index=True) if len(bases) else frame
 
 
 def _scale(build: Build) -> list[Block]:
@@ -147,6 +150,7 @@ def _scale(build: Build) -> list[Block]:
 def _example(card: Scorecard) -> str:
     """An invented applicant, because a report holds no real one."""
     earned = [int(c.points[np.argmax([row.rows for row in c.observed])]) for c in card.by_segment[0]]
+    earned = card.bases[:1] * card.has_base_points + earned
     whose = f" of {card.segments[0].name}" if card.segments else ""
     total = sum(earned)
     score = min(max(total, card.score_min), card.score_max)

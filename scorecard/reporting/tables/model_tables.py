@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scorecard.card.bins import Bins, Slot
+from scorecard.card.content import EVERYONE
 from scorecard.card.evidence import Observed, needed
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.counts.design import INTERCEPT
@@ -48,7 +49,15 @@ def points_table(card: Scorecard, selection: Selection) -> pd.DataFrame:
         "characteristic bin kind lower upper values rows count bads woe points score_min score_max "
         "share bad_rate iv evidence card_hash par_points label joined_to log_odds lowered_from formula fitted_points"
     )
-    return frame_of(rows, columns, floats="lower upper fitted_points")
+    shared = dict.fromkeys(columns.split()) | {
+        "bin": EVERYONE,
+        "kind": "base",
+        "evidence": True,
+        "card_hash": card.hash,
+    }
+    shared |= {"score_min": card.score_min, "score_max": card.score_max}
+    bases = [tuple((shared | {"characteristic": name, "points": n}).values()) for name, n in card.base_rows.items()]
+    return frame_of([*bases, *rows], columns, floats="lower upper fitted_points")
 
 
 def _formula(card: Scorecard, characteristic: Characteristic) -> str | None:
