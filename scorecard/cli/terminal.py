@@ -82,6 +82,8 @@ def summarise_monitoring(run: Monitoring, paths: Iterable[Path]) -> None:
     say(f"PSI of the score {score.psi:.3f} ({score.verdict})")
     if run.known and run.auc_test:
         say(f"AUC {run.known.discrimination.auc:.3f}, against the card's {run.card.known_baseline.auc:.3f}")
+    elif run.known and not run.card.known_baseline.auc_sample:
+        say(f"AUC {run.known.discrimination.auc:.3f}; the card has none to test it against")
     if not run.known:
         say(f"No row has an outcome{run.under_target}, so performance was not tested.")
     _list_findings(run.findings)
