@@ -30,7 +30,7 @@ from scorecard.data.scoring.new_rows import (
     texts_of,
     with_outcome,
 )
-from scorecard.data.scoring.opening import open_card, open_data, real_rows
+from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.table import Table
 from scorecard.reporting.compare import wording
@@ -97,6 +97,8 @@ def compare(
     history: GivenHistory = None,
     held_back: bool = False,
     accept_drift: bool = False,
+    table: str | None = None,
+    query: str | None = None,
     options: FileOptions | None = None,
 ) -> CompareReport:
     """Compare B with A on the same rows. Each is a card, the path of one, or the name of a score column.
@@ -104,6 +106,7 @@ def compare(
     `fairness` is that section of a config, in place of the groups that a card was built with.
     `held_back` keeps to the rows that neither card was fitted on.
     """
+    options = with_table(options, table, query)
     rate = DEFAULT_APPROVAL_RATE if approval_rate is None else approval_rate
     if not 0 < rate < 1:
         raise ConfigError(f"--approval-rate must be a share between 0 and 1, such as 0.75, not {rate:g}.")
@@ -111,20 +114,20 @@ def compare(
     (first, files_a), (second, files_b) = _open_side(a), _open_side(b)
     sides = _with_directions([first, second], texts_of(higher_is_better), texts_of(higher_is_worse))
     cards = [side.card for side in sides if side.card]
-    table, data_files = open_data(cards, data, options, [side.name for side in sides])
-    sides = [side if side.card else replace(side, name=_score_column(table, side.name)) for side in sides]
+    cells, data_files = open_data(cards, data, options, [side.name for side in sides])
+    sides = [side if side.card else replace(side, name=_score_column(cells, side.name)) for side in sides]
     named = target or texts_of(bad) or texts_of(good)
-    table, source, history_files = with_history(table, _source(cards, table), history, named, cards)
-    source = with_outcome(table, source, target, texts_of(bad), texts_of(good))
+    cells, source, history_files = with_history(cells, _source(cards, cells), history, named, cards)
+    source = with_outcome(cells, source, target, texts_of(bad), texts_of(good))
     if weight:
-        source = replace(source, weight=table.require([weight])[0], frequency_weights=False)
-    rows = real_rows(cards[0], table) if cards else np.ones(len(table), bool)
-    outcomes, found = read_outcomes(table, source, rows, until)
-    scores = [_scores(side, table, source, outcomes, accept_drift) for side in sides]
-    outcomes, notes = _as_seen(sides, table, rows, outcomes, held_back)
+        source = replace(source, weight=cells.require([weight])[0], frequency_weights=False)
+    rows = real_rows(cards[0], cells) if cards else np.ones(len(cells), bool)
+    outcomes, found = read_outcomes(cells, source, rows, until)
+    scores = [_scores(side, cells, source, outcomes, accept_drift) for side in sides]
+    outcomes, notes = _as_seen(sides, cells, rows, outcomes, held_back)
     found = replace(found, remarks=(*found.remarks, *notes))
     run = compare_rows(sides, scores, outcomes, source, found)
-    groups = _groups(run, table, scores, outcomes, rate, fairness)
+    groups = _groups(run, cells, scores, outcomes, rate, fairness)
     return CompareReport(run, rate, (*files_a, *files_b, *data_files, *history_files), groups)
 
 

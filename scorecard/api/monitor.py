@@ -19,7 +19,7 @@ from scorecard.data.applicants import Applicants
 from scorecard.data.scoring.feed import Tally, refuse, symptoms
 from scorecard.data.scoring.intake import take_in
 from scorecard.data.scoring.new_rows import NewData, Values, last_day, texts_of, with_outcome
-from scorecard.data.scoring.opening import open_card, open_data, real_rows
+from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError
 from scorecard.io.table import is_spark_frame
 from scorecard.reporting.by_segment import with_segment_column
@@ -68,6 +68,8 @@ def monitor(
     good: Values = None,
     outcomes_until: datetime.date | str | None = None,
     history: GivenHistory = None,
+    table: str | None = None,
+    query: str | None = None,
     options: FileOptions | None = None,
     spark: SparkConfig | None = None,
 ) -> MonitorReport:
@@ -75,6 +77,7 @@ def monitor(
 
     `date`, `target`, `bad` and `good` stand in for the card's own.
     """
+    options = with_table(options, table, query)
     card, card_files = open_card(card)
     needed(card.baseline, "a baseline")
     until = last_day(outcomes_until)
@@ -91,11 +94,11 @@ def monitor(
         )
         run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig(), [date, target])
         return MonitorReport(run, card_files)
-    table, data_files = open_data([card], data, options)
-    table.require([date] if date else [])
-    table, source, history_files = with_history(table, card.source, history, target or bad or good)
-    card = _reading(card, with_outcome(table, source, target, bad, good))
-    intake = take_in(card, table, card.source, real_rows(card, table), until, with_groups=True)
+    cells, data_files = open_data([card], data, options)
+    cells.require([date] if date else [])
+    cells, source, history_files = with_history(cells, card.source, history, target or bad or good)
+    card = _reading(card, with_outcome(cells, source, target, bad, good))
+    intake = take_in(card, cells, card.source, real_rows(card, cells), until, with_groups=True)
     run = _run(card, partitioned(intake.applicants), intake.found, intake.tallies)
     return MonitorReport(run, (*card_files, *data_files, *history_files))
 

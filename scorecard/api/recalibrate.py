@@ -20,7 +20,7 @@ from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.data.scoring.feed import refuse, symptoms
 from scorecard.data.scoring.intake import take_in
 from scorecard.data.scoring.new_rows import NewData, last_day, with_outcome
-from scorecard.data.scoring.opening import open_card, open_data, real_rows
+from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError, DataError, FitError
 from scorecard.io.output import refuse_to_overwrite
 from scorecard.reporting.own_files import refuse_unless_card
@@ -139,28 +139,31 @@ def recalibrate(
     outcomes_until: date | str | None = None,
     history: GivenHistory = None,
     accept_drift: bool = False,
+    table: str | None = None,
+    query: str | None = None,
     options: FileOptions | None = None,
 ) -> Recalibration:
     """Refit the mapping from score to PD on new outcomes. Every bin stays as it is.
 
     So does every point and score, unless `rescale` moves them to where the card's scale holds again.
     """
+    options = with_table(options, table, query)
     parent, card_files = open_card(card)
     old, until = parent.known_pd_scale, last_day(outcomes_until)
-    table, data_files = open_data([parent], data, options)
-    table, source, history_files = with_history(table, parent.source, history, bad or good)
+    cells, data_files = open_data([parent], data, options)
+    cells, source, history_files = with_history(cells, parent.source, history, bad or good)
     if source.history and history is None:
         raise ConfigError("The card's outcome comes from monthly statuses. Give them with --history.")
-    table.require([needed(source.target or None, "a known outcome column")])
-    source = with_outcome(table, source, None, bad, good)
-    intake = take_in(parent, table, source, real_rows(parent, table), until)
+    cells.require([needed(source.target or None, "a known outcome column")])
+    source = with_outcome(cells, source, None, bad, good)
+    intake = take_in(parent, cells, source, real_rows(parent, cells), until)
     found = intake.found
     if not accept_drift:
-        refuse(symptoms(parent, intake.tallies), table.source)
+        refuse(symptoms(parent, intake.tallies), cells.source)
     if found.unknown_outcomes and not source.other_outcomes_left_out:
         # Were one of them bad, every new PD would be too low.
         raise DataError(
-            f"{table.source} has outcomes that the card has not met: {found.unknown_outcomes}. "
+            f"{cells.source} has outcomes that the card has not met: {found.unknown_outcomes}. "
             "Name all the bad ones with --bad and the good ones with --good; the rest are then left out."
         )
     rows = in_card_rows(partitioned(intake.applicants), parent)

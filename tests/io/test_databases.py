@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -129,6 +130,16 @@ def test_scores_in_batches_are_those_of_the_file(database, filed, tmp_path, monk
     done = run("score", filed / "card.json", database.where, "--query", query, "-o", tmp_path / "scores.csv")
     assert done.returncode == 0, done.stderr
     assert read_rows(tmp_path / "scores.csv") == sorted(read_rows(filed / "scores.csv"), key=lambda row: row["id"])
+
+
+def test_python_twins_take_a_table_or_a_query(started, filed):
+    card, where = scorecard.load(filed / "card.json"), started("sqlite").where
+    assert scorecard.monitor(card, where, table="book").level == scorecard.monitor(card, filed / "book.csv").level
+    assert scorecard.compare(card, card, f"sqlite:///{where}", table="book").inputs == (Path(where),)
+    from_query = scorecard.recalibrate(card, where, query="SELECT * FROM book").card
+    assert from_query.pd_scale == scorecard.recalibrate(card, filed / "book.csv").card.pd_scale
+    with pytest.raises(ConfigError, match="not both"):
+        scorecard.monitor(card, where, table="book", query="SELECT 1")
 
 
 def test_a_tables_name_stays_a_name(database):
