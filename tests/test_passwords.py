@@ -5,6 +5,7 @@ import pytest
 import scorecard
 from scorecard.config.locations import location
 from scorecard.passwords import split_password, with_passwords_of, without_passwords
+from tests.books import run
 
 ODD = ["s3cret", "p@ss", "a/b:c", "a?b=c", "x#y z", "a@b/c", "p@ss?a=b", "@@", "1234", "é&ü;", "a, b", "12/34"]
 
@@ -35,6 +36,11 @@ def test_a_url_without_a_password_is_left_alone(url):
 def test_a_message_keeps_the_words_after_its_url(url):
     message = f"{url} cannot be read: Access denied for user 'me'@'localhost'."
     assert without_passwords(message) == message
+
+
+def test_a_usage_error_shows_no_password():
+    done = run("build", "config.yaml", "postgresql://me:s3cret@host/risk")
+    assert "me@host" in done.stderr and "s3cret" not in done.stderr
 
 
 @pytest.mark.parametrize("kind", [str, Path])

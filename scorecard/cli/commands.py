@@ -5,9 +5,10 @@ import gc
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer.core import TyperGroup
 
 from scorecard.cli import terminal
 from scorecard.cli.flags import with_file_flags
@@ -15,6 +16,7 @@ from scorecard.cli.importing import import_table
 from scorecard.config.locations import location
 from scorecard.errors import OUT_OF_MEMORY, ScorecardError
 from scorecard.export.options import ExportOptions, Target
+from scorecard.passwords import without_passwords
 from scorecard.version import __version__
 
 if TYPE_CHECKING:
@@ -23,7 +25,20 @@ if TYPE_CHECKING:
 
 ALARM, BAD_INPUT = 1, 2
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """A usage error quotes the argument that it did not expect, which may be a URL."""
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            if isinstance(message := vars(error).get("message"), str):
+                vars(error)["message"] = without_passwords(message)
+            raise
+
+
 app = typer.Typer(
+    cls=_Commands,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -32,7 +47,7 @@ app = typer.Typer(
 )
 
 Card = Annotated[Path, typer.Argument(metavar="CARD", help="A scorecard.json, or the folder that holds one.")]
-Data = Annotated[Path, typer.Argument(metavar="DATA", parser=location, help="A file of applicants.")]
+Data = Annotated[Path, typer.Argument(metavar="DATA", parser=location, help="A file of applicants, or a database.")]
 Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
 Until = Annotated[str | None, typer.Option(metavar="DAY", help="Set aside the outcomes of later loans as too young.")]
 Bad = Annotated[list[str] | None, typer.Option(help="An outcome that is bad; repeat it for more.")]
@@ -388,5 +403,5 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
-    terminal.say(f"Error: {message}", sys.stderr)
+    terminal.say(f"Error: {without_passwords(message)}", sys.stderr)
     sys.exit(BAD_INPUT)
