@@ -215,13 +215,13 @@ def _fit(known: Sample, old: Scale, intercept_only: bool) -> tuple[float, float,
     of_goods, of_bads = known.scores[counts.goods > 0], known.scores[counts.bads > 0]
     if of_goods.min() >= of_bads.max():
         raise FitError(
-            "No bad scores above any good in these rows, so no slope can be fitted. "
+            "No bad scores on the safer side of any good in these rows, so no slope can be fitted. "
             "Check the outcome, or use --intercept-only."
         )
     # The fitted slope has the sign of this gap, which is known even where the fit would not converge.
     if counts.goods @ known.scores / counts.goods.sum() <= counts.bads @ known.scores / counts.bads.sum() + 1e-9:
         raise FitError(
-            "The slope is not positive: in these rows a higher score does not mean a lower risk. "
+            "The slope is not positive: in these rows a better score does not mean a lower risk. "
             "Check that the outcome is coded as in development; if it is, build a new card."
         )
     estimate = fit_on_scores(counts, log_odds, with_slope=True)

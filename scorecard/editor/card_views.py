@@ -120,7 +120,7 @@ def cutoff_view(draft: Draft, held_back: bool) -> View:
     ends = [reached[0] // ten * ten, reached[-1] // ten * ten + ten, *([] if chosen is None else [chosen])]
     shown = (scores >= min(ends)) & (scores <= max(ends))
     shown[shown] = units.worth_listing(scores[shown])
-    named = (chosen, best, draft.fairness and draft.fairness.baseline.cutoff)
+    named = (chosen, best, draft.fairness.baseline.cutoff if draft.fairness else None)
     shown |= np.isin(scores, [score for score in named if score is not None])
     return stakes.model_dump(include={"score", "gain", "loss"}) | {
         "most_profitable": None if best is None else units.printed(best),

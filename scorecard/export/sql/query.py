@@ -82,8 +82,8 @@ def export(card: Scorecard, options: ExportOptions) -> str:
 
     query = _chain(dialect, table, steps, {names.column(dialect, name): value for name, value in results.items()})
     heading = comment(f"Scorecard: {card.name} (for {dialect.name})")
-    held = "" if card.units.plain else f"-- {card.units.held_note}\n"
-    return f"{heading}\n-- Hash: {card.hash}\n{held}{query.sql(dialect.sqlglot, pretty=True)}\n"
+    note = "" if card.units.plain else f"-- {card.units.held_note}\n"
+    return f"{heading}\n-- Hash: {card.hash}\n{note}{query.sql(dialect.sqlglot, pretty=True)}\n"
 
 
 def _segment(working: Working, card: Scorecard) -> str:
