@@ -86,6 +86,8 @@ def with_history(
     `named` is any outcome that was named in another way. The first of `cards` that has a definition gives it.
     """
     if given is None:
+        if source.history and not named:
+            table.remarks["history"] = "The card's outcome comes from monthly statuses. For it, add --history."
         return table, source, []
     if named:
         raise ConfigError("--history gives the outcome, so leave out --target, --bad and --good.")
@@ -97,7 +99,8 @@ def with_history(
     if Path(keys.get("path") or "").suffix.lower() in (".yaml", ".yml"):
         files = [Path(keys["path"])]
         config = load_config(files[0])
-        keys = dict(config.history or {})
+        keys = config.history.model_dump(exclude_defaults=True) if config.history else {}
+        keys = dict(config.history or {}) if "bad_from" in keys else keys
         id_name = config.data.id or id_name
     settings = validated(HistoryConfig, {**(vars(source.history) if source.history else {}), **keys}, "--history")
     definition = settings.definition(id_name)

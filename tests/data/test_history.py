@@ -127,6 +127,16 @@ def test_every_layout_and_spelling_gives_the_same_tables(lender, form):
     assert found.tables["maturity"].equals(expected.tables["maturity"])
 
 
+@pytest.mark.parametrize("start", [0, 1])
+def test_months_on_book_are_placed_by_the_opening_date(lender, start):
+    opened = lender[1].groupby("id").month.transform("min")
+    days = pd.date_range("2020-01-01", periods=42, freq="MS")[opened]
+    on_book = lender[1].assign(month=lender[1].month - opened + start, start=days)
+    assert counts(studied(on_book, keys=DEFINED, opened="start")) == counts(studied(lender[1], keys=DEFINED))
+    with pytest.raises(ScorecardError, match="Give both in the same way"):
+        studied(lender[1].assign(start=days), opened="start")
+
+
 def test_ids_match_across_types_and_the_opening_month_may_be_in_the_data():
     applicants = pd.DataFrame({"id": [1.0, 2.0, 3.0, None], "start": ["2024-01-15", "2023-12-01", "2024-01-02", None]})
     statuses = long(("0001", "2024-01", 0), (" 1", "2024-02", 2), ("1", "2024-02", 2), ("002", "2024-01", 0))
@@ -174,8 +184,8 @@ def test_a_build_says_what_its_history_lacks(lender, data, keys, message):
 def test_statuses_beside_the_application_are_no_candidates(lender):
     wide = lender[1].pivot(index="id", columns="month", values="late").add_prefix("late_")
     both, keys = lender[0].join(wide), DEFINED | {"month": None, "status": "late_*"}
-    result = scorecard.fit(both, {"data": {"id": "id"}, "history": keys}, history=both)
-    assert set(result.selection.characteristic) == {"ratio", "income", "home"}
+    result = scorecard.fit(both, {"data": {"id": "id", "exclude": "late_3"}, "history": keys}, history=both)
+    assert set(result.data.readings) == {"ratio", "income", "home"}
 
 
 @pytest.mark.slow
@@ -213,6 +223,7 @@ def test_a_card_is_built_from_a_history_and_checked_by_the_same_definition(lende
         scorecard.monitor(plain.card, applicants, history=statuses)
     line = "monitor card applied.csv --history bank.db --history-table arrears -o watch"
     assert "18 months" in run(*line.split(), cwd=tmp_path).stdout
+    assert "add --history" in " ".join(scorecard.monitor(card, applicants).run.data.notes)
     with scorecard.Workbench(config) as bench:
         assert bench.fit().card.source.history == card.source.history
         assert bench.build(history={"window": 6}).card.baseline.rows > card.baseline.rows

@@ -19,6 +19,7 @@ from scorecard.errors import ConfigError, DataError
 from scorecard.io.cells import Cells, text_array
 from scorecard.io.files import read_table
 from scorecard.io.table import Table
+from scorecard.values.levels import level_key
 
 
 def open_history(settings: HistoryConfig, definition: Definition, frame: pd.DataFrame | None = None) -> Table:
@@ -57,8 +58,8 @@ def for_development(table: Table, config: Config, frame: pd.DataFrame | None = N
     statuses = open_history(settings, definition, frame)
     history = read_history(statuses, definition, (table, id_header))
     # One wide table may hold both, and then its statuses must not predict themselves.
-    own = definition.status if definition.month else month_columns(statuses, definition)[0]
-    hidden = own if set(statuses.names) <= set(table.names) else ()
+    own = () if definition.month else month_columns(statuses, definition)[0]
+    hidden = [name for name in own if level_key(name) not in map(level_key, config.data.exclude)]
     outcomes = outcomes_of(table, id_header, history, definition)
     counts = dict(zip(OUTCOMES, np.bincount(outcomes, minlength=len(OUTCOMES)), strict=True))
     if not (counts[GOOD] and counts[BAD]):

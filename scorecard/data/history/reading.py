@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -78,13 +79,30 @@ def read_history(table: Table, definition: Definition, applicants: tuple[Table, 
         )
     order = order[~again]
     account, month, status = account[order], month[order], status[order]
+    first_on_file = month[np.append(True, np.diff(account) != 0)].astype(float)
+    history = History(table.source, account, month, status, distinct, first_on_file, dated)
     if not definition.opened:
-        opened = month[np.append(True, np.diff(account) != 0)].astype(float)
-    elif applicants and not table.find(definition.opened) and applicants[0].find(definition.opened):
-        opened = _opened(*applicants, definition.opened, distinct, dated)
-    else:
-        opened = _opened(table, id_header, definition.opened, distinct, dated)
-    return History(table.source, account, month, status, distinct, opened, dated)
+        return history
+    holder = table, id_header
+    if applicants and not table.find(definition.opened) and applicants[0].find(definition.opened):
+        holder = applicants
+    opened, opened_dated = _opened(*holder, definition.opened, distinct)
+    return replace(history, opened=opened) if opened_dated == dated else _on_the_calendar(history, opened)
+
+
+def _on_the_calendar(history: History, opened: Floats) -> History:
+    """Whole numbers beside dates of opening are months on book, if accounts start together at 0 or 1."""
+    if history.dated or history.first not in (0, 1) or (history.opened == history.first).mean() < 0.9:
+        kinds = ("whole numbers", "dates")
+        raise DataError(
+            f"history.opened holds {kinds[not history.dated]}, but the months of {history.source} are "
+            f"{kinds[history.dated]}, and not months on book. Give both in the same way."
+        )
+    known = ~np.isnan(opened)[history.account]
+    account = history.account[known]
+    month = history.month[known] - history.first + opened[account].astype(np.int32)
+    _check_months(history.source, month, dated=True)
+    return replace(history, account=account, month=month, status=history.status[known], opened=opened, dated=True)
 
 
 def month_columns(table: Table, definition: Definition) -> tuple[dict[str, float], bool]:
@@ -154,22 +172,17 @@ def _check_months(source: str, month: Integers, dated: bool) -> None:
         raise DataError(f"The months of {source}, {span}, seem to count days. Give dates, or count in months.")
 
 
-def _opened(table: Table, id_header: str, name: str, accounts: Keys, dated: bool) -> Floats:
+def _opened(table: Table, id_header: str, name: str, accounts: Keys) -> tuple[Floats, bool]:
     header, (keys, named) = header_named(table, name, "history.opened"), account_keys(table, id_header)
     account = pd.Index(accounts).get_indexer(pd.Index(keys))
-    months, own_dated = _months(table, header, named & (account >= 0))
+    months, dated = _months(table, header, named & (account >= 0))
     rows = np.flatnonzero(named & (account >= 0) & ~np.isnan(months))
     if not len(rows):
         raise DataError(f"Column '{header}' of {table.source} has no month for any account. Check history.opened.")
-    if own_dated != dated:
-        raise DataError(
-            f"history.opened holds {'dates' if own_dated else 'whole numbers'}, but the history's months are "
-            f"{'dates' if dated else 'whole numbers'}. Give both in the same way."
-        )
     opened = np.full(len(accounts), np.nan)
     opened[account[rows]] = months[rows]
     if len(differing := rows[opened[account[rows]] != months[rows]]):
         at = int(differing[0])
         whose, other = quoted(table.cells_as_written(id_header).shown(at)), month_name(opened[account[at]], dated)
         raise table.error(header, at, f"opens account {whose}, which another row opens in {other}. Keep one month.")
-    return opened
+    return opened, dated

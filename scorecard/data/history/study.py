@@ -11,8 +11,9 @@ from scorecard.data.history.accounts import History, judge, month_name
 from scorecard.data.history.evidence import Bands, Study, Vintages
 from scorecard.values.wording import counted, number_text
 
-CURE_MONTHS, RARE_CURE, FEWEST_ACCOUNTS = 3, 1 / 3, 30
-PACE_MONTHS, FLAT_PACE = 6, 1 / 3
+CURE_MONTHS, FEWEST_ACCOUNTS = 3, 30
+RARE_CURE, NEAR_RAREST = 0.5, 0.25
+PACE_MONTHS, FLAT_PACE = 6, 0.25
 MOST_INDETERMINATE = 0.15
 _MOST_BANDS, _LONGEST_ROLL = 12, 12
 
@@ -135,9 +136,9 @@ def _propose_bad(bands: Bands, reached: Integers, cured: Integers) -> tuple[int,
     if not len(enough):
         bad = min(bands.first_late, len(rate) - 1)
         return bad, f"No late status has the {FEWEST_ACCOUNTS} accounts needed to tell where curing becomes rare."
-    rare = enough[rate[enough] < RARE_CURE]
+    rare = enough[rate[enough] < min(RARE_CURE, rate[enough].min() + NEAR_RAREST)]
     bad = int(rare[0] if len(rare) else enough[rate[enough].argmin()])
-    start = "Curing becomes rare" if len(rare) else "Curing is never rare, but it is rarest"
+    start = "Curing becomes the exception" if len(rare) else "Curing is never rare, but it is rarest"
     milder = "".join(f", against {rate[one]:.0%} from {bands.names[one]}" for one in enough[enough < bad][-1:])
     return bad, (
         f"{start} at status {bands.names[bad]}: {rate[bad]:.0%} of the {reached[bad]:,} accounts that reach it are up "

@@ -2,6 +2,7 @@
 
 from math import isnan
 
+from scorecard.card.history import OUTCOME
 from scorecard.reporting.formats import P_VALUE, PD, PERCENT, THREE_PLACES
 from scorecard.validation.comparison import Comparison, PairedTest, Side
 from scorecard.values.wording import counted
@@ -50,7 +51,7 @@ def _rows(run: Comparison) -> str:
     if run.known:
         counts = run.known.counts
         text += f", with {counted(counts.good_rows.sum(), 'good')} and {counted(counts.bad_rows.sum(), 'bad')}"
-        text += f" in the column {source.target}"
+        text += "" if source.target == OUTCOME else f" in the column {source.target}"
     text += "."
     if data.unknown_outcomes:
         text += f" These outcomes are neither good nor bad, and test nothing: {data.unknown_outcomes}."
