@@ -187,7 +187,7 @@ def test_no_file_of_the_users_is_replaced(tmp_path, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scaling", [{"range": [540, 640]}, {"decimals": 1, "higher_is": "worse"}])
+@pytest.mark.parametrize("scaling", [{"range": [540, 640]}, {"decimals": 1, "higher_is": "worse", "base_points": True}])
 def test_our_own_table_and_workbook_score_as_their_card(tmp_path, scaling):
     frame = book()
     frame = frame.assign(
