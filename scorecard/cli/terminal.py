@@ -67,7 +67,9 @@ def summarise_scores(summary: ScoreSummary, output: Path) -> None:
         say(f"{summary.empty_rows:,} empty rows were skipped.")
     _list_lines([*summary.remarks.values(), *(f"Accepted: {one.column} {one.text}." for one in summary.symptoms)])
     if summary.unscored:
-        say(f"{summary.unscored:,} have no score, because the table has no points for one of their values.")
+        say(
+            f"{summary.unscored:,} have no score, as the table has no points for one of their values. They are flagged."
+        )
     if summary.flagged:
         say(f"{summary.flagged:,} have a value that the card has no evidence for, or was not built for: see flags.")
         for name, rows in summary.flagged_by_column.most_common():

@@ -1,6 +1,10 @@
+import numpy as np
 import pandas as pd
+import pytest
 
+from scorecard.card.bins import Bins
 from scorecard.card.storage import from_json, to_json
+from scorecard.values.columns import NumberColumn
 from tests.card.typed_in import FLAGS, SCORES, applicants, typed_in_card
 
 
@@ -36,3 +40,19 @@ def test_one_applicant_is_scored_as_in_a_batch():
     for applicant, expected in zip(applicants().to_dict("records"), batch, strict=True):
         one = card.score_one(applicant)
         assert {key: one[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_value_takes_the_one_range_whose_printed_ends_hold_it(seed):
+    rng = np.random.default_rng(seed)
+    cuts, joins_lower = zip(
+        *sorted({(int(n) / 10, bool(rng.integers(2))) for n in rng.integers(-4, 5, 6)}), strict=True
+    )
+    bins = Bins("number", cuts, joins_lower=joins_lower)
+    ranges = [
+        pd.Interval(-9.0 if s.lower is None else s.lower, 9.0 if s.upper is None else s.upper, s.closed)
+        for s in bins.slots[: bins.ordinary]
+    ]
+    values = np.concatenate([cuts, np.nextafter(cuts, 9), np.nextafter(cuts, -9)])
+    for value, row in zip(values.tolist(), bins.assign(NumberColumn(values)), strict=True):
+        assert [n for n, one in enumerate(ranges) if value in one] == [row] == [bins.assign_one(value)]

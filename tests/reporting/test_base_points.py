@@ -6,7 +6,9 @@ import pandas as pd
 import pytest
 
 import scorecard
+from scorecard.validation.age_segments import AgeMove
 from tests.books import book, printed_row, read_rows
+from tests.card.typed_in import typed_in_card
 from tests.export.databases import assert_equals_python, open_database
 from tests.export.test_python import loaded
 from tests.export.test_sas import scored as by_sas
@@ -57,3 +59,9 @@ def test_the_workbook_adds_them_and_passes_its_check(built):
     shown = pd.DataFrame(workbook["Calculator"].values).set_index(0)
     assert shown.loc["(base points)", 3] in built[0].card.bases
     assert shown.loc["Score", 1] == shown.loc["Score", 2] == shown.loc["Total points", 2]
+
+
+def test_the_age_rule_counts_what_a_move_loses_in_base_points():
+    table = typed_in_card().characteristics
+    move = AgeMove("years", frozenset({"years"}), younger=0, older=1, enforced=True, of_the_elderly=True)
+    assert move.shortfall([(500, table), (480, table)]) == 20

@@ -60,3 +60,4 @@ def test_points_side_by_side_part_at_a_cut_that_changes_sides():
         ["every applicant", 10],
         ["0.3", -32],
     ]
+    assert frame.loc[frame["bin"] == "0.3", "closed"].tolist() == ["both"]

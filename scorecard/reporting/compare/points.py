@@ -36,7 +36,7 @@ def points_side_by_side(a: Scorecard, b: Scorecard) -> pd.DataFrame:
         before, after = (own.get(name, nan) for own in bases)
         labels = (EVERYONE * (name in own) for own in bases)
         rows.append(
-            (name, EVERYONE, "base", None, None, *labels, before, after, round(after - before, MOST_DECIMALS), nan)
+            (name, EVERYONE, "base", None, None, *labels, before, after, round(after - before, MOST_DECIMALS), nan, "")
         )
     for name, old, new in _matched(a, b):
         drift = b.units.printed(_average(new)) - a.units.printed(_average(old)) if old and new else nan
@@ -47,9 +47,21 @@ def points_side_by_side(a: Scorecard, b: Scorecard) -> pd.DataFrame:
                 round(points_b - points_a, MOST_DECIMALS),
             )
             if bin_a or bin_b:
-                rows.append((*place, bin_a, bin_b, points_a, points_b, change, change - drift))
-    columns = "characteristic bin kind lower upper bin_a bin_b points_a points_b change net_change"
-    return frame_of(rows, columns, floats="lower upper")
+                rows.append(
+                    (
+                        *place,
+                        bin_a,
+                        bin_b,
+                        points_a,
+                        points_b,
+                        change,
+                        change - drift,
+                        slot.closed * (slot.kind == "range"),
+                    )
+                )
+    columns = "characteristic bin kind lower upper bin_a bin_b points_a points_b change net_change closed"
+    frame = frame_of(rows, columns, floats="lower upper")
+    return frame.drop(columns="closed") if frame["closed"].isin(["", "left"]).all() else frame
 
 
 def characteristic_changes(a: Scorecard, b: Scorecard) -> pd.DataFrame:
