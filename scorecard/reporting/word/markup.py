@@ -22,9 +22,10 @@ def printable(text: str) -> str:
     return _NOT_XML.sub("\ufffd", visible(text.replace("\r\n", "\n")))
 
 
-def run(text: str, *, bold: bool = False) -> str:
+def run(text: str, *, bold: bool = False, points: float | None = None) -> str:
     text = escape(printable(text)).replace("\n", f"</w:t><w:br/>{_SPACED}").replace("\t", f"</w:t><w:tab/>{_SPACED}")
-    return f"<w:r>{'<w:rPr><w:b/></w:rPr>' * bold}{_SPACED}{text}</w:t></w:r>"
+    look = "<w:b/>" * bold + (f'<w:sz w:val="{int(points * 2)}"/>' if points else "")
+    return f"<w:r>{look and f'<w:rPr>{look}</w:rPr>'}{_SPACED}{text}</w:t></w:r>"
 
 
 def paragraph(style_id: str, runs: str, properties: str = "") -> str:

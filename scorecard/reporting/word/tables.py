@@ -14,8 +14,8 @@ from scorecard.values.wording import width
 
 _SHORT_TABLE = 24
 """A table, or a group, of up to this many rows is not split between pages."""
-_LETTER, _PADDING = TABLE_POINTS * 11.5, 170
-_LONGEST_WORD, _LONGEST_LINE = 24, 70
+_PADDING, _INDENT = 150, 80
+_LONGEST_WORD, _SMALLEST_POINTS = 24, 5
 _WASH = "F2F4F7"
 
 
@@ -33,7 +33,8 @@ class Cell:
 Line = Sequence[Cell]
 
 
-def table_of(block: TableBlock | Figures, blank: Blank) -> str:
+def table_of(block: TableBlock | Figures, blank: Blank, *, keep: bool) -> str:
+    """`keep` holds it on the page of what follows."""
     if isinstance(block, Figures):
         lines = [
             [Cell(f.label), Cell(f.format(f.value), "right", block.headline), Cell(f.remark)] for f in block.figures
@@ -48,7 +49,7 @@ def table_of(block: TableBlock | Figures, blank: Blank) -> str:
     lines = [[Cell(c.format(v), align, c.strong) for v, (c, align) in zip(row, aligned, strict=True)] for row in rows]
     headings = [Cell(column.heading, align, True) for column, align in aligned]
     if not block.grouped:
-        return _table(headings, [lines], blank, to_sign="sign-off" in block.style)
+        return _table(headings, [lines], blank, to_sign="sign-off" in block.style, held=keep)
     groups = [
         [[Cell(title, bold=True, span=len(columns) - 1, shade=_WASH)], *(line[1:] for line in group)]
         for title, group in groupby(lines, key=lambda line: line[0].text)
@@ -72,26 +73,33 @@ def _grid(grid: GridBlock) -> list[Line]:
 
 
 def _table(
-    headings: Line, groups: Sequence[Sequence[Line]], blank: Blank, *, even: bool = False, to_sign: bool = False
+    headings: Line,
+    groups: Sequence[Sequence[Line]],
+    blank: Blank,
+    *,
+    even: bool = False,
+    to_sign: bool = False,
+    held: bool = False,
 ) -> str:
     if even or to_sign:
-        widths = [blank.width // len(headings)] * len(headings)
+        widths, shrink = [blank.width // len(headings)] * len(headings), 1.0
     else:
-        widths = _widths(headings, [line for group in groups for line in group], blank.width)
+        widths, shrink = _widths(headings, [line for group in groups for line in group], blank.width)
+    points = max(TABLE_POINTS * shrink, _SMALLEST_POINTS) if shrink < 1 else None
 
     def row(line: Line, keep: bool, properties: str) -> str:
         cells, left = [], 0
         for cell in line:
             after_number = cell.align == "left" and left > 0 and line[len(cells) - 1].align == "right"
             place = "bottom" if line is headings else "center" if even else "top"
-            cells.append(_cell(cell, sum(widths[left : left + cell.span]), blank, keep, after_number, place))
+            cells.append(_cell(cell, sum(widths[left : left + cell.span]), blank, keep, after_number, place, points))
             left += cell.span
         return f"<w:tr><w:trPr><w:cantSplit/>{properties}</w:trPr>{''.join(cells)}</w:tr>"
 
     rows = [row(headings, True, "<w:tblHeader/>")] if headings else []
     for group in groups:
         last = len(group) - 1
-        kept = range(last) if len(group) <= _SHORT_TABLE else (0, 1, last - 2, last - 1)
+        kept = range(last + held) if len(group) <= _SHORT_TABLE else (0, 1, last - 2, last - 1)
         rows += [row(line, n in kept, '<w:trHeight w:val="900"/>' * to_sign) for n, line in enumerate(group)]
     grid = "".join(f'<w:gridCol w:w="{one}"/>' for one in widths)
     return (
@@ -101,7 +109,7 @@ def _table(
     )
 
 
-def _cell(cell: Cell, room: int, blank: Blank, keep: bool, indented: bool, place: str) -> str:
+def _cell(cell: Cell, room: int, blank: Blank, keep: bool, indented: bool, place: str, points: float | None) -> str:
     properties = (
         f'<w:tcW w:w="{room}" w:type="dxa"/>'
         + f'<w:gridSpan w:val="{cell.span}"/>' * (cell.span > 1)
@@ -109,21 +117,30 @@ def _cell(cell: Cell, room: int, blank: Blank, keep: bool, indented: bool, place
         + f'<w:shd w:val="clear" w:color="auto" w:fill="{cell.shade}"/>' * bool(cell.shade)
         + f'<w:vAlign w:val="{place}"/>'
     )
-    layout = KEEP_WITH_NEXT * keep + '<w:ind w:left="100"/>' * indented + f'<w:jc w:val="{cell.align}"/>'
-    text = paragraph(blank.styles["Scorecard Cell"], run(cell.text, bold=cell.bold), layout)
+    layout = KEEP_WITH_NEXT * keep + f'<w:ind w:left="{_INDENT}"/>' * indented + f'<w:jc w:val="{cell.align}"/>'
+    text = paragraph(blank.styles["Scorecard Cell"], run(cell.text, bold=cell.bold, points=points), layout)
     return f"<w:tc><w:tcPr>{properties}</w:tcPr>{text}</w:tc>"
 
 
-def _widths(headings: Line, lines: Sequence[Line], room: int) -> list[int]:
-    """Each column has room for its longest word or number. What is left goes first to those whose text would wrap."""
+def _widths(headings: Line, lines: Sequence[Line], room: int) -> tuple[list[int], float]:
+    """And the share of its usual size that the text must shrink to, so that no word or number is broken."""
     size = len(headings or lines[0])
-    least, most = np.ones(size), np.ones(size)
+    least, most = np.zeros(size), np.zeros(size)
     for line in (line for line in (headings, *lines) if len(line) == size):
         for n, cell in enumerate(line):
             words = [cell.text] if cell.align == "right" and line is not headings else cell.text.split()
-            least[n] = max(least[n], min(max(map(width, words), default=0), _LONGEST_WORD) + (cell.align == "left"))
-            most[n] = max(most[n], least[n], min(width(cell.text) / (1 + (line is headings)), _LONGEST_LINE))
-    least, most = least * _LETTER + _PADDING, most * _LETTER + _PADDING
-    wanted, spare = (most - least).sum(), max(room - least.sum(), 0)
-    widths = least + (most - least) * min(spare / max(wanted, 1), 1)
-    return [int(one) for one in widths * room / widths.sum()]
+            least[n] = max([least[n], *(_length(word[:_LONGEST_WORD], cell.bold) for word in words)])
+            most[n] = max(most[n], least[n], _length(cell.text, cell.bold) / (2 if line is headings else 1))
+    padding = np.array([_PADDING + _INDENT * (cell.align == "left") for cell in headings or lines[0]])
+    free = max(room - padding.sum(), size)
+    shrink = min(free / max(least.sum(), 1), 1)
+    # Short texts stay on one line, and the long ones share what is left.
+    options = np.clip(np.linspace(0, free, 500)[:, None], least, most) * shrink
+    widths = options[max(np.count_nonzero(options.sum(axis=1) <= free) - 1, 0)] + padding
+    return [int(one) for one in widths * room / widths.sum()], shrink
+
+
+def _length(text: str, bold: bool) -> float:
+    """As in DejaVu Sans, which stands in for a missing font and is wider than most."""
+    ems = 0.64 * width(text) + 0.32 * (sum(map(text.count, "%mMW−<=>")) - sum(map(text.count, " .,:fijlt")))
+    return ems * TABLE_POINTS * 20 * (1.14 if bold else 1)

@@ -119,7 +119,7 @@ def _plain() -> WordFile:
         if not style.element.default:
             style.delete()
     normal = file.styles["Normal"]
-    normal.font.name, normal.font.size = "Arial", Pt(10)
+    normal.font.name, normal.font.size = "Arial", Pt(9.5)
     spacing = normal.paragraph_format
     spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(6), Pt(6), 1.05
     for name, size in _A4.items():

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from docx.oxml.ns import qn
 from docx.shared import Twips
 
+from scorecard.reporting.charts import BinChart
 from scorecard.reporting.document import (
     Block,
     Charts,
@@ -93,14 +94,18 @@ class _Writer:
             case Formula(text):
                 self.say("Scorecard Formula", run(text))
             case Charts():
-                self._charts(block)
+                self._charts(block, KEEP_WITH_NEXT * (introduces and isinstance(block.charts[0], BinChart)))
             case Figures(figures=[]):
                 pass
             case _:
                 title += ", as a grid" * isinstance(block, GridBlock)
                 self._tables[title] += 1
                 self._caption("Table", title + f" ({self._tables[title]})" * (self._tables[title] > 1), KEEP_WITH_NEXT)
-                self._add(table_of(block, self._blank))
+                self._add(
+                    table_of(
+                        block, self._blank, keep=introduces and isinstance(block, TableBlock) and "bins" in block.style
+                    )
+                )
 
     def contents(self) -> str:
         """A field that already holds its entries. Only a program that lays out the pages can add their numbers."""
@@ -115,7 +120,7 @@ class _Writer:
             entries.append(paragraph(self._blank.styles[f"toc {level}"], runs))
         return "".join(entries)
 
-    def _charts(self, block: Charts) -> None:
+    def _charts(self, block: Charts, properties: str) -> None:
         self.say("Scorecard Figure", "")
         holder, size = self._blank.file.paragraphs[-1], len(block.charts)
         for chart in block.charts:
@@ -123,7 +128,7 @@ class _Writer:
             picture = holder.add_run().add_picture(BytesIO(to_png(chart, half=size > 1)), room)
             picture._inline.docPr.set("descr", printable(chart.title))
             picture._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
-        self._caption("Figure", "; ".join(chart.title for chart in block.charts))
+        self._caption("Figure", "; ".join(chart.title for chart in block.charts), properties)
 
     def _caption(self, kind: str, title: str, properties: str = "") -> None:
         self._captions[kind] += 1
