@@ -159,7 +159,7 @@ def _as_seen(
     if outcomes.rows is not None:
         outcomes = replace(outcomes, rows=(kept := np.rint(outcomes.rows * share)), weight=kept)
     return outcomes, [
-        f"These are held back from {' and '.join(seen)}, which leaves out {counted(left_out, 'row')}.",
+        f"These rows were held back from {' and '.join(seen)}, which leaves out {counted(left_out, 'row')}.",
         *notes,
     ]
 

@@ -69,6 +69,8 @@ class Split:
     rows: int = 0
     bads: int = 0
     """Of the development sample."""
+    sketch: tuple[int, ...] = ()
+    """Where there are ids: sums of a random sign for each of its rows. They show a large overlap, and no one row."""
 
 
 @dataclass(frozen=True)

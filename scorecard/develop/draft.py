@@ -155,6 +155,7 @@ class Draft:
         """As a build saves it."""
         card = with_extremes(self.bare_card, self.engine)
         card = with_baseline(card, self.samples, self.config.stability, self.config.grades)
-        card = replace(card, split=split_of(self.config.samples, self.engine.description, self.samples["development"]))
+        split = split_of(card, self.fit.rows, self.config.samples, self.engine.description, self.samples["development"])
+        card = replace(card, split=split)
         card = replace(card, fairness=self.fairness.baseline) if self.fairness else card
         return with_reasons_near_the_cutoff(card, self.fit.rows, self.config)

@@ -19,9 +19,13 @@ from scorecard.counts.table import Counts, steady
 from scorecard.counts.tallies import Binned, count
 from scorecard.data.applicants import DEVELOPMENT
 from scorecard.data.description import DataDescription
+from scorecard.data.population.hashing import sketch
 from scorecard.errors import ConfigError
 from scorecard.validation.grades import make_grades
 from scorecard.validation.samples import Sample
+
+# Each sum of a sketch mixes so many rows that none can be read from it.
+_MOST_SUMS, _ROWS_PER_SUM = 256, 25
 
 
 def with_baseline(
@@ -51,12 +55,22 @@ def with_baseline(
     return replace(card, baseline=baseline, grades=grades, master_scale=master)
 
 
-def split_of(settings: SamplesConfig, data: DataDescription, development: Sample) -> Split:
+def split_of(
+    card: Scorecard, binned: Partitions[Binned], settings: SamplesConfig, data: DataDescription, development: Sample
+) -> Split:
     column = data.column_with_role("sample")
     test = 0.0 if column else settings.test
     alike = {name for one in data.readings for name in data.expression_of(one).inputs} if data.repeats and test else ()
     rows, bads = (round(float(part.sum())) for part in (development.by_score.rows, development.by_score.bad_rows))
-    return Split(test, str(settings.seed if test else 0), data.out_of_time_from, column, (*sorted(alike),), rows, bads)
+    names, size = list(card.bins), min(_MOST_SUMS, rows // _ROWS_PER_SUM) if card.source.id else 0
+
+    def tally(part: Binned) -> Integers:
+        own = part.outcomes.sample == DEVELOPMENT
+        return sketch(part.outcomes.draw[own], (part.codes_of(name)[own] for name in names), size)
+
+    sums = tuple(binned.total(tally).tolist()) if size else ()
+    seed = str(settings.seed if test or sums else 0)
+    return Split(test, seed, data.out_of_time_from, column, (*sorted(alike),), rows, bads, sums)
 
 
 def _counted(segment: Segment, number: int, development: Sample) -> Segment:

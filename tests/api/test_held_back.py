@@ -45,13 +45,19 @@ def test_held_back_rows_are_those_of_the_build(split):
     counts = scorecard.compare("ratio", result.card, frame, held_back=True).run.known.counts
     assert counts.rows.sum() == sum(one.rows.sum() for one in held)
     assert counts.bad_rows.sum() == sum(one.bad_rows.sum() for one in held)
-    assert f"was fitted on {development.rows.sum():,.0f} rows" in said(result.card, frame)
+    assert f"was fitted on {development.rows.sum():,.0f} of these rows" in said(result.card, frame)
 
 
 def test_an_id_finds_the_held_back_rows_in_any_part_of_the_file():
     card, shuffled = built("id").card, FRAME.sample(frac=1, random_state=0)
     halves = [scorecard.compare("ratio", card, half, held_back=True) for half in (shuffled[:900], shuffled[900:])]
     assert sum(half.run.known.counts.rows.sum() for half in halves) == built("id").samples["test"].by_score.rows.sum()
+
+
+def test_a_part_of_the_file_is_noticed_by_its_ids_and_others_with_those_ids_are_not():
+    card = built("id").card
+    assert "seems to have been fitted" in said(card, FRAME[FRAME.ratio > 0.6])
+    assert not any("fitted" in said(card, book(seed=seed).assign(ref=FRAME.ref)) for seed in range(1, 5))
 
 
 def test_shuffled_rows_without_an_id_are_noticed_and_not_guessed_at():

@@ -1,5 +1,7 @@
 """Seeded draws that depend on a row's id or position alone, not on the process, format or partition."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -43,6 +45,15 @@ def uniform(keys: Keys, seed: int, stream: int) -> Floats:
     """Uniform on [0, 1). Different streams of one seed are independent."""
     salt = mix(mix(np.array([seed], np.uint64)) + np.uint64(stream))
     return (mix(mix(keys) ^ salt) >> np.uint64(11)) * 2.0**-53
+
+
+def sketch(draws: Floats, codes: Iterable[Integers], size: int) -> Integers:
+    """A count sketch of rows, by their draws and bins. Two are correlated as far as they share rows."""
+    keys = mix(np.ascontiguousarray(draws).view(np.uint64))
+    for own in codes:
+        keys = mix(keys ^ own.astype(np.uint64))
+    counts = np.bincount((keys % np.uint64(2 * size)).astype(np.intp), minlength=2 * size)
+    return counts[:size] - counts[size:]
 
 
 def _text_keys(texts: pa.Array) -> Keys:

@@ -4,21 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtr
+from scipy.special import chdtr, ndtr
 
 from scorecard.arrays import Flags, Floats, Integers
 from scorecard.card.evidence import Split
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import SamplesConfig
 from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, OUT_OF_TIME, TEST, WITH_OUTCOME, Outcomes
-from scorecard.data.population.hashing import id_keys, mix, position_keys
+from scorecard.data.population.hashing import id_keys, mix, position_keys, sketch
 from scorecard.data.population.repeats import clustered
 from scorecard.data.population.samples import assign_samples, decide_first_day, read_samples, spare_draw, split_counts
 from scorecard.data.scoring.intake import within
 from scorecard.data.scoring.new_rows import read_inputs, read_outcomes
 from scorecard.errors import DataError
 from scorecard.io.table import Table
-from scorecard.values.wording import counted
 
 _TOO_ALIKE = 1e-3
 """The chance that independent rows are taken for the card's own."""
@@ -42,10 +41,10 @@ class Seen:
     def warning(self) -> str:
         way_out = "Use rows that it has not seen." if self.held_back is None else "Add --held-back to leave them out."
         if self.fitted:
-            return f"was fitted on {counted(self.fitted, 'row')} of these, which flatters it. {way_out}"
+            return f"was fitted on {self.fitted:,.0f} of these rows, which flatters it. {way_out}"
         alike = "they are more like its development sample than chance allows"
         return (
-            f"seems to have been fitted on many of these rows, which flatters it: {alike}. {way_out}" * self.suspected
+            f"seems to have been fitted on some of these rows, which flatters it: {alike}. {way_out}" * self.suspected
         )
 
 
@@ -73,13 +72,15 @@ def _seen_by(card: Scorecard, table: Table, rows: Flags) -> Seen:
         sample = read_samples(table, header, inside & known if known.any() else inside)
         return Seen(1.0 * np.isin(sample, (TEST, OUT_OF_TIME)), float(size @ (sample == DEVELOPMENT)))
 
-    sample, fitted = _drawn_again(card, split, table, outcomes, inside, known)
+    sample, draws, fitted = _drawn_again(card, split, table, outcomes, inside, known)
     if not split.column and _is_development(card, codes, size * fitted * known, outcomes.bad):
         return Seen(inside * (1 - fitted), float(size @ (fitted * known)))
     later = inside & (sample == OUT_OF_TIME) & (card.split is not None)
     if later.any() and later[inside].all():
         return Seen(1.0 * later, 0)
-    suspected = _too_alike(card, codes, size * (inside & ~later & (known | ~known.any())), outcomes.bad)
+    suspected = _in_sketch(card, split, codes, draws, fitted > 0) or _too_alike(
+        card, codes, size * (inside & ~later & (known | ~known.any())), outcomes.bad
+    )
     if card.split and not (split.column or split.alike) and table.find(card.source.id or ""):
         # An id is drawn alike in any file.
         return Seen(inside * (1 - fitted), None, suspected)
@@ -97,8 +98,8 @@ def _default_split(outcomes: Outcomes, rows: Flags) -> Split:
 
 def _drawn_again(
     card: Scorecard, split: Split, table: Table, outcomes: Outcomes, inside: Flags, known: Flags
-) -> tuple[Integers, Floats]:
-    """Each row's sample as a build would draw it, and the share of the row that is in development."""
+) -> tuple[Integers, Floats, Floats]:
+    """Each row's sample and spare draw as a build would make them, and the share of the row that is in development."""
     settings, positions = SamplesConfig(test=split.test, seed=int(split.seed)), np.cumsum(known) - 1
     ids = table.find(card.source.id or "")
     missing = (*card.source.file.missing, *table.options.missing)
@@ -110,7 +111,7 @@ def _drawn_again(
     if outcomes.rows is not None and split.test and not ids:
         index, parts = split_counts(drawn, keys, settings)
         developed = np.bincount(index, (parts.sample == DEVELOPMENT) * np.asarray(parts.rows), len(table))
-        return sample, developed / np.maximum(outcomes.rows, 1)
+        return sample, drawn.draw, developed / np.maximum(outcomes.rows, 1)
     if split.alike and all(map(table.find, split.alike)):
         prints = np.zeros(len(table), np.uint64)
         for header in table.require(split.alike):
@@ -118,7 +119,7 @@ def _drawn_again(
         prints[(sample == LEFT_OUT) | ~known] = 0
         if len(np.unique(prints[prints != 0])) < np.count_nonzero(prints):
             sample = clustered(drawn, prints, settings)[0].sample
-    return sample, 1.0 * (sample == DEVELOPMENT)
+    return sample, drawn.draw, 1.0 * (sample == DEVELOPMENT)
 
 
 def _is_development(card: Scorecard, codes: Mapping[str, Integers], sizes: Floats, bad: Flags) -> bool:
@@ -131,6 +132,15 @@ def _is_development(card: Scorecard, codes: Mapping[str, Integers], sizes: Float
         np.allclose(np.bincount(codes[c.name], sizes, c.outside + 1)[:-1], [row.rows for row in c.observed], 0, 0.01)
         for c in card.characteristics
     )
+
+
+def _in_sketch(card: Scorecard, split: Split, codes: Mapping[str, Integers], draws: Floats, rows: Flags) -> bool:
+    if not split.sketch:
+        return False
+    then = np.array(split.sketch, float)
+    now = sketch(draws[rows], (codes[name][rows] for name in card.bins), len(then))
+    spread = np.sqrt((then @ then) * (now @ now) / len(then))
+    return bool(spread and ndtr(-(then @ now) / spread) < _TOO_ALIKE)
 
 
 def _too_alike(card: Scorecard, codes: Mapping[str, Integers], sizes: Floats, bad: Flags) -> bool:
