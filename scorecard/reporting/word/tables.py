@@ -12,10 +12,11 @@ from scorecard.reporting.word.markup import KEEP_WITH_NEXT, paragraph, run
 from scorecard.reporting.word.template import TABLE, TABLE_POINTS, Blank
 from scorecard.values.wording import width
 
-_SHORT_TABLE = 24
+_SHORT_TABLE = 16
 """A table, or a group, of up to this many rows is not split between pages."""
 _PADDING, _INDENT = 150, 80
 _LONGEST_WORD, _SMALLEST_POINTS = 24, 5
+_NARROWEST_PROSE = 1700
 _WASH = "F2F4F7"
 
 
@@ -131,6 +132,7 @@ def _widths(headings: Line, lines: Sequence[Line], room: int) -> tuple[list[int]
             words = [cell.text] if cell.align == "right" and line is not headings else cell.text.split()
             least[n] = max([least[n], *(_length(word[:_LONGEST_WORD], cell.bold) for word in words)])
             most[n] = max(most[n], least[n], _length(cell.text, cell.bold) / (2 if line is headings else 1))
+    least = np.maximum(least, np.minimum(most / 2, _NARROWEST_PROSE))
     padding = np.array([_PADDING + _INDENT * (cell.align == "left") for cell in headings or lines[0]])
     free = max(room - padding.sum(), size)
     shrink = min(free / max(least.sum(), 1), 1)

@@ -72,6 +72,8 @@ class _Writer:
 
     def say(self, style: str, runs: str, properties: str = "") -> int:
         """Adds a paragraph, and gives its place."""
+        if style in ("Normal", "caption") and self._body[-2].tag == qn("w:tbl"):
+            properties += '<w:spacing w:before="200"/>'  # A table has no space of its own below it.
         self._add(paragraph(self._blank.styles[style], runs, properties))
         return len(self._body) - 2
 
