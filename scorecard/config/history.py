@@ -61,7 +61,8 @@ class HistoryConfig(Origin):
 
     def definition(self, data_id: str | None) -> Definition:
         own = {field.name: getattr(self, field.name) for field in fields(Definition)}
-        return Definition(**own | {"id": self.id or data_id or ""})
+        own["id"] = self.id or data_id or ""
+        return Definition(**own)
 
 
 def with_derived_outcome(settings: Any) -> Any:

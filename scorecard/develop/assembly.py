@@ -98,5 +98,5 @@ def source_of(config: Config, data: DataDescription) -> Source:
         weight=data.column_with_role("weight"),
         frequency_weights=given.weight is not None and given.weight_kind == "frequency",
         other_outcomes_left_out=bool(given.good),
-        history=data.history and data.history.definition,
+        history=data.history.definition if data.history else None,
     )

@@ -35,7 +35,7 @@ _ACCOUNTS = TableColumn("accounts", "Accounts", WHOLE)
 def history_document(name: str, study: Study, tables: Mapping[str, pd.DataFrame]) -> Document:
     outcomes = tables["outcomes"].assign(outcome=tables["outcomes"]["outcome"].map(in_words))
     applied = [TableColumn("applicants", "Applicants", WHOLE)] * ("applicants" in outcomes)
-    proposal = [*map(Paragraph, study.evidence), Formula(", ".join(settings_of(study.proposal)))]
+    proposal: list[Block] = [*map(Paragraph, study.evidence), Formula(", ".join(settings_of(study.proposal)))]
     counts = [*_definition(study), TableBlock(outcomes, columns_of("outcome", _ACCOUNTS, *applied))]
     doubts = [Paragraph(f"{what} {action}") for what, action, _ in study.doubts.values()]
     topics = [
@@ -79,7 +79,7 @@ def _evidence(study: Study) -> list[Topic]:
     cures = columns_of("status", _ACCOUNTS, TableColumn("cured", "Cured", WHOLE), "cure_rate", cure_rate=PERCENT)
     cured = Note(f"An account cures if it is up to date within {CURE_MONTHS} months of first reaching the status.")
     windows = Note(f"From the worst status in the first {counted(roll, 'month')} on book to that in the next {roll}.")
-    topics = {
+    topics: dict[tuple[str, str], list[Block]] = {
         ("Vintage curves", "maturity"): _curves(study, tables["maturity"]),
         ("Cures", "cures"): [TableBlock(tables["cures"], cures), cured],
         ("Roll rates from month to month", "roll_rates"): [_matrix(study, study.monthly, "Months")],
