@@ -20,6 +20,7 @@ from scorecard.data.population.roles import Roles, assign_roles
 from scorecard.develop.bench import Bench, Progress, Workings
 from scorecard.develop.rejects.loading import Rejects, ScaleCheck, read_rejects, without_lacking_columns
 from scorecard.errors import ConfigError
+from scorecard.io.files import refuse_database_on_spark
 from scorecard.io.table import Table, is_spark_frame
 from scorecard.values.codes import Code, text_codes
 from scorecard.values.columns import Column
@@ -177,6 +178,7 @@ def _typing(own: CharacteristicConfig, common: tuple[Code, ...]) -> tuple[str | 
 
 
 def _check_for_spark(config: Config, frame: Any) -> None:
+    refuse_database_on_spark(config.data.location if frame is None else frame, config.data)
     if config.history:
         raise ConfigError("engine: spark does not support history. Use engine: memory, on a sample if need be.")
     if config.rejects:

@@ -15,7 +15,7 @@ from scorecard.data.scoring.batch import ScoreSummary, score_table
 from scorecard.data.scoring.feed import Tally, refuse, symptoms
 from scorecard.data.scoring.opening import open_card, real_rows
 from scorecard.data.typed.doubts import as_one_file
-from scorecard.io.files import read_in_batches, source_name
+from scorecard.io.files import read_in_batches, refuse_database_on_spark, source_name
 from scorecard.io.output import refuse_to_overwrite, write_files
 from scorecard.io.table import Table, is_spark_frame
 from scorecard.reporting.row_files import row_writer
@@ -34,6 +34,7 @@ def score_file(
     card, card_files = open_card(card_file)
     refuse_to_overwrite([*card_files, data], [output])
     if spark:
+        refuse_database_on_spark(data, flags)
         from scorecard.spark.scoring import score_file_on_spark
 
         return score_file_on_spark(card, data, output, flags, spark.master, points, accept_drift)

@@ -12,7 +12,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from scorecard.config.data import Origin, is_url
+from scorecard.config.data import FileOptions, Origin, is_url
 from scorecard.config.root import Config
 from scorecard.errors import ConfigError, nearest
 from scorecard.passwords import without_passwords
@@ -169,7 +169,9 @@ class _Document:
 
 
 def _complaint(section: type[BaseModel], error: ErrorDetails) -> str:
-    key = ".".join(part for part in error["loc"] if isinstance(part, str)) or "the config"
+    key = ".".join(part for part in error["loc"] if isinstance(part, str)) or (
+        "a command" if section is FileOptions else "the config"
+    )
     given = without_passwords(str(error["input"]))[:60]
     match error["type"]:
         case "extra_forbidden":

@@ -15,8 +15,8 @@ import pyarrow as pa
 from scorecard.arrays import Integers
 from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions, is_url
-from scorecard.config.locations import Url
-from scorecard.errors import DataError, ScorecardError, nearest
+from scorecard.config.locations import Url, location
+from scorecard.errors import ConfigError, DataError, ScorecardError, nearest
 from scorecard.io.cells import Cells
 from scorecard.io.conversion import cells_from_arrow, numbered_from
 from scorecard.io.statistical import sas_tables, spss_tables, stata_tables
@@ -79,6 +79,14 @@ def is_database(path: Path, options: FileOptions) -> bool:
     if options.table or options.query:
         return True
     return _DATABASE_URL.match(str(path)) is not None if is_url(path) else _database_kind(path) is not None
+
+
+def refuse_database_on_spark(data: object, options: FileOptions) -> None:
+    if isinstance(data, str | Path) and is_database(location(data), options):
+        raise ConfigError(
+            "engine: spark does not read a database. Use engine: memory, or in Python pass the Spark data frame "
+            "that spark.read.jdbc gives."
+        )
 
 
 def database_file(path: Path) -> tuple[str, Path] | None:

@@ -20,7 +20,7 @@ from scorecard.config.locations import Url, location
 from scorecard.data.population.sifting import Place
 from scorecard.data.population.steps import running_starts
 from scorecard.errors import ConfigError, DataError
-from scorecard.io.files import arrow_table, is_database, opened
+from scorecard.io.files import arrow_table, opened
 from scorecard.io.table import UNNAMED, Table, check_width
 from scorecard.io.text.encoding import remark_on
 from scorecard.io.text.layout import detect_layout, one_character, records
@@ -82,11 +82,6 @@ class SparkSource:
                 raise no_connect()
             return cls(data, data.columns, "Spark data frame", options)
         path = location(data)
-        if is_database(path, options):
-            raise ConfigError(
-                "engine: spark does not read a database. Use engine: memory, or in Python pass the Spark data frame "
-                "that spark.read.jdbc gives."
-            )
         local = _local(path)
         with spark_errors(path.name):
             if _is_parquet(path, local):

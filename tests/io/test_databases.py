@@ -283,8 +283,10 @@ def test_a_missing_driver_names_what_to_install(start, module, extra, tmp_path, 
         read(SimpleNamespace(where=f"{start}={tmp_path}"), table="book")
 
 
-def test_spark_refuses_a_database(started):
-    need_package("pyspark")
+def test_spark_refuses_a_database(started, filed):
+    for command in ("score", "monitor"):
+        done = run(command, "card.json", started("sqlite").where, "--engine", "spark", "-o", "out", cwd=filed)
+        assert "spark does not read a database" in done.stderr
     with pytest.raises(ConfigError, match="spark does not read a database"):
         scorecard.fit(None, {"data": {"path": started("sqlite").where, "table": "book", **DATA}, "engine": "spark"})
 
