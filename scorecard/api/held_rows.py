@@ -20,7 +20,7 @@ from scorecard.data.population.roles import Roles, assign_roles
 from scorecard.develop.bench import Bench, Progress, Workings
 from scorecard.develop.rejects.loading import Rejects, ScaleCheck, read_rejects, without_lacking_columns
 from scorecard.errors import ConfigError
-from scorecard.io.files import refuse_database_on_spark
+from scorecard.io.origins import refuse_database_on_spark
 from scorecard.io.table import Table, is_spark_frame
 from scorecard.values.codes import Code, text_codes
 from scorecard.values.columns import Column

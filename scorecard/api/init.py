@@ -10,7 +10,8 @@ from scorecard.develop.starter.config_text import config_text
 from scorecard.develop.starter.outcome import MOST_OUTCOMES, likely_targets
 from scorecard.develop.starter.proposal import propose
 from scorecard.errors import DataError, OutputError
-from scorecard.io.files import read_table, source_name
+from scorecard.io.files import read_table
+from scorecard.io.origins import source_name
 from scorecard.io.output import refuse_to_overwrite, write_files
 
 

@@ -21,7 +21,7 @@ from scorecard.data.scoring.intake import take_in
 from scorecard.data.scoring.new_rows import NewData, Values, last_day, texts_of, with_outcome
 from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError
-from scorecard.io.files import refuse_database_on_spark
+from scorecard.io.origins import refuse_database_on_spark
 from scorecard.io.table import is_spark_frame
 from scorecard.reporting.by_segment import with_segment_column
 from scorecard.reporting.folder import write_report

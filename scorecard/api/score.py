@@ -15,7 +15,8 @@ from scorecard.data.scoring.batch import ScoreSummary, score_table
 from scorecard.data.scoring.feed import Tally, refuse, symptoms
 from scorecard.data.scoring.opening import open_card, real_rows
 from scorecard.data.typed.doubts import as_one_file
-from scorecard.io.files import read_in_batches, refuse_database_on_spark, source_name
+from scorecard.io.files import read_in_batches
+from scorecard.io.origins import refuse_database_on_spark, source_name
 from scorecard.io.output import refuse_to_overwrite, write_files
 from scorecard.io.table import Table, is_spark_frame
 from scorecard.reporting.row_files import row_writer

@@ -1,10 +1,9 @@
 """The one reader of data files and databases, for every command."""
 
 import hashlib
-import re
 import zipfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -14,11 +13,11 @@ import pyarrow as pa
 
 from scorecard.arrays import Integers
 from scorecard.card.source import FileHabits
-from scorecard.config.data import FileOptions, is_url
-from scorecard.config.locations import Url, location
-from scorecard.errors import ConfigError, DataError, ScorecardError, nearest
+from scorecard.config.data import FileOptions
+from scorecard.errors import DataError, ScorecardError
 from scorecard.io.cells import Cells
 from scorecard.io.conversion import cells_from_arrow, numbered_from
+from scorecard.io.origins import PARQUET_SUFFIXES, check_exists, is_database
 from scorecard.io.statistical import sas_tables, spss_tables, stata_tables
 from scorecard.io.table import Table
 from scorecard.io.text.layout import detect_layout
@@ -27,8 +26,7 @@ from scorecard.io.text.tables import read_text_file, read_text_in_batches
 Format = Literal["text", "a workbook", "Parquet", "SAS data", "Stata data", "SPSS data"]
 
 _FORMAT_OF_SUFFIX: dict[str, Format] = {
-    ".parquet": "Parquet",
-    ".pq": "Parquet",
+    **dict.fromkeys(PARQUET_SUFFIXES, "Parquet"),
     ".sas7bdat": "SAS data",
     ".dta": "Stata data",
     ".sav": "SPSS data",
@@ -36,7 +34,6 @@ _FORMAT_OF_SUFFIX: dict[str, Format] = {
 }
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _PARTS_OF_A_WORKBOOK = {"[Content_Types].xml", "content.xml"}
-_DATABASE_URL = re.compile(r"jdbc:|postgres|mysql|mariadb|sqlite|duckdb|mssql|oracle|\w+\+", re.IGNORECASE)
 BATCH_CELLS = 3_000_000
 
 
@@ -75,50 +72,6 @@ def read_table(
         return table
 
 
-def is_database(path: Path, options: FileOptions) -> bool:
-    if options.table or options.query:
-        return True
-    return _DATABASE_URL.match(str(path)) is not None if is_url(path) else _database_kind(path) is not None
-
-
-def refuse_database_on_spark(data: object, options: FileOptions) -> None:
-    if isinstance(data, str | Path) and is_database(location(data), options):
-        raise ConfigError(
-            "engine: spark does not read a database. Use engine: memory, or in Python pass the Spark data frame "
-            "that spark.read.jdbc gives."
-        )
-
-
-def database_file(path: Path) -> tuple[str, Path] | None:
-    """Its kind and its file, or None for a server."""
-    if isinstance(path, Url):
-        return None
-    _check_exists(path)
-    if kind := _database_kind(path):
-        return kind, path
-    path.open("rb").close()  # To be unreadable is another fault.
-    raise DataError(f"{path.name} is not a SQLite or DuckDB database, so it has no table and takes no query.")
-
-
-def _database_kind(path: Path) -> str | None:
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                start = file.read(16)
-            if start == b"SQLite format 3\0":
-                return "sqlite"
-            return "duckdb" if start[8:12] == b"DUCK" and b"\0" in start[12:] else None
-    return None
-
-
-def source_name(path: Path, options: FileOptions) -> str:
-    """For messages and reports. A database's host and user are left out, as a file's folder is."""
-    if not (options.table or options.query):
-        return path.name
-    database = path.last_name if isinstance(path, Url) else path.name
-    return f"{options.table or 'the query'} in {database or 'the database'}"
-
-
 def typed_tables(
     path: Path, kind: Format, options: FileOptions, wanted: Sequence[str], cells: int | None
 ) -> Iterator[Table]:
@@ -134,7 +87,7 @@ def typed_tables(
 @contextmanager
 def opened(path: Path) -> Iterator[Format]:
     """Gives the file's format, and turns whatever a library raises while it is read into our error."""
-    _check_exists(path)
+    check_exists(path)
     kind: Format = "text"
     try:
         kind = _format(path)
@@ -163,22 +116,6 @@ def file_hash(path: Path) -> str:
         with part.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()
-
-
-def _check_exists(path: Path) -> None:
-    try:
-        if path.is_file() or (
-            path.is_dir() and any(_FORMAT_OF_SUFFIX.get(file.suffix) == "Parquet" for file in path.rglob("*"))
-        ):
-            return
-        if path.exists():
-            raise DataError(f"{path} is not a file. Name the data file itself.")
-        if is_url(path):
-            raise DataError(f"{path} is a URL, and only the Spark engine reads those. Name a file on this computer.")
-        beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
-    except OSError as error:
-        raise DataError(f"{path} cannot be opened: {error.strerror}.") from None
-    raise DataError(f"The data file {path} does not exist.{nearest(path.name, beside)}")
 
 
 def _format(path: Path) -> Format:

@@ -20,7 +20,8 @@ from scorecard.data.population.steps import sift, with_columns
 from scorecard.data.typed.inference import ColumnTyper
 from scorecard.errors import ConfigError
 from scorecard.io.cells import Rows
-from scorecard.io.files import file_hash, is_database, read_table
+from scorecard.io.files import file_hash, read_table
+from scorecard.io.origins import is_database
 from scorecard.io.table import Table
 from scorecard.values.columns import TextColumn
 

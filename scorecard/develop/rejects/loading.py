@@ -22,7 +22,8 @@ from scorecard.data.scoring.feed import place, refuse, symptoms
 from scorecard.data.scoring.new_rows import read_inputs, read_outcomes
 from scorecard.develop.assembly import source_of
 from scorecard.errors import ConfigError, DataError
-from scorecard.io.files import is_database, read_table
+from scorecard.io.files import read_table
+from scorecard.io.origins import is_database
 from scorecard.io.table import Table
 from scorecard.values.columns import NumberColumn
 from scorecard.values.levels import level_key

@@ -18,7 +18,7 @@ from scorecard.config.locations import Url
 from scorecard.errors import ConfigError, DataError, ScorecardError
 from scorecard.io.conversion import cells_from_values
 from scorecard.io.databases.statements import find_table, one_select
-from scorecard.io.files import database_file
+from scorecard.io.origins import database_file
 from scorecard.io.table import check_width
 from scorecard.passwords import split_password
 

@@ -14,7 +14,7 @@ from scorecard.config.data import FileOptions
 from scorecard.io.cells import Cells, text_array
 from scorecard.io.conversion import cells_from_chunks, numbered_from
 from scorecard.io.databases.connections import Fetched, fetch
-from scorecard.io.files import source_name
+from scorecard.io.origins import source_name
 from scorecard.io.table import Table
 from scorecard.values.levels import level_key
 
