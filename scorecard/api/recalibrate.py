@@ -114,7 +114,8 @@ class Recalibration:
             notes += self._on_the_move(self.move, self.rescaled_sample)
         if _graded_by_pd(self.card):
             starts = ", ".join(
-                f"{grade.name} from {self.card.units.text(grade.score_from)}" for grade in reversed(self.card.grades)
+                f"{grade.name} {self.card.units.say('from', 'up to')} {self.card.units.text(grade.score_from)}"
+                for grade in reversed(self.card.grades)
             )
             return [*notes, f"The grades follow the new PDs: {starts}."]
         return [*notes, "The grades keep their score ranges."]

@@ -3,7 +3,6 @@
 import { bySample, change, figure, head, SAMPLES } from "./controls.js";
 import { exact, fixed, h, percent } from "./dom.js";
 
-/** @import { Child } from "./dom.js" */
 /** @import { Group, Ratios, SampleName, State } from "./types" */
 
 /** The panel has room for so many, and shows the lowest. */
@@ -15,7 +14,7 @@ const marked = (air, least) =>
     ? h("strong", { class: "bad", title: `Below ${least}` }, `! ${fixed(air)}`)
     : fixed(air ?? null);
 
-/** The rows of each attribute, under a line that names its reference. @template {Group} G @param {G[]} groups @param {number} width @param {(group: G) => Child} row */
+/** The rows of each attribute, under a line that names its reference. @template {Group} G @param {G[]} groups @param {number} width @param {(group: G) => HTMLElement | HTMLElement[]} row */
 const byAttribute = (groups, width, row) =>
   h(
     "tbody",
@@ -23,7 +22,7 @@ const byAttribute = (groups, width, row) =>
     groups.flatMap((one, i) => [
       one.attribute !== groups[i - 1]?.attribute &&
         h("tr", null, h("td", { class: "muted", colspan: width }, `By ${one.attribute}, against ${one.reference}`)),
-      row(one),
+      ...[row(one)].flat(),
     ]),
   );
 
