@@ -171,8 +171,6 @@ class _Document:
 def _complaint(section: type[BaseModel], error: ErrorDetails) -> str:
     whole = "a command" if section is FileOptions else "the config"
     key = ".".join(part for part in error["loc"] if isinstance(part, str)) or whole
-        "a command" if section is FileOptions else "the config"
-    )
     given = without_passwords(str(error["input"]))[:60]
     match error["type"]:
         case "extra_forbidden":
