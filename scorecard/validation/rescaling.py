@@ -36,7 +36,7 @@ class Move:
 def rescaled(card: Scorecard, rows: Sample, applicants: Applicants) -> Scorecard:
     """`rows` are counted by bin. The grades are the caller's to count again."""
     move, scale = Move.of(card), card.known_scale
-    moved, bases = {}, []
+    moved, bases = dict[str, Characteristic](), list[int | None]()
     for own, base in zip(card.by_segment, card.bases, strict=True):
         # Whole points are shared out after rounding, so that rounding errors do not add up in the mean score.
         owed = move.shift + move.ratio * base

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import scorecard
+from scorecard.card.units import Units
 from tests.books import book, fit, outcomes, run
 
 SEGMENTS = {"segments": {"owners": {"where": "home = 'own'"}, "rest": {}}}
@@ -17,6 +18,8 @@ def card_of(kind):
         first, *others = card.characteristics
         first = replace(first, rows=tuple(replace(row, points=row.points - 200) for row in first.rows))
         return replace(card, characteristics=(first, *others), base_points=200)
+    if kind == "rising":
+        return replace(card_of("plain"), units=Units(1, rises_with_risk=True))
     return fit(book(), **{"plain": {}, "segments": SEGMENTS, "stretch": {"scaling": {"method": "stretch"}}}[kind]).card
 
 
@@ -26,14 +29,14 @@ def worse(card):
     return frame.assign(bad=outcomes(0.2 + 0.7 * np.log(chance / (1 - chance)), 1))
 
 
-@pytest.mark.parametrize("kind", ["plain", "base", "segments", "stretch"])
+@pytest.mark.parametrize("kind", ["plain", "base", "segments", "stretch", "rising"])
 def test_the_first_scale_gives_the_recalibrated_pds(kind):
     card = card_of(kind)
     frame = worse(card)
     plain, moved = (scorecard.recalibrate(card, frame, rescale=rescale).card for rescale in (False, True))
     scores = moved.score(frame)
     assert (moved.scale, moved.recalibrated, moved.parent_hash) == (card.scale, None, card.hash)
-    assert np.allclose(scores.pd, card.scale.pd(scores.score))
+    assert np.allclose(scores.pd, card.scale.pd(scores.score * card.units.per_point))
     assert np.abs(scores.pd - plain.score(frame).pd).max() < 0.01
     assert scores.pd.mean() == pytest.approx(frame.bad.mean(), abs=0.002)
     assert {grade.name: grade.count for grade in moved.grades if grade.count} == scores.grade.value_counts().to_dict()

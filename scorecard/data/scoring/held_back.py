@@ -69,8 +69,8 @@ def _seen_by(card: Scorecard, table: Table, rows: Flags) -> Seen:
     size = np.ones(len(table)) if outcomes.rows is None else outcomes.rows
     split = card.split or _default_split(outcomes, inside & known)
     if header := split.column and table.find(split.column):
-        sample = read_samples(table, header, inside & known if known.any() else inside)
-        return Seen(1.0 * np.isin(sample, (TEST, OUT_OF_TIME)), float(size @ (sample == DEVELOPMENT)))
+        named = read_samples(table, header, inside & known if known.any() else inside)
+        return Seen(np.isin(named, (TEST, OUT_OF_TIME)).astype(float), float(size @ (named == DEVELOPMENT)))
 
     sample, draws, fitted = _drawn_again(card, split, table, outcomes, inside, known)
     if not split.column and _is_development(card, codes, size * fitted * known, outcomes.bad):

@@ -89,7 +89,7 @@ def _table(
     points = max(TABLE_POINTS * shrink, _SMALLEST_POINTS) if shrink < 1 else None
 
     def row(line: Line, keep: bool, properties: str) -> str:
-        cells, left = [], 0
+        cells, left = list[str](), 0
         for cell in line:
             after_number = cell.align == "left" and left > 0 and line[len(cells) - 1].align == "right"
             place = "bottom" if line is headings else "center" if even else "top"
