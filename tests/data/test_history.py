@@ -137,6 +137,11 @@ def test_months_on_book_are_placed_by_the_opening_date(lender, start):
         studied(lender[1].assign(start=days), opened="start")
 
 
+def test_a_row_of_totals_is_no_account_and_nobody_on_time_is_bad():
+    rows = [(f"A{account}", month, 0) for account in range(5) for month in range(3)]
+    assert counts(studied(long(*rows, ("Total", None, 0)))) == {"good": 5}
+
+
 def test_ids_match_across_types_and_the_opening_month_may_be_in_the_data():
     applicants = pd.DataFrame({"id": [1.0, 2.0, 3.0, None], "start": ["2024-01-15", "2023-12-01", "2024-01-02", None]})
     statuses = long(("0001", "2024-01", 0), (" 1", "2024-02", 2), ("1", "2024-02", 2), ("002", "2024-01", 0))

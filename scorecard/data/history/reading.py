@@ -12,6 +12,7 @@ from scorecard.card.history import Definition
 from scorecard.config.history import MOST_MONTHS, severity
 from scorecard.data.history.accounts import History, month_name
 from scorecard.data.population.hashing import Keys, id_keys
+from scorecard.data.population.non_applicants import non_applicants
 from scorecard.data.population.outcome import read_labels
 from scorecard.data.population.roles import header_named
 from scorecard.data.typed.dates import day_texts, decide_date_format, read_days
@@ -39,11 +40,12 @@ def account_keys(table: Table, header: str) -> tuple[Keys, Flags]:
 def read_history(table: Table, definition: Definition, applicants: tuple[Table, str] | None = None) -> History:
     """`applicants`, with their id's header, may hold the column `opened`."""
     id_header = header_named(table, definition.id, "history.id")
+    real = ~non_applicants(table, [], id_header, {})
     columns: Mapping[str, Floats | float]
     if definition.month:
         header = header_named(table, definition.status[0], "history.status")
         month_header, statuses = header_named(table, definition.month, "history.month"), {}
-        statuses[header] = _statuses(table, header, definition)
+        statuses[header] = _statuses(table, header, definition, real)
         known = ~np.isnan(statuses[header])
         months, dated = _months(table, month_header, known)
         if (position := first_row(np.isnan(months), known)) is not None:
@@ -51,7 +53,7 @@ def read_history(table: Table, definition: Definition, applicants: tuple[Table, 
         columns = {header: months}
     else:
         columns, dated = month_columns(table, definition)
-        statuses = {header: _statuses(table, header, definition) for header in columns}
+        statuses = {header: _statuses(table, header, definition, real) for header in columns}
     rows = {header: np.flatnonzero(~np.isnan(status)) for header, status in statuses.items()}
     row = np.concatenate(list(rows.values()))
     if not len(row):
@@ -130,12 +132,12 @@ def month_columns(table: Table, definition: Definition) -> tuple[dict[str, float
     return {header: month_of[text] for header, text in named.items()}, dated
 
 
-def _statuses(table: Table, header: str, definition: Definition) -> Floats:
-    """NaN for a blank, which is a gap."""
+def _statuses(table: Table, header: str, definition: Definition, rows: Flags) -> Floats:
+    """NaN for a blank, which is a gap, and outside `rows`."""
     labels, decimal = read_labels(table, header), table.options.decimal or "."
     values = np.array([*(severity(level, definition.order, decimal) for level in labels.levels), np.nan])
     unknown = ~np.isfinite(values) & [*(level_key(level) not in BLANK_TOKENS for level in labels.levels), False]
-    if (position := first_row(unknown[labels.codes], None)) is not None:
+    if (position := first_row(unknown[labels.codes], rows)) is not None:
         problem = "is not in history.order. Add it there" if definition.order else "is no number. Set history.order"
         raise table.error(
             header,
@@ -143,7 +145,7 @@ def _statuses(table: Table, header: str, definition: Definition) -> Floats:
             f"{problem}, from best to worst, or list it under history.missing. "
             f"The column holds {quoted_list(labels.levels)}.",
         )
-    return values[labels.codes]
+    return np.where(rows, values[labels.codes], np.nan)
 
 
 def _months(table: Table, header: str, rows: Flags | None = None) -> tuple[Floats, bool]:

@@ -105,6 +105,8 @@ def _bands(history: History, given: Definition, follows: Integers) -> Bands:
         usual = np.bincount(history.status.astype(int)).argmax() if np.isnan(zero) else zero
         return Bands(np.arange(len(given.order), dtype=float), given.order, given.order, int(usual) + 1)
     values, rises = np.unique(history.status), history.status[follows + 1] - history.status[follows]
+    if values[-1] <= 0:
+        values = np.append(values, 1)  # Where nobody is late, there is still a status to call bad.
     # An account falls behind by one payment a month, or by some thirty days.
     in_days = len(values) > _MOST_BANDS and (rises > 0).any() and np.median(rises[rises > 0]) > 3
     late = np.array([1.0, *range(30, 181, 30)]) if in_days else values[values > 0][:_MOST_BANDS]
