@@ -27,10 +27,9 @@ def test_no_modules_import_each_other_in_a_circle():
 
 def test_every_config_key_is_in_the_manual():
     manual = (ROOT / "docs/config.md").read_text(encoding="utf-8")
-    sections = [
-        *ConfigSection.__subclasses__(),
-        *(sub for one in ConfigSection.__subclasses__() for sub in one.__subclasses__()),
-    ]
+    sections = [ConfigSection]
+    for section in sections:
+        sections += section.__subclasses__()
     keys = {field.alias or name for section in sections for name, field in section.model_fields.items()}
     assert [key for key in keys if f"`{key}`" not in manual] == []
 
