@@ -8,7 +8,6 @@ from pathlib import Path
 import pandas as pd
 
 from scorecard.api.history import GivenHistory, with_history
-from scorecard.card.evidence import needed
 from scorecard.card.scale import MasterGrade, Scale
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import name_in
@@ -19,7 +18,7 @@ from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.data.scoring.feed import refuse, symptoms
 from scorecard.data.scoring.intake import take_in
-from scorecard.data.scoring.new_rows import NewData, last_day, with_outcome
+from scorecard.data.scoring.new_rows import NewData, Values, last_day, texts_of, with_outcome
 from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError, DataError, FitError
 from scorecard.io.output import refuse_to_overwrite
@@ -135,8 +134,9 @@ def recalibrate(
     *,
     intercept_only: bool = False,
     rescale: bool = False,
-    bad: Sequence[str] = (),
-    good: Sequence[str] = (),
+    target: str | None = None,
+    bad: Values = None,
+    good: Values = None,
     outcomes_until: date | str | None = None,
     history: GivenHistory = None,
     accept_drift: bool = False,
@@ -151,12 +151,15 @@ def recalibrate(
     options = with_table(options, table, query)
     parent, card_files = open_card(card)
     old, until = parent.known_pd_scale, last_day(outcomes_until)
+    bad, good = texts_of(bad), texts_of(good)
     cells, data_files = open_data([parent], data, options)
-    cells, source, history_files = with_history(cells, parent.source, history, bad or good)
-    if source.history and history is None:
+    cells, source, history_files = with_history(cells, parent.source, history, target or bad or good)
+    if source.history and history is None and not target:
         raise ConfigError("The card's outcome comes from monthly statuses. Give them with --history.")
-    cells.require([needed(source.target or None, "a known outcome column")])
-    source = with_outcome(cells, source, None, bad, good)
+    source = with_outcome(cells, source, target, bad, good)
+    if not source.target:
+        raise ConfigError("The card names no outcome. Name its column with --target, and the bad values with --bad.")
+    cells.require([source.target])
     intake = take_in(parent, cells, source, real_rows(parent, cells), until)
     found = intake.found
     if not accept_drift:
@@ -169,20 +172,21 @@ def recalibrate(
         )
     rows = in_card_rows(partitioned(intake.applicants), parent)
     groups = count_groups(rows, parent, everyone, with_bins=rescale)
-    known = _enough(groups.get((None, WITH_OUTCOME)), parent, found, intercept_only)
+    known = _enough(groups.get((None, WITH_OUTCOME)), source.target, found, intercept_only)
     intercept, slope, std_error = _fit(known, old, intercept_only)
     scale = Scale(round(old.factor / slope, 10), round(old.offset + intercept * old.factor / slope, 10))
     new = replace(parent, recalibrated=scale, parent_hash=parent.hash)
+    inputs = (*card_files, *data_files, *history_files)
     if rescale:
         move, new = Move.of(new), rescaled(new, known, intake.applicants)
         groups = count_groups(rows, new, everyone)
         new = _regraded(new, joined("new", list(groups.values())))
-        inputs, after = (*card_files, *data_files, *history_files), groups[None, WITH_OUTCOME]
+        after = groups[None, WITH_OUTCOME]
         return Recalibration(new, parent, intercept, slope, std_error, known, found, inputs, move, after)
     if _graded_by_pd(new):
         applicants = replace(joined("new", list(groups.values())), pd=new.pd(known.scores))
         new = replace(new, grades=make_grades(new, applicants, new.master_scale))
-    return Recalibration(new, parent, intercept, slope, std_error, known, found, (*card_files, *data_files))
+    return Recalibration(new, parent, intercept, slope, std_error, known, found, inputs)
 
 
 def _regraded(card: Scorecard, rows: Sample) -> Scorecard:
@@ -196,14 +200,14 @@ def _graded_by_pd(card: Scorecard) -> bool:
     return any(grade.max_pd is not None for grade in card.master_scale)
 
 
-def _enough(known: Sample | None, card: Scorecard, data: NewData, intercept_only: bool) -> Sample:
+def _enough(known: Sample | None, target: str, data: NewData, intercept_only: bool) -> Sample:
     bads, goods = (known.by_score.bad_rows.sum(), known.by_score.good_rows.sum()) if known else (0, 0)
     fewest = FEWEST_PER_TERM * (1 if intercept_only else 2)
     if known and min(bads, goods) >= fewest:
         return known
     until = f" up to {data.outcomes_until}" if data.outcomes_until else ""
     raise DataError(
-        f"{data.source} has {counted(bads, 'bad')} and {counted(goods, 'good')} under '{card.source.target}'{until}, "
+        f"{data.source} has {counted(bads, 'bad')} and {counted(goods, 'good')} under '{target}'{until}, "
         f"and recalibrating needs at least {fewest} of each. Use more rows"
         + (", or --intercept-only." if min(bads, goods) >= FEWEST_PER_TERM else ".")
     )

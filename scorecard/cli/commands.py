@@ -336,6 +336,7 @@ def recalibrate(
         bool, typer.Option("--intercept-only", help="Move the level of the PDs, and keep their slope.")
     ] = False,
     rescale: Annotated[bool, typer.Option("--rescale", help="Move the points, so that the scale's odds hold.")] = False,
+    target: Annotated[str | None, typer.Option(help="The outcome's column, in place of the card's.")] = None,
     bad: Bad = None,
     good: Good = None,
     outcomes_until: Until = None,
@@ -355,6 +356,7 @@ def recalibrate(
             data,
             intercept_only=intercept_only,
             rescale=rescale,
+            target=target,
             bad=bad or (),
             good=good or (),
             outcomes_until=outcomes_until,
