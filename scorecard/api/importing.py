@@ -1,7 +1,7 @@
 """`scorecard import`: a points table in, a card out."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from math import inf, isfinite
@@ -12,6 +12,7 @@ import pandas as pd
 from scorecard.card.inputs import Input
 from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Characteristic, Row, Scorecard
+from scorecard.card.segments import name_in
 from scorecard.card.source import FileHabits, Source
 from scorecard.card.storage import card_path
 from scorecard.card.units import MOST_DECIMALS, MOST_STEPS, Units
@@ -22,6 +23,7 @@ from scorecard.data.typed.reading import read_column
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.importing.baseline import with_rows
 from scorecard.importing.blocks import Block, block_of
+from scorecard.importing.definitions import Parts, defined_parts
 from scorecard.importing.sheet import Entry, Sheet, read_sheet
 from scorecard.io.output import refuse_to_overwrite
 from scorecard.io.table import Table
@@ -76,29 +78,78 @@ def import_card(
         raise ConfigError("An outcome needs all of --baseline, --target and --bad.")
     path, options = Path(table), options or FileOptions()
     sheet = read_sheet(path, options)
-    by_name: dict[str, list[Entry]] = {}
-    for entry in sheet.entries:
-        by_name.setdefault(level_key(entry.name), []).append(entry)
-    for name in [*(columns or {}), *levels]:
-        if level_key(name) not in by_name:
-            raise ConfigError(f"{sheet.source} has no characteristic '{name}'.{nearest(name, by_name)}")
-    renamed = {level_key(name): column for name, column in (columns or {}).items()}
-    renamed = sheet.columns | renamed
-    names = {key: renamed.get(key, entries[0].name) for key, entries in by_name.items()}
-    missing = (*sheet.missing, *options.missing)
-    data, files = None, list[Path]()
-    if baseline is not None:
-        data, files = open_data([], baseline, baseline_options, list(names.values()))
-        names = {
-            key: (key in sheet.columns and data.find(key)) or _header_in(data, name) for key, name in names.items()
-        }
-    if len(set(map(level_key, names.values()))) < len(names):
-        raise ConfigError("Two characteristics would read the same column. Check --column.")
     units = _units(sheet, decimals, higher_is_worse or sheet.rises_with_risk)
 
     def held(entry: Entry) -> int:
         return int((entry.points * units.per_point).to_integral_value(ROUND_HALF_UP))
 
+    names = _columns_read(sheet, columns or {}, levels)
+    missing = (*sheet.missing, *options.missing)
+    data, files = None, list[Path]()
+    if baseline is not None:
+        data, files = open_data([], baseline, baseline_options, list(names.values()))
+    if sheet.defines_more:
+        parts = defined_parts(sheet, held, options.missing)
+    else:
+        parts = _plain_parts(sheet, held, missing, names, levels, data)
+    base = held(sheet.bases[""]) if "" in sheet.bases else None
+    source = Source(file=FileHabits(missing=missing), id=id)
+    if data is not None:
+        source = with_outcome(data, replace(source, id=id and data.require([id])[0]), target, bad, good)
+    try:
+        card = Scorecard(
+            path.stem, parts.inputs, parts.characteristics, 0, 1, source, formulas=parts.formulas,
+            segments=parts.segments, scale=_scale(units, base_score, base_odds, pdo), base_points=base, units=units,
+        )  # fmt: skip
+    except ValueError as error:
+        raise DataError(f"{sheet.source} makes no card: {error}.") from None
+    lowest, highest = card.total_range
+    low, high = _cap(score_range or sheet.cap, units) or (lowest, max(highest, lowest + 1))
+    if high - low > MOST_STEPS:
+        raise DataError(f"The scores of {sheet.source} span over {MOST_STEPS:,} steps. Round them with --decimals.")
+    card, notes = replace(card, score_min=low, score_max=high), [*sheet.notes]
+    notes += [f"{one.name} is worked out as {one.text}." for one in card.formulas]
+    notes += [f"The segment {one.name} takes {one.where or 'everyone else'}." for one in card.segments]
+    if data is not None:
+        card, about_rows = with_rows(card, data)
+        notes += about_rows
+    return Imported(card, _understood(card, parts.blocks, sheet.bases), notes, (path, *files))
+
+
+def _columns_read(sheet: Sheet, columns: Mapping[str, str], levels: Sequence[str]) -> dict[str, str]:
+    """By the `level_key` of the name in the table."""
+    if sheet.defines_more:
+        if columns or levels:
+            raise ConfigError(f"{sheet.source} states how it reads each column, so leave out --column and --levels.")
+        return {key: one.name for key, one in sheet.inputs.items()}
+    written: dict[str, str] = {}
+    for entry in sheet.entries:
+        written.setdefault(level_key(entry.name), entry.name)
+    for name in [*columns, *levels]:
+        if level_key(name) not in written:
+            raise ConfigError(f"{sheet.source} has no characteristic '{name}'.{nearest(name, written)}")
+    renamed = sheet.columns | {level_key(name): column for name, column in columns.items()}
+    return {key: renamed.get(key, name) for key, name in written.items()}
+
+
+def _plain_parts(
+    sheet: Sheet,
+    held: Callable[[Entry], int],
+    missing: tuple[str, ...],
+    names: Mapping[str, str],
+    levels: Sequence[str],
+    data: Table | None,
+) -> Parts:
+    """Each characteristic bins one column."""
+    by_name: dict[str, list[Entry]] = {}
+    for entry in sheet.entries:
+        by_name.setdefault(level_key(entry.name), []).append(entry)
+    if data is not None:
+        names = {
+            key: (key in sheet.columns and data.find(key)) or _header_in(data, name) for key, name in names.items()
+        }
+    if len(set(map(level_key, names.values()))) < len(names):
+        raise ConfigError("Two characteristics would read the same column. Check --column.")
     blocks, inputs, characteristics = [], [], []
     for key, name in names.items():
         seen = set(map(level_key, data.cells_as_written(name).texts.to_pylist())) if data is not None else set()
@@ -108,30 +159,18 @@ def import_card(
         rows = tuple(Row(held(entry)) if entry else Row(0, covered=False) for entry in block.entries)
         written = by_name[key][0].name
         blocks.append(block)
-        inputs.append(Input(name, _reading(block, missing, seen, data), special=block.bins.special))
+        reading = _reading(block, missing, seen, data)
+        if stated := sheet.inputs.get(level_key(sheet.columns.get(key, key))):
+            blanks = tuple(dict.fromkeys((*stated.reading.missing, *missing)))
+            reading = replace(stated.reading, type=reading.type, missing=blanks, codes=reading.codes)
+        inputs.append(Input(name, reading, special=block.bins.special))
         characteristics.append(
             Characteristic(name, Name(name), block.bins, rows, label=written if level_key(name) != key else None)
         )
         if block.percent:
             _check_fractions(block, inputs[-1], data)
             sheet.notes.append(f"In {name} a percentage is a fraction, so the data must hold 0.25 or 25%, and not 25.")
-    base = held(sheet.base) if sheet.base else None
-    lowest, highest = ((base or 0) + sum(int(end(c.points)) for c in characteristics) for end in (min, max))
-    low, high = _cap(score_range or sheet.cap, units) or (lowest, max(highest, lowest + 1))
-    if high - low > MOST_STEPS:
-        raise DataError(f"The scores of {sheet.source} span over {MOST_STEPS:,} steps. Round them with --decimals.")
-    source = Source(file=FileHabits(missing=missing), id=id)
-    if data is not None:
-        source = with_outcome(data, replace(source, id=id and data.require([id])[0]), target, bad, good)
-    card = Scorecard(
-        path.stem, tuple(inputs), tuple(characteristics), low, high, source,
-        scale=_scale(units, base_score, base_odds, pdo), base_points=base, units=units,
-    )  # fmt: skip
-    notes = [*sheet.notes]
-    if data is not None:
-        card, about_rows = with_rows(card, data)
-        notes += about_rows
-    return Imported(card, _understood(card, blocks, sheet.base), notes, (path, *files))
+    return Parts(tuple(inputs), tuple(characteristics), tuple(blocks))
 
 
 def _header_in(data: Table, name: str) -> str:
@@ -175,7 +214,7 @@ def _units(sheet: Sheet, decimals: int | None, higher_is_worse: bool) -> Units:
 
     if decimals is not None and not 0 <= decimals <= MOST_DECIMALS:
         raise ConfigError(f"--decimals must be from 0 to {MOST_DECIMALS}, not {decimals}.")
-    entries = [*sheet.entries, *filter(None, [sheet.base])]
+    entries = [*sheet.entries, *sheet.bases.values()]
     finest, largest = max(entries, key=places), max(entries, key=lambda entry: abs(entry.points))
     if abs(largest.points) > Decimal(MOST_STEPS):
         raise sheet.error(largest.points_cell, f"{largest.points:f} is over the limit of {MOST_STEPS:,} points.")
@@ -209,11 +248,12 @@ def _scale(units: Units, base_score: float | None, base_odds: float | None, pdo:
     return units.anchored(base_score, base_odds, pdo)
 
 
-def _understood(card: Scorecard, blocks: Sequence[Block], base: Entry | None) -> pd.DataFrame:
-    rows = (
-        [("Base points", "", card.units.printed(card.base_points or 0), base.label, base.points_cell)] if base else []
-    )
-    table: list[tuple[object, ...]] = [*rows]
+def _understood(card: Scorecard, blocks: Sequence[Block], bases: Mapping[str, Entry]) -> pd.DataFrame:
+    table: list[tuple[object, ...]] = [
+        (name_in(first.segment, "Base points"), "", card.units.printed(points), base.label, base.points_cell)
+        for points, (first, *_) in card.tables
+        if (base := bases.get(first.segment or ""))
+    ]
     for c, block in zip(card.characteristics, blocks, strict=True):
         for slot, row, entry in zip(c.bins.slots, c.rows, block.entries, strict=True):
             origin = (card.units.printed(row.points), entry.label, entry.cell) if entry else (None, "", "")

@@ -72,9 +72,8 @@ class Refit:
     @property
     def points(self) -> pd.DataFrame:
         """The points table, as a build gives it."""
-        return with_segment_column(
-            as_printed(points_table(self.card, self._draft.fit.selection), self.card.units), self.card.segments
-        )
+        table = points_table(self.card, self._draft.fit.selection, self.config)
+        return with_segment_column(as_printed(table, self.card.units), self.card.segments)
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -14,7 +14,7 @@ def needed(evidence: T | None, what: str) -> T:
     if evidence is None:
         raise CardError(
             f"This needs a card with {what}, and this one has none. "
-            "Use a card that was built on data, or imported with --baseline."
+            "Use a card that was built on data, or imported with --baseline and, for a PD, --target."
         )
     return evidence
 

@@ -9,6 +9,9 @@ from scorecard.card.bins import Bins
 from scorecard.card.extremes import Extremes
 from scorecard.values.columns import NumberColumn, Reading
 
+DEFINITIONS_SHEET = "Definitions"
+"""Where a workbook says how its inputs are read."""
+
 
 @dataclass(frozen=True)
 class Census:

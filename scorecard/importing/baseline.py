@@ -8,6 +8,7 @@ from scorecard.arrays import Flags, Integers
 from scorecard.card.evidence import Observed
 from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.segments import SEGMENT
 from scorecard.config.review import StabilityConfig
 from scorecard.counts.memory import partitioned
 from scorecard.counts.segments import in_card_rows
@@ -31,14 +32,18 @@ def with_rows(card: Scorecard, table: Table) -> tuple[Scorecard, list[str]]:
     """The card, and what there is to say about the rows."""
     outcomes, found = read_outcomes(table, card.source, real_rows(card, table))
     rows = outcomes.sample != LEFT_OUT
-    columns = card.evaluate(read_inputs(table, card.readings, rows))
+    inputs = read_inputs(table, card.readings, rows)
+    columns = inputs | card.evaluate(inputs)
     codes = card.codes_of(columns)
     covered = rows & ~card.uncovered(codes)
-    tallies = {c.name: np.bincount(codes[c.name][rows], minlength=len(c.rows)) for c in card.characteristics}
+    tallies = {c.name: np.bincount(codes[c.name][rows], minlength=c.outside + 1)[:-1] for c in card.characteristics}
     gaps = {c.name: int(tallies[c.name][list(c.gaps)].sum()) for c in card.characteristics}
     where = ", ".join(f"{name} {number:,}" for name, number in gaps.items() if number)
     if not covered.any():
         raise DataError(f"The table covers no row of {table.source}. Rows with a value that it lacks: {where}.")
+    for number, segment in enumerate(card.segments):
+        if not (covered & (codes[SEGMENT] == number)).any():
+            raise DataError(f"No row of {table.source} is in the segment '{segment.name}'. Use a baseline with some.")
     notes = [*found.notes, f"The baseline is {counted(int(covered.sum()), 'row')} of {table.source}."]
     if where:
         notes.append(f"Left out as not covered by the table: {counted(int((rows & ~covered).sum()), 'row')} ({where}).")
@@ -69,9 +74,8 @@ def with_rows(card: Scorecard, table: Table) -> tuple[Scorecard, list[str]]:
     card = replace(
         card, characteristics=tuple(_counted(c, everyone.by_bin[c.name], tallies[c.name]) for c in card.characteristics)
     )
-    card = extremes_in(
-        with_baseline(card, {"development": everyone}, StabilityConfig(), ()), partitioned(applicants(covered))
-    )
+    card = with_baseline(card, {"development": everyone}, StabilityConfig(), ())
+    card = extremes_in(card, partitioned(applicants(covered)), applicants(covered).take(np.flatnonzero(covered)))
     auc, variance = (
         (round(known.discrimination.auc, 10), round(known.discrimination.variance, 14)) if known else (0.5, 0.0)
     )

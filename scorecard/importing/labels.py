@@ -43,7 +43,7 @@ _ENDS = [
             True,
             (r"(?:>=|at least|from|no less than|greater than or equal to|min\.?) ?(.+)", r"(.+?) ?(?:\+|plus)"),
         ),
-        (True, True, (r"(.+?) (?:or|and|&) (?:more|over|above|higher|greater|older|up)",)),
+        (True, True, (r"(?:from )?(.+?) (?:or|and|&) (?:more|over|above|higher|greater|older|up)",)),
         (True, False, (r"(?:>|over|above|more than|greater than|older than) ?(.+)",)),
     )
     for pattern in patterns

@@ -3,16 +3,19 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
 from decimal import Decimal
 from itertools import pairwise
 from math import isfinite
 from pathlib import Path
+from typing import Any
 
 from openpyxl.utils import get_column_letter
+from pydantic import TypeAdapter
 from python_calamine import CalamineWorkbook
 
+from scorecard.card.inputs import DEFINITIONS_SHEET
 from scorecard.config.data import FileOptions
 from scorecard.errors import DataError
 from scorecard.importing.labels import number_in, span_of
@@ -20,6 +23,8 @@ from scorecard.io.files import opened
 from scorecard.io.text.encoding import likeliest_encoding
 from scorecard.io.text.layout import one_character, records
 from scorecard.io.workbooks.survey import check_workbook_size
+from scorecard.values.codes import Code
+from scorecard.values.columns import Reading
 from scorecard.values.levels import level_key
 from scorecard.values.numbers import Mark
 from scorecard.values.wording import quoted_list
@@ -51,11 +56,13 @@ _DATE = re.compile(rf"\d\d?[- ]{_MONTH}(-\d+)?|{_MONTH}-\d+|\d{{4}}-\d\d-\d\d( .
 # What this program's own workbook says around its table.
 _CAP = re.compile(r"A total under (\S+) counts as \S+, and one over (\S+) as ")
 _BLANKS = "These values count as blank: "
-_CANNOT_CARRY = {
-    "First work out these values": "derived values",
-    "Find the applicant’s segment": "segments",
-    "either side of “&”": "a cross",
+_NEEDS_DEFINING = {
+    "First work out these values": "its derived values",
+    "Find the applicant’s segment": "its segments",
+    "either side of “&”": "its cross",
 }
+
+_READING = TypeAdapter(Reading)
 
 Grid = list[list[str]]
 
@@ -71,7 +78,16 @@ class Entry:
     points_cell: str
     kind: str = ""
     values: tuple[str, ...] = ()
-    """These two are stated by a points.csv."""
+    segment: str = ""
+    sides: dict[str, Any] = field(default_factory=dict, compare=False)
+    """Of a cell of a cross. These four are stated by our own tables."""
+
+
+@dataclass(frozen=True)
+class StatedInput:
+    name: str
+    reading: Reading
+    special: tuple[Code, ...]
 
 
 @dataclass
@@ -81,13 +97,28 @@ class Sheet:
     own: bool = False
     """Whether this program wrote it, so that its labels need no interpreting."""
     entries: list[Entry] = field(default_factory=list)
-    base: Entry | None = None
+    bases: dict[str, Entry] = field(default_factory=dict)
+    """By segment, which is "" where there are none."""
     cap: tuple[float, float] | None = None
     rises_with_risk: bool = False
     missing: tuple[str, ...] = ()
     columns: dict[str, str] = field(default_factory=dict)
     """By `level_key`, where a name is printed as "label (column)"."""
     notes: list[str] = field(default_factory=list)
+    inputs: dict[str, StatedInput] = field(default_factory=dict)
+    """By `level_key`."""
+    formulas: dict[str, str] = field(default_factory=dict)
+    rules: dict[str, str] = field(default_factory=dict)
+    """By segment, in order. The last is empty."""
+
+    @property
+    def defines_more(self) -> bool:
+        """Than one table of bins over columns."""
+        return bool(self.formulas or self.rules) or any(entry.kind == "cell" for entry in self.entries)
+
+    def undefined(self, cell: str, what: str) -> DataError:
+        way_out = "Import the file whole, as the build wrote it, or use the card's scorecard.json."
+        return self.error(cell, f"the table does not define {what}. {way_out}")
 
     def error(self, cell: str, problem: str) -> DataError:
         return DataError(f"{self.source}, cell {cell}: {problem}")
@@ -117,8 +148,8 @@ def read_sheet(path: Path, options: FileOptions) -> Sheet:
     sheet.mark = options.decimal or _mark(sheet, grid, top, columns, semicolons=key == ";")
     sheet.own = "card_hash" in headings or ({"woe", "note"} <= {*headings} and key == "Points")
     if sheet.own:
-        _read_around(sheet, grid, top)
-    _read_rows(sheet, grid, top, columns)
+        _read_around(sheet, grid, top, defined=DEFINITIONS_SHEET in grids)
+    _read_rows(sheet, grid, top, columns, grids.get(DEFINITIONS_SHEET, []) if sheet.own else [])
     if not sheet.entries:
         raise DataError(f"{sheet.source} has headings, but no rows of points under them.")
     return sheet
@@ -140,6 +171,7 @@ def _workbook_grids(path: Path, options: FileOptions) -> dict[str, Grid]:
         names = [name for name in workbook.sheet_names if level_key(name) == level_key(options.sheet or name)]
         if not names:
             raise DataError(f"{path.name} has no sheet '{options.sheet}', only {quoted_list(workbook.sheet_names)}.")
+        names += [DEFINITIONS_SHEET] * (names == ["Points"] and DEFINITIONS_SHEET in workbook.sheet_names)
         sheets = [sheet for sheet in map(workbook.get_sheet_by_name, names) if sheet.start is not None]
         return {one.name: _even(one.to_python(skip_empty_area=False, nrows=MOST_ROWS + 1)) for one in sheets}
 
@@ -194,12 +226,7 @@ def _cell(row: int, column: int) -> str:
     return f"{get_column_letter(column + 1)}{row + 1}"
 
 
-def _refuse_to_carry(sheet: Sheet, cell: str, what: str) -> DataError:
-    way_out = "Use the card's own scorecard.json." if sheet.own else "Import each segment's table by itself."
-    return sheet.error(cell, f"the card has {what}, which a points table alone does not define. {way_out}")
-
-
-def _read_around(sheet: Sheet, grid: Grid, top: int) -> None:
+def _read_around(sheet: Sheet, grid: Grid, top: int, *, defined: bool) -> None:
     """What our own files state besides the points."""
     for n, row in enumerate(grid):
         for column, text in enumerate(row[:2]):
@@ -207,9 +234,15 @@ def _read_around(sheet: Sheet, grid: Grid, top: int) -> None:
                 sheet.cap = number_in(cap[1], "."), number_in(cap[2], ".")
             if text.startswith(_BLANKS):
                 sheet.missing = tuple(re.findall("“(.*?)”", text))
-            for sign, what in _CANNOT_CARRY.items():
-                if sign in text:
-                    raise _refuse_to_carry(sheet, _cell(n, column), what)
+            for sign, what in _NEEDS_DEFINING.items():
+                if sign in text and not defined:
+                    raise sheet.undefined(_cell(n, column), what)
+    listing: dict[str, str] = {}
+    for name, text, *_ in grid[:top]:
+        if (name, text) in (("Derived", "Formula"), ("Segment", "Rule")):
+            listing = sheet.formulas if name == "Derived" else sheet.rules
+        elif name and text:
+            listing[name] = "" if text == "everyone else" else text
     sheet.rises_with_risk = _points_fall_with_woe(grid, top, sheet.mark)
     first = dict(zip(grid[top], grid[min(top + 1, len(grid) - 1)], strict=True))
     ends = number_in(first.get("score_min", ""), sheet.mark), number_in(first.get("score_max", ""), sheet.mark)
@@ -227,11 +260,14 @@ def _points_fall_with_woe(grid: Grid, top: int, mark: Mark) -> bool:
     return sum(filter(isfinite, steps)) < 0
 
 
-def _read_rows(sheet: Sheet, grid: Grid, top: int, columns: dict[str, int]) -> None:
+def _read_rows(sheet: Sheet, grid: Grid, top: int, columns: dict[str, int], definitions: Grid) -> None:
     headings, name = [level_key(cell) for cell in grid[top]], ""
     label_column = next(columns[role] for role in ("bin", "from", "to", "name") if role in columns)
     one_column = columns.get("name", label_column) == label_column
-    segments = set()
+    segments, hidden = set(), [dict(zip(definitions[0], row, strict=True)) for row in definitions[1:]]
+    by_name = {one.get("printed_name"): one | {"kind": "", "values": ""} for one in hidden}
+    by_bin = {(one.get("printed_name"), one.get("printed_bin")): one for one in hidden}
+    crosses = {one.get("printed_name") for one in hidden if one.get("kind") == "cell"}
     for n, row in _below(grid, top, columns["points"]):
         stated = dict(zip(headings, row, strict=True))
         own_name, points = "" if one_column else row[columns["name"]], row[columns["points"]]
@@ -240,11 +276,14 @@ def _read_rows(sheet: Sheet, grid: Grid, top: int, columns: dict[str, int]) -> N
             sheet.columns[level_key(own_name)] = labelled[1]
         label = label or _from_ends(row, headings, columns)
         cell, points_cell = _cell(n, label_column), _cell(n, columns["points"])
+        if own_name in by_name:
+            if own_name in crosses and (own_name, label) not in by_bin:
+                raise sheet.undefined(cell, f"the cell '{label}'")
+            stated |= by_bin.get((own_name, label), by_name[own_name])
+            sheet.columns[level_key(own_name)] = stated["characteristic"]
         segments |= {stated.get("segment", "")} - {""}
-        if len(segments) > 1:
-            raise _refuse_to_carry(sheet, _cell(n, headings.index("segment")), "segments")
-        if sheet.own and (stated.get("formula") or stated.get("kind") == "cell"):
-            raise _refuse_to_carry(sheet, cell, "a cross" if stated.get("kind") == "cell" else "derived values")
+        if len(segments) > 1 and not sheet.own:
+            raise sheet.error(cell, "a second segment starts here. Import each segment's table by itself.")
         if not points and (not label or (one_column and not span_of(label, sheet.mark))):
             name = own_name or label or name  # A name on a row of its own, or a remark that no bin follows.
             continue
@@ -259,14 +298,13 @@ def _read_rows(sheet: Sheet, grid: Grid, top: int, columns: dict[str, int]) -> N
         if not isfinite(value := number_in(re.sub(r" ?(points?|pts)$", "", points), sheet.mark)) or "%" in points:
             problem = f"'{points}' is no number of points." if points else f"'{label}' has no points."
             raise sheet.error(points_cell, f"{problem} Type them in, with 0 for none.")
-        values = tuple(map(str, _listed(sheet, cell, stated.get("values", "")))) if sheet.own else ()
-        entry = Entry(own_name or name, label, Decimal(repr(value)), cell, points_cell, stated.get("kind", ""), values)
+        entry = Entry(own_name or name, label, Decimal(repr(value)), cell, points_cell, stated.get("kind", ""))
+        entry = _as_stated(sheet, entry, stated) if sheet.own else entry
         # Among levels, Basic or Base is one of them.
         is_level = not own_name and name and not one_column and title in ("base", "basic", "start", "initial")
         if entry.kind == "base" or (_BASE.fullmatch(title) and not is_level and not span_of(label, sheet.mark)):
-            if sheet.base:
-                raise sheet.error(cell, f"the base points are also in {sheet.base.points_cell}. Keep one row of them.")
-            sheet.base = entry
+            if (first := sheet.bases.setdefault(entry.segment, entry)) is not entry:
+                raise sheet.error(cell, f"the base points are also in {first.points_cell}. Keep one row of them.")
         elif not label or not entry.name:
             raise sheet.error(cell, f"the {points} points on this row have no {'characteristic' if label else 'bin'}.")
         else:
@@ -279,7 +317,12 @@ def _read_rows(sheet: Sheet, grid: Grid, top: int, columns: dict[str, int]) -> N
 def _base_above(sheet: Sheet, n: int, row: list[str]) -> None:
     """Above the table, "Base score 600" may be points to add, or only the anchor of the scale."""
     words = re.sub(r"[:=]", " ", " ".join(row).lower()).split()
-    if not sheet.base and words and _BASE.fullmatch(" ".join(words[:-1])) and isfinite(number_in(words[-1], ".")):
+    if (
+        not (sheet.bases or sheet.own)
+        and words
+        and _BASE.fullmatch(" ".join(words[:-1]))
+        and isfinite(number_in(words[-1], "."))
+    ):
         raise sheet.error(
             _cell(n, next(column for column, text in enumerate(row) if text)),
             f"'{' '.join(words)}' stands above the table. Make it a row of the table if every applicant earns these "
@@ -292,12 +335,40 @@ def _below(grid: Grid, top: int, points: int) -> Iterator[tuple[int, list[str]]]
     return ((n, row) for n, row in enumerate(grid) if n > top and row[points] != grid[top][points])
 
 
-def _listed(sheet: Sheet, cell: str, text: str) -> list[object]:
+def _as_stated(sheet: Sheet, entry: Entry, stated: dict[str, str]) -> Entry:
+    """With what the other columns of our own table say. What concerns the whole card goes to the sheet."""
     try:
-        found = json.loads(text or "[]")
+        found = json.loads(stated.get("values") or "[]")
     except ValueError:
-        raise sheet.error(cell, f"its values, {text}, are not a JSON list.") from None
-    return found if isinstance(found, list) else [found]
+        raise sheet.error(entry.cell, f"its values, {stated['values']}, are not a JSON list.") from None
+    try:
+        for name, own in json.loads(stated.get("inputs") or "{}").items():
+            special = TypeAdapter(tuple[Code, ...]).validate_python(own.pop("special", ()))
+            sheet.inputs[level_key(name)] = StatedInput(name, _READING.validate_python(own), special)
+    except (ValueError, AttributeError, TypeError):
+        raise sheet.undefined(entry.cell, "its inputs in a way that can be read") from None
+    entry = replace(entry, segment=stated.get("segment", ""))
+    if entry.segment and "card_hash" in stated:
+        if "segment_rule" not in stated:
+            raise sheet.undefined(entry.cell, "its segments")
+        _agree(sheet, entry, sheet.rules, entry.segment, stated["segment_rule"])
+    formula = stated.get("formula", "")
+    if entry.kind == "cell" and isinstance(found, dict):
+        for side in reversed(found):
+            if (start := f". {formula}".rfind(f". {side} = ")) >= 0:
+                _agree(sheet, entry, sheet.formulas, side, formula[start + len(side) + 3 :])
+                formula = formula[: max(start - 2, 0)]
+        return replace(entry, sides=found)
+    if formula:
+        _agree(sheet, entry, sheet.formulas, entry.name, formula)
+    return replace(entry, values=tuple(map(str, found if isinstance(found, list) else [found])))
+
+
+def _agree(sheet: Sheet, entry: Entry, known: dict[str, str], name: str, text: str) -> None:
+    # A lone quote is there to keep a spreadsheet from running what starts with a sign.
+    text = text.removeprefix("'") if text.count("'") % 2 else text
+    if known.setdefault(name, text) != text:
+        raise sheet.error(entry.cell, f"{name} is '{text}' here, but '{known[name]}' above. Make them agree.")
 
 
 def _from_ends(row: list[str], headings: list[str], columns: dict[str, int]) -> str:

@@ -205,10 +205,20 @@ def test_our_own_table_and_workbook_score_as_their_card(tmp_path, scaling):
         assert card.units.rises_with_risk == ("higher_is" in scaling)
 
 
-def test_a_table_that_rests_on_a_formula_is_refused(tmp_path):
+def test_a_table_without_the_inputs_of_its_formula_is_refused(tmp_path):
     points = fit(book(), derive={"twice": "ratio * 2"}, selection={"fixed": ["twice"]}).points
-    with pytest.raises(ScorecardError, match=r"derived values.*scorecard\.json"):
-        imported(tmp_path, points.to_csv(index=False))
+    with pytest.raises(ScorecardError, match=r"does not define how to read ratio.*scorecard\.json"):
+        imported(tmp_path, points.drop(columns="inputs").to_csv(index=False))
+
+
+def test_a_card_with_a_stated_scale_is_rescaled_on_a_named_outcome(tmp_path):
+    book().to_csv(tmp_path / "book.csv", index=False)
+    scorecard.import_card(workbook(tmp_path), baseline=book(), **SCALE).save(tmp_path / "old.json")
+    command = ["recalibrate", "old.json", "book.csv", "-o", "new.json", "--rescale"]
+    assert "--target" in run(*command, cwd=tmp_path).stderr
+    assert run(*command, "--target", "bad", "--bad", 1, cwd=tmp_path).returncode == 0
+    pds = scorecard.load(tmp_path / "new.json").score(book())["pd"]
+    assert pds.mean() == pytest.approx(book().bad[pds.notna()].mean(), abs=0.002)
 
 
 @pytest.mark.parametrize(

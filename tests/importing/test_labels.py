@@ -15,6 +15,7 @@ RANGES = {
     Span(10000, 19999, True, True): ["10,000-19,999", "$10,000 - $19,999", "£10,000 to £19,999", "[10,000, 19,999]"],
     Span(10000, 20000, True, True): ["10k-20k", "10-20k"],
     Span(0.1, 0.25, True, True): ["10%-25%", "10-25%", "0.1 to 0.25"],
+    Span(-3, inf, True): ["from -3 and over", "-3 or more"],
     Span(-5, -1, True, True): ["-5 to -1", "-5--1", "from -5 to -1"],
 }  # fmt: skip
 

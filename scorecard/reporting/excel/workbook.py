@@ -18,6 +18,7 @@ from scorecard.reporting.excel.calculator import write_calculator
 from scorecard.reporting.excel.cells import CellWriter, cell_text
 from scorecard.reporting.excel.charts import ChartData
 from scorecard.reporting.excel.check import write_check
+from scorecard.reporting.excel.definitions import write_definitions
 from scorecard.reporting.excel.grid import PrintedPoints
 from scorecard.reporting.excel.sheet import Writer, write_sheet
 from scorecard.reporting.excel.workings import HiddenSheets
@@ -44,6 +45,7 @@ def to_workbook(document: Document, build: Build | None = None) -> bytes:
         calculator = Writer(workbook.create_sheet("Calculator", after), cells, chart_data, [])
         write_calculator(calculator, HiddenSheets(workbook, cells, printed, build.card), build.card, document)
         write_check(Writer(workbook.create_sheet("Check", after + 1), cells, chart_data, []), printed, build, document)
+        write_definitions(workbook, cells, build)
     workbook.properties.title, workbook.properties.creator = visible(document.title), "scorecard"
     workbook.properties.identifier = document.card_hash
     return _saved(workbook)

@@ -62,7 +62,7 @@ def _points(build: Build) -> list[Block]:
             f"A total under {SCORE(lowest)} counts as {SCORE(lowest)}, and one over {SCORE(highest)} as "
             f"{SCORE(highest)}. That is the score."
         ),
-        TableBlock(_with_labels(build), columns, grouped=True, style="points"),
+        TableBlock(with_labels(build), columns, grouped=True, style="points"),
         Note(
             "“3 to under 5” includes 3 and excludes 5; the cuts are exact as printed. A special code "
             "takes its own row, not a range. Levels are separated by semicolons and match whatever their case. A blank "
@@ -114,7 +114,7 @@ def _reading(build: Build) -> list[Note]:
     return [Note(sentence) for sentence in sentences if sentence]
 
 
-def _with_labels(build: Build) -> pd.DataFrame:
+def with_labels(build: Build) -> pd.DataFrame:
     names = {c.name: labelled(c.name, c.label) for c in build.card.characteristics}
     frame = printed_points(build)
     frame = frame.assign(characteristic=frame["characteristic"].map(names))

@@ -10,18 +10,47 @@ from scorecard.card.bins import Bins, Slot
 from scorecard.card.content import EVERYONE
 from scorecard.card.evidence import Observed, needed
 from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.config.root import Config
 from scorecard.counts.design import INTERCEPT
 from scorecard.counts.table import Counts
 from scorecard.develop.record import Build
 from scorecard.reporting.frames import BIN_FIGURES, frame_of
 from scorecard.selection.trail import Selection
+from scorecard.values.columns import Reading
 
 
 def points(build: Build) -> pd.DataFrame:
-    return points_table(build.card, build.trail)
+    return points_table(build.card, build.trail, build.config)
 
 
-def points_table(card: Scorecard, selection: Selection) -> pd.DataFrame:
+def points_table(card: Scorecard, selection: Selection, config: Config) -> pd.DataFrame:
+    frame = _rows(card, selection)
+    rules = {one.name: one.where for one in card.segments}
+    segments = [own[0].segment for own in card.by_segment] * card.has_base_points
+    segments += [c.segment for c in card.characteristics for _ in c.rows]
+    frame = frame.assign(inputs=frame["characteristic"].map(_inputs(card, config)))
+    return frame.assign(segment_rule=pd.Series([rules[name or ""] or None for name in segments])) if rules else frame
+
+
+def _inputs(card: Scorecard, config: Config) -> dict[str, str]:
+    """By characteristic, how to read its inputs and its segment's. Empty where the bins say it all."""
+    stated = {}
+    for name, reading in card.readings.items():
+        usual = asdict(Reading(reading.type))
+        own = {key: value for key, value in asdict(reading).items() if value != usual[key]}
+        special = list(map(_plain, config.special_of(name)))
+        stated[name] = {"type": reading.type, **own, **({"special": special} if special else {})}
+    evident = all(own.keys() <= {"type", "special", "codes"} for own in stated.values())
+    if evident and len(card.printed_inputs) == len(card.characteristics) and not card.formulas:
+        return {}
+    rules = {one.name: one.rule.inputs for one in card.segments if one.rule}
+    return {
+        c.name: json.dumps({n: stated[n] for n in (*c.inputs, *rules.get(c.segment or "", ()))}, ensure_ascii=False)
+        for c in card.characteristics
+    }
+
+
+def _rows(card: Scorecard, selection: Selection) -> pd.DataFrame:
     rows = []
     for characteristic in card.characteristics:
         table = selection.candidates[characteristic.name].table
