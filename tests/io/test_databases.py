@@ -275,11 +275,11 @@ def test_an_absent_file_is_not_created(tmp_path):
 
 @pytest.mark.parametrize(
     ("start", "module", "extra"),
-    [("postgresql:///x?host", "psycopg", "postgresql"), ("mysql:///x?unix_socket", "pymysql", "mysql")],
+    [("postgresql:///x?host", "psycopg", "binary"), ("mysql:///x?unix_socket", "pymysql", "rsa")],
 )
 def test_a_missing_driver_names_what_to_install(start, module, extra, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(DataError, match=rf"pip install 'credit-scorecard\[{extra}\]'"):
+    with pytest.raises(DataError, match=rf"pip install '{module}\[{extra}\]'"):
         read(SimpleNamespace(where=f"{start}={tmp_path}"), table="book")
 
 

@@ -41,7 +41,7 @@ class Calculator:
             for slot, row in zip(c.bins.slots, c.rows, strict=True):
                 points.append([slot.label, slot.lower, row.points])
         labels = {c.name: [slot.label for slot in c.bins.slots] for c in card.characteristics}
-        printed = PrintedPoints({"bin": "A", "lower": "B", "points": "C"}, starts, labels)
+        printed = PrintedPoints({"bin": "A", "lower": "B", "points": "C"}, starts, labels, bases=())
         sheet = self.workbook.create_sheet("Calculator")
         writer = Writer(sheet, cells, ChartData(self.workbook.worksheets[0], cells), [])
         document = Document(**{f.name: "" for f in fields(Document)} | {"title": card.name, "card_hash": card.hash})

@@ -31,8 +31,13 @@ _DRIVERS = {
     "mysql": "mysql+pymysql",
     "mariadb": "mariadb+pymysql",
 }
-_EXTRAS = {"psycopg": "postgresql", "pymysql": "mysql", "duckdb": "duckdb"}
-_PACKAGES = {"psycopg2": "psycopg2-binary", "MySQLdb": "mysqlclient", "mysql": "mysql-connector-python"}
+_PACKAGES = {
+    "psycopg": "'psycopg[binary]'",
+    "pymysql": "'pymysql[rsa]'",
+    "psycopg2": "psycopg2-binary",
+    "MySQLdb": "mysqlclient",
+    "mysql": "mysql-connector-python",
+}
 _READ_ONLY = dict.fromkeys(["postgresql", "mysql", "mariadb", "oracle"], "SET TRANSACTION READ ONLY")
 _MYSQL_TINYINT, _MYSQL_BIT = 1, 16
 
@@ -72,8 +77,7 @@ def _problem(error: Exception, path: Path, rows: int) -> str:
     called = str(path) if isinstance(path, Url) else path.name
     if isinstance(error, ImportError):
         module = (error.name or "psycopg").partition(".")[0]
-        package = f"'credit-scorecard[{_EXTRAS[module]}]'" if module in _EXTRAS else _PACKAGES.get(module, module)
-        return f"{called} needs a driver that is not installed. Run: pip install {package}"
+        return f"{called} needs a driver that is not installed. Run: pip install {_PACKAGES.get(module, module)}"
     if isinstance(error, sa.exc.NoSuchModuleError):
         kind = called.partition(":")[0]
         return f"No driver for '{kind}' is installed. Check the URL, or install the SQLAlchemy dialect for {kind}."
