@@ -76,6 +76,7 @@ def test_files_as_their_authors_saved_them_give_the_cards_of_their_csv_twins(sha
     assert table_of(first) == table_of(second)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(seed=st.integers(0, 1000), method=st.sampled_from(["odds", "stretch"]))
 def test_saving_and_loading_a_card_changes_no_score(seed, method):
@@ -132,6 +133,7 @@ def test_a_mangled_config_gives_our_error_or_a_card_that_scores(data):
         assert card.score(FRAME).score.between(card.score_min, card.score_max).all()
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.integers(0, 300), st.integers(0, 8), st.binary(max_size=3) | st.text("[]{}:,-&*!|>'\"#%\t\n ").map(str.encode)
@@ -143,6 +145,7 @@ def test_mangled_yaml_gives_our_error_or_a_config(tmp_path_factory, start, lengt
         assert load_config(path).data.bad
 
 
+@pytest.mark.slow
 def test_the_shipped_schema_is_current_and_tells_right_from_wrong():
     schema = json.loads(SCHEMA_FILE.read_text(encoding="utf-8"))
     assert schema == config_schema(), "run python -m scorecard.settings.schema"

@@ -83,6 +83,7 @@ def test_two_score_columns_have_no_held_back_rows():
         scorecard.compare("ratio", "income", FRAME, held_back=True)
 
 
+@pytest.mark.slow
 def test_monitor_reads_an_outcome_and_a_date_under_other_names(tmp_path):
     card = built("date").card
     renamed = FRAME.assign(bad=FRAME.bad.map({0: "paid", 1: "lost"})).rename(columns={"bad": "end", "day": "opened"})

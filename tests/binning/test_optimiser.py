@@ -29,6 +29,7 @@ def objective(goods, bads, starts, shape, min_rows, min_each, penalty):
     return (xlogy(good, good / rows) + xlogy(bad, bad / rows) - penalty).sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", ["increasing", "decreasing", "u", "inverted_u", "free"])
 @settings(max_examples=150)
 @given(

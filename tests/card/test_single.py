@@ -40,6 +40,7 @@ def test_an_applicant_that_cannot_be_read_is_an_error(applicant, cause):
         fit(book()).card.score_one(applicant)
 
 
+@pytest.mark.slow
 def test_a_service_imports_nothing_that_only_building_needs(tmp_path):
     fit(book()).card.save(tmp_path / "scorecard.json")
     program = (

@@ -100,6 +100,7 @@ def test_any_actions_leave_a_config_that_builds_the_card_on_the_screen(tmp_path,
     assert [comment for comment in COMMENTS if comment in path.read_text()] == COMMENTS
 
 
+@pytest.mark.slow
 def test_bins_follow_the_analysts_hand_and_go_back(editor):
     start = editor.card.hash
     editor.act("set_cuts", name="income", cuts=["30,000", 15000])
@@ -116,6 +117,7 @@ def test_bins_follow_the_analysts_hand_and_go_back(editor):
     assert (editor.card.hash, editor.text) == (start, CONFIG)
 
 
+@pytest.mark.slow
 def test_levels_stay_the_text_that_they_are(editor):
     editor.act("set_groups", name="job", groups=[JOBS[:3], JOBS[3:]])
     editor.act("move_levels", name="job", levels=[JOBS[3]], row=None)

@@ -54,6 +54,7 @@ def test_the_pack_writes_numbers_as_they_came(reading, written):
     assert set(bin_codes(card, pack)["x"]) == {0, 1, 2, 3}
 
 
+@pytest.mark.slow
 def test_the_pack_reaches_every_row_and_cut_of_every_segment_through_raw_inputs():
     card, _ = full_card()
     pack = applicants(card)

@@ -294,6 +294,7 @@ def test_a_wide_card_with_ties_among_its_reasons(database):
     assert_equals_python(database, card, frame.assign(id=range(20)))
 
 
+@pytest.mark.slow
 def test_odd_names_and_an_id_called_score(database):
     card = with_names(number_card(1), "line\nbreak", "back\\slash", "{0}", "id", "total", "?", "%s")
     card = replace(card, source=replace(card.source, id="score"), score_max=10**4)

@@ -109,6 +109,7 @@ def read(database, **options):
     return read_table(location(database.where), FileOptions(**options), [], bad=())
 
 
+@pytest.mark.slow
 def test_a_table_gives_the_card_of_a_file(database, filed):
     card = scorecard.fit(None, {"data": {database.key: database.where, "table": "book", **DATA}}).card
     assert "phone" in card.readings
@@ -123,6 +124,7 @@ def test_the_order_of_rows_never_changes_the_card_even_without_an_id(started):
     assert set(first.card.readings) == {"ratio", "income", "home"}
 
 
+@pytest.mark.slow
 def test_scores_in_batches_are_those_of_the_file(database, filed, tmp_path, monkeypatch):
     monkeypatch.setattr("scorecard.io.files.BATCH_CELLS", 2000)
     monkeypatch.setattr(connections, "_FETCHED_CELLS", 2000)
@@ -132,6 +134,7 @@ def test_scores_in_batches_are_those_of_the_file(database, filed, tmp_path, monk
     assert read_rows(tmp_path / "scores.csv") == sorted(read_rows(filed / "scores.csv"), key=lambda row: row["id"])
 
 
+@pytest.mark.slow
 def test_python_twins_take_a_table_or_a_query(started, filed):
     card, where = scorecard.load(filed / "card.json"), started("sqlite").where
     assert scorecard.monitor(card, where, table="book").level == scorecard.monitor(card, filed / "book.csv").level
@@ -142,6 +145,7 @@ def test_python_twins_take_a_table_or_a_query(started, filed):
         scorecard.monitor(card, where, table="book", query="SELECT 1")
 
 
+@pytest.mark.slow
 def test_a_tables_name_stays_a_name(database):
     assert read(database, table=database.odd).cells("n").shown(0) == "7"
     schema = {"postgresql": "public", "mysql": "risk"}.get(database.kind, "main")
@@ -179,6 +183,7 @@ def test_a_function_cannot_write_either(started, kind):
         read(database, query="SELECT tidy()")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("kind", SERVERS)
 def test_a_lost_connection_is_an_error_and_nothing_is_written(started, kind, filed, tmp_path, monkeypatch):
@@ -283,6 +288,7 @@ def test_a_missing_driver_names_what_to_install(start, module, extra, tmp_path, 
         read(SimpleNamespace(where=f"{start}={tmp_path}"), table="book")
 
 
+@pytest.mark.slow
 def test_spark_refuses_a_database(started, filed):
     for command in ("score", "monitor"):
         done = run(command, "card.json", started("sqlite").where, "--engine", "spark", "-o", "out", cwd=filed)

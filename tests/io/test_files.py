@@ -134,6 +134,7 @@ REPEATED_CELL = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "part", "end", "row", "empty", "filled"),
     [

@@ -74,6 +74,7 @@ def test_a_table_that_is_no_longer_made_goes_and_other_files_stay(result, tmp_pa
     assert (tmp_path / "tables" / "mine.csv").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_an_input_is_never_overwritten(result, tmp_path):
     data = tmp_path / "tables" / "points.csv"
     data.parent.mkdir()

@@ -98,6 +98,7 @@ def test_a_cutoff_outside_the_range_approves_all_or_none(build, loans, score, ap
     assert "it pays at no score" in built.page.text
 
 
+@pytest.mark.slow
 def test_a_card_with_no_other_sample_says_what_was_not_tested(build, loans):
     built = build(loans, samples={"test": 0})
     assert "Stability over time was not tested. There is no sample" in built.page.text

@@ -55,6 +55,7 @@ def test_the_asah_markers_are_compared(shared):
     assert (test.z, test.p_value) == pytest.approx((2.20898359144091, 0.0271757822291882), rel=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("weighted", [False, True])
 def test_equally_good_scores_differ_one_time_in_twenty(weighted):
     weight = np.random.default_rng(1).uniform(0.2, 5, 400) if weighted else None

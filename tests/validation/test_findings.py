@@ -54,6 +54,7 @@ def test_a_thin_bin_is_raised_and_said_to_be_lowered():
     assert "lowered" in found.message
 
 
+@pytest.mark.slow
 def test_a_u_shaped_age_breaks_the_us_age_rule_unless_told_to_obey():
     config = {"data": {"target": "outcome", "bad": "default"}}
     assert finding(scorecard.fit(loan_book(), config), "age_rule").characteristic == "age"

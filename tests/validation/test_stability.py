@@ -38,6 +38,7 @@ def test_score_bands_are_deciles():
     assert decile_starts(np.arange(100), np.ones(100)).tolist() == list(range(10, 100, 10))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("drift", "moved"), [(True, {"utilisation", "channel"}), (False, set())])
 def test_psi_finds_the_planted_drift_and_nothing_else(drift, moved):
     data = {"target": "outcome", "bad": "default", "date": "applied_on"}

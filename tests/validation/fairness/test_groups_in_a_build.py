@@ -98,6 +98,7 @@ def test_characteristics_that_give_a_group_away_only_together_are_a_finding():
     assert result.tables["fairness_drivers"].joint_proxy_auc[0] == pytest.approx(best, abs=0.03)
 
 
+@pytest.mark.slow
 def test_small_random_groups_show_no_proxy():
     frame = people().assign(origin=np.random.default_rng(5).choice([f"g{n}" for n in range(100)], 3000))
     result = fit(frame, fairness={"groups": ["origin"]})
