@@ -55,8 +55,10 @@ def _scored(
         scores, tallies = scored.frame, add(tallies, scored.tallies)
         so_far.count(card, scores["flags"].value_counts().to_dict())
         so_far.unscored += int(scores["score"].isna().sum())
-        so_far.empty_rows += int((table.empty_rows() & ~rows).sum()) if len(scores) < len(table) else 0
-        aside += RowsAside.of(table, ~rows & ~table.empty_rows()) if len(scores) < len(table) else RowsAside()
+        if not rows.all():
+            empty = table.empty_rows()
+            so_far.empty_rows += int((empty & ~rows).sum())
+            aside += RowsAside.of(table, ~rows & ~empty)
         so_far.remarks |= table.remarks | aside.remarks
         yield scores
     so_far.symptoms = symptoms(card, tallies)
