@@ -32,31 +32,35 @@ def fine_bins(column: Column, outcomes: Outcomes, special: tuple[float, ...]) ->
 
 
 def all_whole(values: Floats, special: tuple[float, ...]) -> bool:
-    return bool(np.isin(values[np.floor(values) < values], special).all())
+    """The first rows settle it for most columns that are not."""
+    return all(np.isin(some[np.floor(some) < some], special).all() for some in (values[:100], values))
 
 
 def candidate_cuts(
     values: Floats, rows: Floats | None, special: tuple[float, ...] = (), bad: Flags | None = None
 ) -> tuple[float, ...]:
     """About CANDIDATES round cuts near quantiles, closer in the tails, and one at any clear step in the bad rate."""
-    usable = np.isfinite(values) & ~np.isin(values, special) if special else np.isfinite(values)
-    distinct, mass = _tally(values, rows, usable)
+    distinct, mass = _tally(values, rows, special)
     if len(distinct) <= CANDIDATES + 1:
         return _in_order(map(shortest_decimal, distinct[:-1].tolist(), distinct[1:].tolist()))
     cuts = _in_order(_quantile_cuts(distinct, mass))
     if bad is None:
         return cuts
-    bads, (of_bads, bad_mass) = np.zeros(len(distinct)), _tally(values, rows, usable & bad)
+    bads, at = np.zeros(len(distinct)), np.flatnonzero(bad)
+    of_bads, bad_mass = _tally(values[at], None if rows is None else rows[at], special)
     bads[np.searchsorted(distinct, of_bads)] = bad_mass
     return _in_order([*cuts, *step_cuts(distinct, mass, bads, cuts)])
 
 
-def _tally(values: Floats, rows: Floats | None, chosen: Flags) -> tuple[Floats, Floats]:
+def _tally(values: Floats, rows: Floats | None, special: tuple[float, ...]) -> tuple[Floats, Floats]:
+    """The distinct ordinary values, and the rows of each."""
     if rows is None:
-        distinct, ties = np.unique(values[chosen], return_counts=True)
-        return distinct, ties.astype(float)
-    distinct, position = np.unique(values[chosen], return_inverse=True)
-    return distinct, np.bincount(position, rows[chosen]).astype(float)
+        distinct, mass = np.unique(values, return_counts=True)
+    else:
+        distinct, position = np.unique(values, return_inverse=True)
+        mass = np.bincount(position, rows)
+    usable = np.isfinite(distinct) & ~np.isin(distinct, special)
+    return distinct[usable], mass[usable].astype(float)
 
 
 def _in_order(cuts: Iterable[float | None]) -> tuple[float, ...]:

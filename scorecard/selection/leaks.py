@@ -20,8 +20,9 @@ def leak_evidence(fine: CountedBins, table: BinTable) -> str | None:
     if auc >= LEAK_AUC:
         return f"its own AUC is {auc:.3f}, at or above {LEAK_AUC}"
     counts, ranges = fine.counts, fine.bins.ordinary if fine.bins.in_order else 0
+    runs = np.triu_indices(ranges + 1, 1)
     goods, bads, good_rows, bad_rows = (
-        np.concatenate([spans(line[:ranges])[np.triu_indices(ranges + 1, 1)], line[ranges:]])
+        np.concatenate([spans(line[:ranges])[runs], line[ranges:]])
         for line in (
             counts.goods / counts.goods.sum(),
             counts.bads / counts.bads.sum(),

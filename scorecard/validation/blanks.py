@@ -9,7 +9,7 @@ from scorecard.arrays import Floats, Integers
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import segment_of
 from scorecard.counts.engine import Partitions
-from scorecard.data.applicants import LEFT_OUT, SAMPLES, Applicants
+from scorecard.data.applicants import SAMPLES, Applicants
 from scorecard.validation.samples import Sample
 from scorecard.values.columns import Column, NumberColumn, TextColumn
 
@@ -48,10 +48,9 @@ def if_blank(
     def tally(part: Applicants) -> Floats:
         outcomes, inputs = part.outcomes, {name: part.columns[name] for name in card.readings}
         weight = np.where(outcomes.bad, 1.0, goods_weight) * (1.0 if outcomes.weight is None else outcomes.weight)
+        in_sample = weight * (outcomes.sample == np.arange(len(SAMPLES))[:, None])
         scores = _scores_without(card, inputs, len(outcomes), [set(), *outages.values()])
-        return np.array(
-            [[np.bincount(outcomes.sample, weight * v, LEFT_OUT + 1) for v in (s, s >= cutoff)] for s in scores]
-        )
+        return np.array([[in_sample @ score, in_sample @ (score >= cutoff)] for score in scores])
 
     sums, found = rows.total(tally), []
     for name, sample in samples.items():

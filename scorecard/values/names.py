@@ -3,8 +3,9 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from importlib.resources import files
+from operator import getitem
 from typing import Any
 
 # Longer text is prose, not a name.
@@ -36,14 +37,22 @@ def says(name: str, phrases: str) -> bool:
 
 def is_about(name: str, *topic: str) -> bool:
     """Whether the name speaks of a table of `words.toml`, such as ("prohibited", "sex")."""
-    return topic_pattern(*topic).search(words(name)) is not None
+    # A topic's whole pattern is slow to compile, and most names hold none of its words.
+    return bool(_bare_words(*topic).search(words(name)) and topic_pattern(*topic).search(words(name)))
+
+
+def _table(topic: tuple[str, ...]) -> dict[str, Any]:
+    return reduce(getitem, topic, vocabulary())
+
+
+@cache
+def _bare_words(*topic: str) -> re.Pattern[str]:
+    return re.compile(any_of([*_table(topic).get("anywhere", ()), *_table(topic).get("alone", ())]))
 
 
 @cache
 def topic_pattern(*topic: str) -> re.Pattern[str]:
-    table, common = vocabulary(), vocabulary()["common"]
-    for key in topic:
-        table = table[key]
+    table, common = _table(topic), vocabulary()["common"]
     filler, forms = any_of(common["fillers"]), []
     if "anywhere" in table:
         forms.append(rf"(?<![a-z]){filler}{{0,2}}{any_of(table['anywhere'])}{filler}{{0,2}}(?![a-z])")
