@@ -1,5 +1,6 @@
 """From counted fine bins to the optimal bins of one characteristic."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, pairwise
@@ -7,9 +8,10 @@ from typing import Self
 
 import numpy as np
 
+from scorecard.arrays import Integers
 from scorecard.binning.limits import MIN_ROWS, sizes
 from scorecard.binning.many_levels import MANY_LEVELS, Credibility, HeldOut, class_starts
-from scorecard.binning.optimiser import Gap, Optimiser, shape_of
+from scorecard.binning.optimiser import Gap, Optimiser, rates_of, shape_of
 from scorecard.binning.rounding import rounder_starts
 from scorecard.binning.smoothing import smoothed
 from scorecard.binning.woe import EVIDENCE_ROWS
@@ -52,18 +54,22 @@ class CountedBins:
 
     def merged(self, starts: tuple[int, ...]) -> Self:
         """With the ordinary bins joined so that a new one starts at each of `starts`."""
-        ordinary = self.bins.ordinary
-        into = np.searchsorted(starts, np.arange(ordinary), side="right")
-        if self.bins.type == "number":
-            bins = replace(self.bins, cuts=tuple(self.bins.cuts[start - 1] for start in starts))
-        elif self.bins.ordered:
-            runs = (self.bins.groups[start:end] for start, end in pairwise([0, *starts, ordinary]))
-            bins = replace(self.bins, groups=tuple(tuple(chain(*run)) for run in runs))
-        else:
-            members = (chain(*self.bins.groups[start:end]) for start, end in pairwise([0, *starts, ordinary]) if end)
-            bins = replace(self.bins, groups=tuple(tuple(sorted(group, key=level_key)) for group in members))
-        rest = np.arange(bins.ordinary, len(bins))
-        return type(self)(bins, self.counts.merged(np.concatenate([into, rest]), len(bins)))
+        runs = [range(start, end) for start, end in pairwise([0, *starts, self.bins.ordinary]) if end]
+        bins, into = joined(self.bins, runs)
+        return type(self)(bins, self.counts.merged(into, len(bins)))
+
+
+def joined(bins: Bins, runs: Sequence[Sequence[int]]) -> tuple[Bins, Integers]:
+    """With each run of ordinary rows as one bin, and the new row of each old one."""
+    if bins.type == "number":
+        new = replace(bins, cuts=tuple(bins.cuts[run[0] - 1] for run in runs[1:]))
+    else:
+        groups = (tuple(chain(*(bins.groups[row] for row in run))) for run in runs)
+        new = replace(bins, groups=tuple(g if bins.ordered else tuple(sorted(g, key=level_key)) for g in groups))
+    into = np.arange(len(bins)) - bins.ordinary + new.ordinary
+    for row, run in enumerate(runs):
+        into[list(run)] = row
+    return new, into
 
 
 def optimal_bins(fine: CountedBins, rules: BinningConfig) -> CountedBins:
@@ -79,7 +85,7 @@ def optimal_bins(fine: CountedBins, rules: BinningConfig) -> CountedBins:
     starts = optimiser.best(rules.shape if ranges else "increasing").starts
     if ranges and starts and len(goods) > _FEW_VALUES:
         # The real counts have settled the shape and the number of bins. Smoothed ones are better at placing the cuts.
-        shape = shape_of(np.add.reduceat(bads, [0, *starts]) / np.add.reduceat(goods + bads, [0, *starts]))
+        shape = shape_of(rates_of(starts, goods, bads))
         placing = Optimiser(goods, bads, allowed, len(starts) + 1, 0, smoothed(goods, bads), surcharge, gap)
         placed = () if shape == "flat" else placing.best(shape).starts
         rounder = partial(rounder_starts, cuts=pooled.bins.cuts, goods=goods, bads=bads)

@@ -19,7 +19,7 @@ from scorecard.data.applicants import Applicants, Outcomes
 from scorecard.data.description import DataDescription
 from scorecard.data.typed.inheritance import Source, inherited
 from scorecard.data.typed.nature import Nature, nature_of
-from scorecard.errors import ConfigError
+from scorecard.errors import ConfigError, nearest
 from scorecard.threads import in_threads
 from scorecard.values.codes import number_codes
 from scorecard.values.columns import Column
@@ -104,6 +104,22 @@ def bin_columns(engine: Engine, config: Config) -> list[Candidate]:
     return ColumnBinner().candidates(engine, config)
 
 
+def candidate_named(data: DataDescription, setting: str, name: str) -> str:
+    """The column that a setting names, as the data spells it."""
+    column = next((column for column in data.columns if level_key(column.name) == level_key(name)), None)
+    if column is None:
+        hint = nearest(name, list(data.readings))
+        raise ConfigError(f"{setting} names '{name}', but {data.source} has no such column.{hint}")
+    if column.role != "candidate":
+        why = column.reason or f"It is the {column.role} column."
+        raise ConfigError(f"{setting} names '{name}', which cannot be a characteristic. {why}")
+    return column.name
+
+
+def own_rules(own: CharacteristicConfig, defaults: BinningConfig) -> BinningConfig:
+    return defaults.model_copy(update=own.model_dump(include=set(BinningConfig.model_fields), exclude_none=True))
+
+
 def with_known_outcomes(candidates: list[Candidate], accepts: Engine) -> list[Candidate]:
     """For candidates that were binned with rejects, whose inferred outcomes prove nothing."""
     known = count_development(accepts.applicants, {one.name: one.table.bins for one in candidates})
@@ -156,7 +172,7 @@ def _candidate(
         raise ConfigError(
             f"characteristics.{name}.age_rule is true, but the column holds neither numbers nor bands such as 18-25."
         )
-    rules = defaults.model_copy(update=own.model_dump(include=set(BinningConfig.model_fields), exclude_none=True))
+    rules = own_rules(own, defaults)
     automatic = _optimal_table(fine, defaults)
     if manual:
         # A bins.yaml that repeats the automatic groups must give the same card.

@@ -7,10 +7,11 @@ from itertools import chain
 import numpy as np
 
 from scorecard.binning.automatic import CountedBins
-from scorecard.binning.columns import Candidate
+from scorecard.binning.columns import Candidate, candidate_named, own_rules
 from scorecard.binning.grid import Crossed, best_grid, classes, full_grid, margins
 from scorecard.binning.levels import Told, arranged_by_hand
 from scorecard.binning.limits import breaches
+from scorecard.binning.manual import with_groups
 from scorecard.binning.woe import BinTable
 from scorecard.card.bins import Bins
 from scorecard.card.grid import Grid, Rectangle, Side
@@ -19,12 +20,11 @@ from scorecard.config.modelling import BinningConfig
 from scorecard.config.root import Config
 from scorecard.counts.engine import Engine
 from scorecard.counts.tallies import count_development
-from scorecard.data.description import DataDescription
 from scorecard.data.typed.ages import AgeInGrid
 from scorecard.data.typed.nature import Nature
-from scorecard.errors import ConfigError, nearest
+from scorecard.errors import ConfigError
 from scorecard.values.expressions import Name
-from scorecard.values.levels import level_key, level_text
+from scorecard.values.levels import level_key
 
 Pair = tuple[Candidate, Candidate]
 
@@ -48,7 +48,7 @@ class CrossBinner:
         """The columns, and after them each cross whose sides are among them."""
         data, by_name, found = engine.description, {one.name: one for one in columns}, list(columns)
         for name, given in config.crosses.items():
-            first, second = (by_name.get(_side_named(data, name, side)) for side in given)
+            first, second = (by_name.get(candidate_named(data, f"crosses.{name}", side)) for side in given)
             if first and second:
                 own = data.settings.get(name, CharacteristicConfig())
                 wanted = own.keep or level_key(name) in map(level_key, config.selection.fixed)
@@ -61,24 +61,13 @@ class CrossBinner:
         return found
 
 
-def _side_named(data: DataDescription, cross: str, side: str) -> str:
-    column = next((column for column in data.columns if level_key(column.name) == level_key(side)), None)
-    if column is None:
-        hint = nearest(side, list(data.readings))
-        raise ConfigError(f"crosses.{cross} names '{side}', but {data.source} has no such column.{hint}")
-    if column.role != "candidate":
-        why = column.reason or f"It is the {column.role} column."
-        raise ConfigError(f"crosses.{cross} names '{side}', which cannot be a characteristic. {why}")
-    return column.name
-
-
 def _cross(
     name: str, pair: Pair, own: CharacteristicConfig, engine: Engine, defaults: BinningConfig, wanted: bool
 ) -> Cross:
     nature = _inherited(pair, own.age_rule)
     if own.age_rule and not nature.age:
         raise ConfigError(f"characteristics.{name}.age_rule is true, but neither side is an age. Set it on the side.")
-    rules = defaults.model_copy(update=own.model_dump(include=set(BinningConfig.model_fields), exclude_none=True))
+    rules = own_rules(own, defaults)
     usual = {one.name: _classes(one) for one in pair}
     fine, crossed = _counted(engine, usual)
     best = best_grid(crossed, defaults)
@@ -147,15 +136,8 @@ def _side_by_hand(setting: str, side: Candidate, told: SideConfig) -> Bins:
         )
     if told.cuts is not None:
         return replace(fine, cuts=told.cuts)
-    spelling = {level_key(level): level for level in chain(*fine.levels_by_row.values())}
-    groups = tuple(
-        tuple(dict.fromkeys(spelling.get(level_key(level), level_text(level)) for level in group))
-        for group in told.groups or ()
-    )
-    try:
-        return arranged_by_hand(replace(fine, groups=groups, text_codes=(), ordered=False), fine, Told(fine.text_codes))
-    except ValueError as error:
-        raise ConfigError(f"{setting}.groups: {error}.") from None
+    manual = with_groups(fine, told.groups or (), chain(*fine.levels_by_row.values()), setting)
+    return arranged_by_hand(manual, fine, Told(fine.text_codes))
 
 
 def _absent(manual: Bins, fine: Bins) -> list[str]:

@@ -12,7 +12,7 @@ from itertools import chain, product
 import numpy as np
 
 from scorecard.arrays import Integers
-from scorecard.binning.automatic import CountedBins
+from scorecard.binning.automatic import CountedBins, joined
 from scorecard.binning.limits import MIN_ROWS
 from scorecard.binning.tiling import Tiler
 from scorecard.binning.woe import EVIDENCE_ROWS, TRUSTED_ROWS
@@ -157,15 +157,8 @@ def _without_idle_bins(grid: Grid, counts: Counts) -> CountedBins:
 
 def _joined(side: Side, table: Integers) -> tuple[Side, Integers]:
     """With ordinary bins as one where their lines of the table are alike, and the new row of each old one."""
-    bins, members = side.bins, dict[tuple[int, ...], list[int]]()
-    for row in range(bins.ordinary):
-        members.setdefault(tuple(table[row]), []).append(row)
-    if bins.type == "number":
-        new = replace(bins, cuts=tuple(bins.cuts[rows[0] - 1] for rows in members.values() if rows[0]))
-    else:
-        groups = [list(chain(*(bins.groups[row] for row in rows))) for rows in members.values()]
-        new = replace(bins, groups=tuple(tuple(g if bins.ordered else sorted(g, key=level_key)) for g in groups))
-    into = np.arange(len(bins)) - bins.ordinary + new.ordinary
-    for place, rows in enumerate(members.values()):
-        into[rows] = place
-    return replace(side, bins=new), into
+    alike: dict[tuple[int, ...], list[int]] = {}
+    for row in range(side.bins.ordinary):
+        alike.setdefault(tuple(table[row]), []).append(row)
+    bins, into = joined(side.bins, list(alike.values()))
+    return replace(side, bins=bins), into

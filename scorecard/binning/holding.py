@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
 import numpy as np
-from scipy.special import xlogy
 
 from scorecard.arrays import Floats, Integers
 from scorecard.binning.optimiser import spans
 from scorecard.binning.woe import EVIDENCE_ROWS, BinTable
 from scorecard.card.bins import Bins
 from scorecard.card.grid import Grid
-from scorecard.counts.table import Counts
+from scorecard.counts.table import Counts, log_likelihood
 
 # Two bins of equal risk are this far reversed one time in twenty, and two that are truly in order less often.
 CLEAR_Z = 1.645
@@ -68,8 +67,7 @@ def _edges(table: BinTable, periods: Sequence[Counts], limit: float) -> tuple[in
     """Exact: whether a bin may follow depends on the one before it alone."""
     line = in_line(table)
     good, bad = (spans(side[line]).clip(0) for side in (table.pooled.goods, table.pooled.bads))
-    rate = bad / np.maximum(good + bad, 1e-300)
-    fit = xlogy(bad, rate) + xlogy(good, 1 - rate)
+    rate, fit = bad / np.maximum(good + bad, 1e-300), log_likelihood(good, bad)
     goods, bads = np.array([[spans(side) for side in _lined_up(table, one)] for one in periods]).swapaxes(0, 1)
     # By the last bin: the number of bins so far, their fit and their edges.
     best: dict[tuple[int, int], tuple[int, float, tuple[int, ...]]]

@@ -1,6 +1,7 @@
 """The analyst's own bins, and rows that the analyst joins to others."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from math import isfinite, isnan
 
 import numpy as np
@@ -21,15 +22,17 @@ from scorecard.values.numbers import parse_number
 def manual_bins(name: str, column: Column, own: CharacteristicConfig, special: tuple[float, ...]) -> Bins:
     if isinstance(column, NumberColumn):
         return Bins("number", own.cuts or (), special, whole=all_whole(column.values, special))
-    spelling = {level_key(level): level for level in column.levels}
-    groups = tuple(
-        tuple(dict.fromkeys(spelling.get(level_key(level), level_text(level)) for level in group))
-        for group in own.groups or ()
-    )
+    return with_groups(Bins("category"), own.groups or (), column.levels, f"characteristics.{name}")
+
+
+def with_groups(bins: Bins, given: Iterable[Iterable[str]], levels: Iterable[str], setting: str) -> Bins:
+    """With the analyst's groups, each level spelled as among the data's `levels`."""
+    spelling = {level_key(level): level for level in levels}
+    spelled = (dict.fromkeys(spelling.get(level_key(level), level_text(level)) for level in group) for group in given)
     try:
-        return Bins("category", groups=groups)
+        return replace(bins, groups=tuple(map(tuple, spelled)), text_codes=(), ordered=False)
     except ValueError as error:
-        raise ConfigError(f"characteristics.{name}.groups: {error}.") from None
+        raise ConfigError(f"{setting}.groups: {error}.") from None
 
 
 def absent_levels(rows: Partitions[Applicants], manual: Mapping[str, Bins]) -> dict[str, tuple[str, ...]]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from scorecard.arrays import Flags, Floats, Integers
 from scorecard.config.modelling import Shape
+from scorecard.counts.table import log_likelihood
 
 # A margin of 2 finds a U in up to 42% of simulated monotonic columns; 5 in at most 4%.
 U_MARGIN = 5.0
@@ -76,8 +77,7 @@ class Optimiser:
             self._rate, self._gap = np.round(printed, 12), max(gap.least - 1e-9, 1e-10)
         if smooth:
             good, bad = (np.where(allowed, spans(side), 1.0) for side in smooth)
-        likelihood = _x_log_x(good) + _x_log_x(bad) - _x_log_x(good + bad)
-        self._gain = np.where(allowed, likelihood - penalty - surcharge, -np.inf)
+        self._gain = np.where(allowed, log_likelihood(good, bad) - penalty - surcharge, -np.inf)
         self._max_bins = min(max_bins, len(goods))
         # A low penalty gives finer bins, but must not make turns easier to find.
         self._up_to_aic = max(1 - penalty, 0) * np.arange(self._max_bins)[:, None]
@@ -177,8 +177,9 @@ def _first_best(objectives: Floats) -> int:
     return int(np.argmax(objectives >= objectives.max() - _TOLERANCE))
 
 
-def _x_log_x(x: Floats) -> Floats:
-    return x * np.log(np.maximum(x, 1e-300))
+def rates_of(starts: tuple[int, ...], goods: Floats, bads: Floats) -> Floats:
+    """The bad rate of each bin of a partition."""
+    return np.add.reduceat(bads, [0, *starts]) / np.add.reduceat(goods + bads, [0, *starts])
 
 
 def shape_of(rates: Floats) -> Shape | Literal["flat"]:

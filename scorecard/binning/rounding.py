@@ -6,6 +6,7 @@ from decimal import ROUND_FLOOR, Context, Decimal
 import numpy as np
 
 from scorecard.arrays import Floats
+from scorecard.binning.optimiser import rates_of
 
 # A spreadsheet keeps 15 digits, and the printed cut has to be the real one.
 _ROUND_DOWN = [Context(prec=digits, rounding=ROUND_FLOOR) for digits in range(1, 16)]
@@ -55,8 +56,7 @@ def rounder_starts(
     """
 
     def directions(starts: tuple[int, ...]) -> list[float]:
-        rates = np.add.reduceat(bads, [0, *starts]) / np.add.reduceat(goods + bads, [0, *starts])
-        return list(np.sign(np.round(np.diff(rates), 12)))
+        return list(np.sign(np.round(np.diff(rates_of(starts, goods, bads)), 12)))
 
     if not (starts and cuts) or not np.isfinite(gain := fit(starts) - fit(())):
         return starts

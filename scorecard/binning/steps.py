@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.special import xlogy
 
 from scorecard.arrays import Floats, Integers
 from scorecard.binning.rounding import roundest
+from scorecard.counts.table import log_likelihood
 
 # In log-likelihood. Chance reaches it in about one column in 200, so the noise screen can still trust the fine bins.
 _CLEAR_STEP = 10.0
@@ -22,8 +22,7 @@ def step_cuts(distinct: Floats, rows: Floats, bads: Floats, cuts: Sequence[float
 
     def fit(start: Integers, end: Integers) -> Floats:
         total, bad = rows_below[end] - rows_below[start], bads_below[end] - bads_below[start]
-        good = np.maximum(total - bad, 0)
-        return np.asarray(xlogy(bad, bad) + xlogy(good, good) - xlogy(total, total))
+        return log_likelihood(np.maximum(total - bad, 0), bad)
 
     def gains(places: Integers) -> tuple[Floats, Integers]:
         within = np.searchsorted(edges, places, side="right") - 1

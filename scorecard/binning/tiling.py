@@ -9,13 +9,12 @@ from itertools import product
 from typing import Self
 
 import numpy as np
-from scipy.special import xlogy
 
 from scorecard.arrays import Floats
 from scorecard.binning.limits import OVERWHELMING
 from scorecard.card.grid import Rectangle
 from scorecard.config.modelling import BinningConfig
-from scorecard.counts.table import Counts
+from scorecard.counts.table import Counts, log_likelihood
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,7 @@ class Tiler:
         allowed = (rows >= least_rows) & (share >= (rules.min_share or 0)) & (fewer >= (rules.min_bads or 0))
         usual = (share >= rules.usual_share) & (fewer >= rules.usual_bads)
         allowed[0, -1, 0, -1] = usual[0, -1, 0, -1] = True
-        likelihood = xlogy(goods, goods) + xlogy(bads, bads) - xlogy(goods + bads, goods + bads)
-        return cls(down, across, np.where(allowed, likelihood - OVERWHELMING * ~usual, -np.inf))
+        return cls(down, across, np.where(allowed, log_likelihood(goods, bads) - OVERWHELMING * ~usual, -np.inf))
 
     def best(self, penalty: float) -> tuple[float, list[Rectangle]]:
         """The log-likelihood less `penalty` for each cell, and the cells."""

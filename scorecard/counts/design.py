@@ -9,6 +9,7 @@ import numpy as np
 
 from scorecard.arrays import Floats
 from scorecard.counts.engine import Partitions, add
+from scorecard.counts.memory import MemoryPartitions
 from scorecard.counts.table import squared_weights
 from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import Clusters
@@ -80,19 +81,11 @@ class WoeDesign:
 
     def total(self, tally: Callable[[Block], Total]) -> Total:
         # The function sent to the partitions must not carry the partitions themselves.
-        blocks = _Blocks(self.woe, self.fixed, self.weight_scales, self.sources)
+        blocks = replace(self, rows=MemoryPartitions([]))._blocks
         totals = self.rows.total(lambda part: {0: reduce(add, map(tally, blocks(part)))} if len(part.outcomes) else {})
         return totals[0]
 
-
-@dataclass(frozen=True)
-class _Blocks:
-    woe: Mapping[str, Floats]
-    fixed: Mapping[str, Floats]
-    weight_scales: tuple[float, float]
-    sources: Mapping[str, str]
-
-    def __call__(self, part: Binned) -> Iterator[Block]:
+    def _blocks(self, part: Binned) -> Iterator[Block]:
         outcomes = part.outcomes
         positions = np.array([part.positions[self.sources.get(term, term)] for term in self.woe], dtype=np.intp)
         values = np.concatenate([[1.0], *self.woe.values()])

@@ -135,6 +135,12 @@ class Counts:
         return weights[_GOOD] * scale[_GOOD], weights[_BAD] * scale[_BAD]
 
 
+def log_likelihood(goods: Floats, bads: Floats) -> Floats:
+    """The binomial log-likelihood of each bin at its own bad rate; 0 for an empty one."""
+    good, bad, both = (side * np.log(np.maximum(side, 1e-300)) for side in (goods, bads, goods + bads))
+    return np.asarray(good + bad - both)
+
+
 def squared_weights(weight: Floats, rows: Floats | None) -> Floats:
     """Σw² over the real rows that each row stands for."""
     return weight**2 if rows is None else np.nan_to_num(ratio(weight, rows)) * weight

@@ -99,7 +99,7 @@ def fit_bin_values(
     start = np.concatenate([[intercept], *(basis.unknowns(targets[name]) for name, basis in bases.items())])
     start[steps] = np.maximum(start[steps], 0)
     cost = block_diag(np.zeros((1, 1)), *(basis.cost for basis in bases.values()))
-    unit = Penalty(np.zeros(len(start)), np.asarray(cost, dtype=float), np.zeros(len(start)), steps)
+    unit = Penalty(np.zeros(len(start)), np.asarray(cost, dtype=float), steps)
 
     path = _choose_ridge(design, tables, unit, start) if ridge == "auto" else PenaltyPath("ridge", ridge, (), {})
     fitted = newton(design, start, penalty=replace(unit, ridge=unit.ridge * path.chosen)).coefficients

@@ -7,11 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from scorecard.arrays import Flags, Floats
+from scorecard.arrays import Flags, Floats, Integers
 from scorecard.binning.woe import BinTable
 from scorecard.config.modelling import ModelConfig
 from scorecard.model.bin_values import fit_bin_values
-from scorecard.model.floors import raised
 from scorecard.model.newton import newton
 from scorecard.model.shrinkage import PenaltyPath, shrunk
 from scorecard.model.woe_model import WoeProblem
@@ -39,7 +38,7 @@ class CardModel:
     def log_odds(self, tables: Mapping[str, BinTable]) -> dict[str, Floats]:
         """Completed after multiplying, or a negative coefficient would reward the rows without evidence."""
         fitted = {name: table.completed(self._values(name, table)) for name, table in tables.items()}
-        return {n: raised(v, self.floors[n], tables[n].hosts) if n in self.floors else v for n, v in fitted.items()}
+        return {n: _raised(v, self.floors[n], tables[n].hosts) if n in self.floors else v for n, v in fitted.items()}
 
     def with_floors(self, problem: WoeProblem, tables: Mapping[str, BinTable], floors: Mapping[str, Flags]) -> Self:
         """With rows raised to any floors that they miss, and the intercept fitted again."""
@@ -82,3 +81,11 @@ def refit(
         # Class weights move the intercept, as does holding small rows down, so it is fitted again.
         model = model.with_intercept(problem, tables, model.intercept + log(bad_weight))
     return model
+
+
+def _raised(values: Floats, floors: Flags, hosts: Integers) -> Floats:
+    """The least values, none lower than before, that keep every floor. Joined rows rise together."""
+    floors = floors | (hosts[:, None] == hosts)
+    for _ in values:
+        values = np.where(floors, values, -np.inf).max(axis=1)
+    return values

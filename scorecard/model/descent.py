@@ -59,7 +59,7 @@ def within(value: object, limit: float = inf) -> bool:
 
 
 def descend(model: Softmax, penalty: Penalty, settings: Descent) -> Run:
-    """With Nesterov's momentum m and the rate η, under a diagonal ridge centred on 0:
+    """With Nesterov's momentum m and the rate η, under a diagonal ridge:
 
     ahead = β + m·(β − previous β);  z = ahead + η·gradient(ahead);  β ← sign(z)·max(|z| − η·l1, 0) / (1 + η·l2)
     """

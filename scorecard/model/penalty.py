@@ -1,7 +1,6 @@
 """Penalties and sign constraints, and the exact optimum of a quadratic under them."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -10,23 +9,14 @@ from scorecard.arrays import Flags, Floats
 
 @dataclass(frozen=True)
 class Penalty:
-    """Σ l1·|β| + ½·(β − centre)′·ridge·(β − centre), taken off the log-likelihood."""
+    """Σ l1·|β| + ½·β′·ridge·β, taken off the log-likelihood."""
 
     l1: Floats
     ridge: Floats
-    centre: Floats
     nonnegative: Flags
 
-    @classmethod
-    def elastic(cls, penalised: Flags, l1: float, l2: float, nonnegative: Flags | None = None) -> Self:
-        """The lasso and the ridge, toward zero, on the terms that are `penalised`."""
-        free = np.zeros(len(penalised), dtype=bool)
-        each = penalised.astype(float)
-        return cls(l1 * each, np.diag(l2 * each), 0 * each, free if nonnegative is None else nonnegative)
-
     def __call__(self, coefficients: Floats) -> float:
-        away = coefficients - self.centre
-        return float(self.l1 @ np.abs(coefficients) + away @ self.ridge @ away / 2)
+        return float(self.l1 @ np.abs(coefficients) + coefficients @ self.ridge @ coefficients / 2)
 
     def optimum(self, origin: Floats, gradient: Floats, information: Floats) -> Floats:
         """The best coefficients for a log-likelihood that is quadratic around `origin`, which must be feasible.
@@ -38,7 +28,7 @@ class Penalty:
         # solvable, and vanishes as Newton's steps do.
         information = information + np.diag(1e-10 * np.diag(information) * (self.l1 > 0))
         curvature = information + self.ridge
-        pull = gradient + information @ origin + self.ridge @ self.centre
+        pull = gradient + information @ origin
         kinked = (self.l1 > 0) | self.nonnegative
         point, sign = origin.copy(), np.sign(origin) * kinked
         for _ in range(100 * len(point)):

@@ -11,7 +11,6 @@ from scorecard.binning.woe import BinTable
 from scorecard.config.modelling import ModelConfig
 from scorecard.counts.design import WoeDesign
 from scorecard.counts.folds import count_outside_folds, in_inner_fold
-from scorecard.counts.table import Counts
 from scorecard.errors import FitError
 from scorecard.model.newton import newton
 from scorecard.model.objective import evaluate
@@ -63,9 +62,9 @@ class _Fitter:
     nonnegative: np.typing.NDArray[np.bool_]
 
     def along(self, design: WoeDesign, trials: list[dict[str, float]], tolerance: float = 1e-5) -> Iterator[Floats]:
-        point, slopes = self.start, np.arange(len(self.start)) > 0
+        point, slopes = self.start, (np.arange(len(self.start)) > 0).astype(np.float64)
         for trial in trials:
-            penalty = Penalty.elastic(slopes, trial["l1"], trial["l2"], self.nonnegative)
+            penalty = Penalty(trial["l1"] * slopes, np.diag(trial["l2"] * slopes), self.nonnegative)
             point = newton(design, point, tolerance, penalty).coefficients
             yield point
 
@@ -75,14 +74,13 @@ def _cross_validate(
 ) -> Floats:
     held_out = np.zeros(len(trials))
     for fold, counts in enumerate(count_outside_folds(design.rows, {n: len(woe) for n, woe in design.woe.items()})):
-        check_fold(next(iter(counts.values())), next(iter(tables.values())).counts, "model.l1 or model.l2")
+        outside, whole = next(iter(counts.values())), next(iter(tables.values())).counts
+        if not (outside.goods.any() and outside.bads.any()) or outside.rows.sum() == whole.rows.sum():
+            raise FitError(
+                "There are too few separate rows to cross-validate. Give model.l1 or model.l2 as a number, not auto."
+            )
         # The WoE is learned again, or the held-out rows would have helped to set it.
         woe = {name: replace(tables[name], counts=counts[name]).woe for name in design.woe}
         train, test = (replace(design, woe=woe, rows=in_inner_fold(design.rows, fold, inside=i)) for i in (False, True))
         held_out += [evaluate(test, point).log_likelihood for point in fitter.along(train, trials)]
     return held_out
-
-
-def check_fold(outside: Counts, whole: Counts, setting: str) -> None:
-    if not (outside.goods.any() and outside.bads.any()) or outside.rows.sum() == whole.rows.sum():
-        raise FitError(f"There are too few separate rows to cross-validate. Give {setting} as a number, not auto.")

@@ -36,4 +36,4 @@ class Standardised:
     def penalty(self, l1: float, l2: float, term_index: Sequence[int]) -> Penalty:
         """The penalty on coefficients in their own units, restated for z so that the optimum stays where it is."""
         each = np.concatenate([[0.0], 1 / self.spread]).take(term_index)
-        return Penalty(l1 * each, np.diag(l2 * each**2), np.zeros(len(each)), np.zeros(len(each), dtype=bool))
+        return Penalty(l1 * each, np.diag(l2 * each**2), np.zeros(len(each), dtype=bool))

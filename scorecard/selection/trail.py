@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Self, get_args
 
 from scorecard.arrays import Flags
-from scorecard.binning.columns import Candidate
+from scorecard.binning.columns import Candidate, candidate_named
 from scorecard.binning.crosses import Cross
 from scorecard.binning.woe import BinTable
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.modelling import SelectionConfig
-from scorecard.data.description import ColumnProfile, DataDescription
-from scorecard.errors import ConfigError, NoCardError, SeparationError, nearest
+from scorecard.data.description import DataDescription
+from scorecard.errors import ConfigError, NoCardError, SeparationError
 from scorecard.selection.collinearity import Correlations, too_correlated, too_inflated
 from scorecard.selection.decision import Decision, Status
 from scorecard.selection.elimination import Trial, eliminate
@@ -162,7 +162,8 @@ def screen_columns(
         if column.role == "excluded" or column.role == "unusable"
     }
     crosses = [candidate for candidate in candidates if isinstance(candidate, Cross)]
-    overruled, fixed = {}, _fixed(data, limits.fixed, crosses)
+    overruled, spelled = {}, {level_key(cross.name): cross.name for cross in crosses}
+    fixed = frozenset(spelled.get(level_key(n)) or candidate_named(data, "selection.fixed", n) for n in limits.fixed)
     left_out = {name: why for cross in crosses for name, why in cross.left_out.items()}
     if barred := sorted(fixed & left_out.keys()):
         raise ConfigError(f"selection.fixed names '{barred[0]}', which is left out. {left_out[barred[0]]}")
@@ -180,17 +181,3 @@ def screen_columns(
             decision = replace(decision, status="selected")
         decisions[name] = decision
     return Selection({c.name: c for c in candidates}, decisions, overruled, fixed=fixed)._dropping(())
-
-
-def _fixed(data: DataDescription, names: Sequence[str], crosses: Sequence[Cross]) -> frozenset[str]:
-    """As the data spells them."""
-    columns = {level_key(column.name): column for column in data.columns}
-    columns |= {level_key(cross.name): ColumnProfile(cross.name, "candidate") for cross in crosses}
-    for name in names:
-        if (column := columns.get(level_key(name))) is None:
-            hint = nearest(name, list(data.readings))
-            raise ConfigError(f"selection.fixed names '{name}', but {data.source} has no such column.{hint}")
-        if column.role != "candidate":
-            why = column.reason or f"It is the {column.role} column."
-            raise ConfigError(f"selection.fixed names '{name}', which cannot be a characteristic. {why}")
-    return frozenset(columns[level_key(name)].name for name in names)

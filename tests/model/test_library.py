@@ -130,16 +130,16 @@ def test_the_optimum_of_a_penalised_quadratic_matches_scipy(seed):
     size = rng.integers(1, 8)
     root, ridge = rng.normal(size=(size + 3, size)), rng.normal(size=(2, size)) * rng.integers(2)
     information, gradient, nonnegative = root.T @ root, 4 * rng.normal(size=size), rng.random(size) < 0.4
-    penalty = Penalty(rng.choice([0, 1.0, 4.0], size), ridge.T @ ridge, rng.normal(size=size), nonnegative)
+    penalty = Penalty(rng.choice([0, 1.0, 4.0], size), ridge.T @ ridge, nonnegative)
     origin = rng.normal(size=size) * rng.integers(2, size=size)
     origin = np.where(nonnegative, np.abs(origin), origin)
 
     def loss(parts):
         """Smooth in the positive and negative parts of each coefficient."""
         point = parts[:size] - parts[size:]
-        step, away = point - origin, point - penalty.centre
-        value = step @ information @ step / 2 - gradient @ step + away @ penalty.ridge @ away / 2
-        slope = information @ step - gradient + penalty.ridge @ away
+        step = point - origin
+        value = step @ information @ step / 2 - gradient @ step + point @ penalty.ridge @ point / 2
+        slope = information @ step - gradient + penalty.ridge @ point
         return value + np.tile(penalty.l1, 2) @ parts, np.r_[penalty.l1 + slope, penalty.l1 - slope]
 
     bounds = [(0, None)] * size + [(0, 0 if held else None) for held in nonnegative]
