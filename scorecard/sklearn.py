@@ -145,7 +145,7 @@ class ScorecardClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         self.result_ = self.card_ = None
         try:
             engine = _engine(frame, config, MIN_DEVELOPMENT_BADS)
-            self.result_ = Result.of(develop(Bench(engine), config, Lineage.of(config, None)))
+            self.result_ = Result.of(develop(Bench(engine, config), Lineage.of(config, None)))
             self.card_ = self.result_.card
         except NoCardError as error:
             # One weak fold or grid point should score badly, not stop a search.

@@ -83,6 +83,6 @@ def _built_once(
 
         open_blank(config.document.template)  # So that a bad one is refused before the fit.
     with closing(HeldRows(frame, rejects, keep_cells=False, history=history)) as rows:
-        bench, config = rows.bench_for(config, progress)
+        bench = rows.bench_for(config, progress)
         population = rows.population and replace(rows.population, description=bench.engine.description)
-        return Result.of(develop(bench, config, lineage, progress)), population
+        return Result.of(develop(bench, lineage, progress)), population

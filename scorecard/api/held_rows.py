@@ -51,8 +51,7 @@ class HeldRows:
         self._workings = Workings()
         self._derived: dict[str, tuple[object, Column]] = {}
 
-    def bench_for(self, given: Config, progress: Progress) -> tuple[Bench, Config]:
-        """Also the config with its bins file merged in, which is the one to fit."""
+    def bench_for(self, given: Config, progress: Progress) -> Bench:
         config = with_bins_file(given)
         if self._uses_spark(config):
             _check_for_spark(config, self._frame)
@@ -68,14 +67,14 @@ class HeldRows:
         if self.population is None:
             engine = self._on_spark.with_derived(data)
             data = measured(data, engine.sample, engine.applicants.total)
-            return Bench(replace(engine, description=data), None, self._workings), config
+            return Bench(replace(engine, description=data), config, self._workings)
         population, rejects = self._with_derived(self.population, data), None
         if config.rejects:
             applicants, check_scales = self._read_rejects(config, population)
             applicants = with_derived_columns(applicants, data)
             population = without_lacking_columns(population, applicants)
             rejects = Rejects.of(applicants, check_scales, population, given)
-        return Bench(MemoryEngine(population.applicants, population.description), rejects, self._workings), config
+        return Bench(MemoryEngine(population.applicants, population.description), config, self._workings, rejects)
 
     def _with_derived(self, read: Population, data: DataDescription) -> Population:
         """Only a column whose formula or inputs have changed is worked out again."""

@@ -56,23 +56,21 @@ class Refit:
     @property
     def coefficients(self) -> pd.DataFrame:
         """The Wald table."""
-        fits = zip(self._draft.parts or [None], self._draft.fits, strict=True)
-        rows = [
-            asdict(row) | {"term": name_in(segment, term)} for segment, fit in fits for term, row in fit.wald.items()
-        ]
+        fits = self._draft.fits
+        rows = [asdict(row) | {"term": name_in(fit.segment, term)} for fit in fits for term, row in fit.wald.items()]
         return with_segment_column(pd.DataFrame(rows), self._draft.bare_card.segments, "term")
 
     @property
     def selection(self) -> pd.DataFrame:
         """Why each column is on the card, or is not."""
         return with_segment_column(
-            pd.DataFrame(map(asdict, self._draft.fit.selection.trail)), self._draft.bare_card.segments
+            pd.DataFrame(map(asdict, self._draft.selection.trail)), self._draft.bare_card.segments
         )
 
     @property
     def points(self) -> pd.DataFrame:
         """The points table, as a build gives it."""
-        table = points_table(self.card, self._draft.fit.selection, self.config)
+        table = points_table(self.card, self._draft.selection, self.config)
         return with_segment_column(as_printed(table, self.card.units), self.card.segments)
 
     @cached_property
@@ -96,7 +94,7 @@ class Refit:
             raise ConfigError(
                 f"Name one of the segments {listed(list(parts))}." if parts else "The card has no segments."
             )
-        candidates = (parts[segment] if segment else self._draft).fit.selection.candidates
+        candidates = self._draft.by_segment[segment].selection.candidates
         if found := next((one for one in candidates.values() if level_key(one.name) == level_key(name)), None):
             return found
         raise ConfigError(f"No usable column is called '{name}'.{nearest(name, list(candidates))}")
@@ -126,14 +124,13 @@ class Workbench:
 
     def fit(self, config: AnyConfig | None = None, /, **sections: Any) -> Refit:
         given, _ = self._edited(config, sections)
-        bench, merged = self._rows.bench_for(given, self._progress)
-        return Refit(bench.draft(merged, self._progress), given)
+        return Refit(self._rows.bench_for(given, self._progress).draft(self._progress), given)
 
     def build(self, config: AnyConfig | None = None, /, **sections: Any) -> Result:
         """With all the validation, and reports to save."""
         given, lineage = self._edited(config, sections)
-        bench, merged = self._rows.bench_for(given, self._progress)
-        return Result.of(develop(bench, merged, lineage or Lineage.of(given, None), self._progress))
+        bench = self._rows.bench_for(given, self._progress)
+        return Result.of(develop(bench, lineage or Lineage.of(given, None), self._progress))
 
     def close(self) -> None:
         """Let go of the rows, and of what Spark has cached."""

@@ -91,6 +91,14 @@ class Outcomes:
     def __len__(self) -> int:
         return len(self.bad)
 
+    @property
+    def weights(self) -> Floats:
+        return np.ones(len(self)) if self.weight is None else self.weight
+
+    @property
+    def real_rows(self) -> Floats:
+        return np.ones(len(self)) if self.rows is None else self.rows
+
     def with_goods_weighted(self, factor: float) -> Self:
         return replace(self, weight=np.where(self.bad, 1.0, factor) * (1.0 if self.weight is None else self.weight))
 

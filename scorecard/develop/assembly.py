@@ -1,6 +1,6 @@
 """Put the bins, the model and the scaling together into a Scorecard."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from scorecard.arrays import Floats, Integers
 from scorecard.binning.woe import BinTable
 from scorecard.card.evidence import Observed
 from scorecard.card.grid import Grid
+from scorecard.card.inputs import Formula, Input
 from scorecard.card.population import PopulationRule
 from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Characteristic, Row, Scorecard
@@ -17,11 +18,10 @@ from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.root import Config
 from scorecard.counts.table import steady
 from scorecard.data.description import DataDescription
-from scorecard.develop.inputs import formulas_of, inputs_named, over_inputs
 from scorecard.develop.wordings import worded
 from scorecard.model.card_model import CardModel
 from scorecard.model.points import Span, to_points
-from scorecard.values.expressions import Name
+from scorecard.values.codes import number_codes
 
 # Later digits depend on the order of the rows, and would change the card's hash.
 _STEADY_DIGITS = 9
@@ -46,13 +46,19 @@ def assemble(
         apart = name in model.bin_values or name in model.floors or model.coefficients[name] < 0
         own = data.settings.get(name, CharacteristicConfig())
         rows = _rows(table, whole, np.round(log_odds[name], _STEADY_DIGITS + 1) if apart else None)
-        expression = None if isinstance(table.bins, Grid) else Name(name)
-        characteristics.append(Characteristic(name, expression, table.bins, rows, model.coefficients[name], own.label))
-    characteristics = [over_inputs(c, data) for c in characteristics]
+        # The card reads raw inputs alone, so each derived name gives way to its expression.
+        bins, expression = table.bins, None
+        if isinstance(bins, Grid):
+            first, second = (replace(side, expression=data.expression_of(side.name)) for side in bins.sides)
+            bins = replace(bins, sides=(first, second))
+        else:
+            expression = data.expression_of(name)
+        characteristics.append(Characteristic(name, expression, bins, rows, model.coefficients[name], own.label))
+    binned = dict.fromkeys(side.name for c in characteristics for side in c.sides)
     return Scorecard(
         name=config.card_name,
         inputs=inputs_named((name for c in characteristics for name in c.inputs), data, config),
-        formulas=formulas_of((side.name for c in characteristics for side in c.sides), data),
+        formulas=tuple(Formula(name, data.derived[name].formula) for name in binned if name in data.derived),
         characteristics=worded(characteristics, data.settings),
         intercept=model.intercept,
         scale=scale,
@@ -82,6 +88,18 @@ def _rows(table: BinTable, points: Integers, log_odds: Floats | None) -> tuple[R
         for row in range(len(points))
     )
     return tuple(map(Row, map(int, points), observed))
+
+
+def inputs_named(names: Iterable[str], data: DataDescription, config: Config) -> tuple[Input, ...]:
+    def special(name: str) -> tuple[float, ...]:
+        own = data.settings[name].special if name in data.settings else None
+        return number_codes(config.data.special if own is None else own)
+
+    readings = data.input_readings
+    return tuple(
+        Input(name, readings[name], special=special(name) if readings[name].type == "number" else ())
+        for name in dict.fromkeys(names)
+    )
 
 
 def source_of(config: Config, data: DataDescription) -> Source:

@@ -54,6 +54,10 @@ class Codes:
         return self._held
 
 
+def as_population(rows: Partitions[Binned], goods_weight: float) -> Partitions[Binned]:
+    return rows if goods_weight == 1 else rows.map(lambda part: part.with_goods_weighted(goods_weight))
+
+
 def _recoded(
     part: Applicants, before: Binned, bins: Mapping[str, Bins], new: Mapping[str, Bins], columns: Mapping[str, str]
 ) -> Binned:

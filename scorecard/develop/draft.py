@@ -1,6 +1,6 @@
 """A card that is fitted but not validated. Each figure is worked out when it is first asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -12,10 +12,11 @@ from scorecard.counts.memory import together
 from scorecard.counts.segments import in_card_rows
 from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES
-from scorecard.develop.hand_points import with_points
-from scorecard.develop.rejects.augmented import Inference
+from scorecard.develop.assembly import assemble
+from scorecard.develop.hand_points import HandPoints, with_hand_points, with_points
 from scorecard.develop.rejects.refused import Refused
 from scorecard.model.card_model import CardModel
+from scorecard.model.points import Span
 from scorecard.model.wald import WaldRow
 from scorecard.model.woe_model import WoeProblem
 from scorecard.selection.trail import Selection
@@ -35,33 +36,39 @@ from scorecard.validation.samples import Sample, count_groups, count_samples, ev
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Chosen:
-    """The characteristics of a card, or of all its segments."""
+class Fit:
+    """The characteristics of one points table with their coefficients, which no scaling changes."""
 
+    engine: Engine
+    config: Config
+    segment: str | None
     selection: Selection
     rows: Partitions[Binned]
-    """Those with a known outcome, in the card's bins and weighted as the population is."""
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Fit(Chosen):
-    """With their coefficients, which no scaling changes."""
-
+    """Those with a known outcome, in the table's bins and weighted as the population is."""
     problem: WoeProblem
     wald: Mapping[str, WaldRow]
     """Of the plain WoE model on known outcomes."""
     model: CardModel
     """The model that the points come from."""
 
+    def scaled(self, span: Span | None = None) -> Scorecard:
+        return assemble(self.config, self.engine.description, self.selection.tables, self.model, span)
+
+    def draft(self, card: Scorecard, hand_points: HandPoints) -> "Draft":
+        card = with_hand_points(card, self.selection, hand_points)
+        return Draft(self.engine, self.config, self.selection, self.rows, [self], card)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Draft:
     engine: Engine
     config: Config
-    fit: Chosen
+    selection: Selection
+    rows: Partitions[Binned]
+    fits: Sequence[Fit]
+    """One for each segment, or else the card's own."""
     bare_card: Scorecard
     """It has the card's points, but no grades, and nothing to monitor against."""
-    inference: Inference | None = None
     parts: Mapping[str, "Draft"] = field(default_factory=dict)
     """By segment: its table as a card, on the scale that all share."""
     of_rules: tuple[Finding, ...] = ()
@@ -69,19 +76,23 @@ class Draft:
     refused: Refused | None = None
 
     @property
-    def fits(self) -> list[Fit]:
-        """One for each segment, or else the card's own."""
-        return [self.fit] if isinstance(self.fit, Fit) else [part.fits[0] for part in self.parts.values()]
+    def by_segment(self) -> dict[str | None, "Draft"]:
+        """Its parts, or else itself under None."""
+        return {part.fits[0].segment: part for part in self.parts.values()} or {None: self}
+
+    @property
+    def goods_weight(self) -> float:
+        return self.fits[0].model.goods_weight
 
     @cached_property
     def gini(self) -> dict[str, float]:
         """Of the whole-number scores, by sample."""
-        groups = count_groups(self.fit.rows, self.bare_card, everyone)
+        groups = count_groups(self.rows, self.bare_card, everyone)
         return {name: groups[None, n].discrimination.gini for n, name in enumerate(SAMPLES) if (None, n) in groups}
 
     @cached_property
     def samples(self) -> dict[str, Sample]:
-        return count_samples(self.fit.rows, self.bare_card)
+        return count_samples(self.rows, self.bare_card)
 
     @cached_property
     def reject_rows(self) -> Partitions[Binned] | None:
@@ -90,7 +101,7 @@ class Draft:
 
     @property
     def applied_rows(self) -> Partitions[Binned]:
-        return together(self.fit.rows, self.reject_rows) if self.reject_rows else self.fit.rows
+        return together(self.rows, self.reject_rows) if self.reject_rows else self.rows
 
     @cached_property
     def applied(self) -> dict[str, Sample]:
@@ -101,17 +112,17 @@ class Draft:
 
     @cached_property
     def periods(self) -> list[Group]:
-        return count_periods(self.fit.rows, self.bare_card, with_bins=True) if self.config.data.date else []
+        return count_periods(self.rows, self.bare_card, with_bins=True) if self.config.data.date else []
 
     @cached_property
     def segments(self) -> list[Group]:
         """Those of `data.segment`."""
-        return count_segments(self.fit.rows, self.bare_card) if self.config.data.segment else []
+        return count_segments(self.rows, self.bare_card) if self.config.data.segment else []
 
     @cached_property
     def fairness(self) -> Assessment | None:
         """None without `fairness.groups`."""
-        return assess(self.fit.rows, self.bare_card, self.config, self.reject_rows) if self.config.attributes else None
+        return assess(self.rows, self.bare_card, self.config, self.reject_rows) if self.config.attributes else None
 
     @cached_property
     def drivers(self) -> list[Driver]:
@@ -129,17 +140,16 @@ class Draft:
             )
             return groups if held_back else list(alone)
 
-        card, selection = self.card, self.fit.selection
+        card, selection = self.card, self.selection
         samples = self.samples if held_back else {"development": self.samples["development"]}
-        fits = list(zip(self.parts or [None], self.fits, strict=True))
-        fixed = [name_in(segment, name) for segment, fit in fits for name in fit.problem.design.fixed]
-        raised = [name_in(segment, name) for segment, fit in fits for name in fit.model.floors]
+        fixed = [name_in(fit.segment, name) for fit in self.fits for name in fit.problem.design.fixed]
+        raised = [name_in(fit.segment, name) for fit in self.fits for name in fit.model.floors]
         data, drift = self.engine.description, sample_drift(card, samples)
         found = find(
             card, data, selection, fixed, samples, drift, shown(self.periods), shown(self.segments), folds, raised
         )
         if any(c.by_hand for c in card.characteristics):
-            as_fitted = count_samples(self.fit.rows, with_points(self.bare_card, {}))
+            as_fitted = count_samples(self.rows, with_points(self.bare_card, {}))
             found += moved_calibration(card, samples["development"], as_fitted["development"])
         if self.fairness:
             figures = [one for one in self.fairness.figures if one.sample in samples]
@@ -155,7 +165,7 @@ class Draft:
         """As a build saves it."""
         card = with_extremes(self.bare_card, self.engine)
         card = with_baseline(card, self.samples, self.config.stability, self.config.grades)
-        split = split_of(card, self.fit.rows, self.config.samples, self.engine.description, self.samples["development"])
+        split = split_of(card, self.rows, self.config.samples, self.engine.description, self.samples["development"])
         card = replace(card, split=split)
         card = replace(card, fairness=self.fairness.baseline) if self.fairness else card
-        return with_reasons_near_the_cutoff(card, self.fit.rows, self.config)
+        return with_reasons_near_the_cutoff(card, self.rows, self.config)

@@ -26,8 +26,8 @@ def cost_overrides(bench: Bench, draft: Draft) -> list[Override]:
 
     A column that is off the card is listed whenever it has a reason, which has no other place in the report.
     """
-    config, selection, card = draft.config, draft.fit.selection, draft.bare_card
-    automatic = bench.chosen_freely(selection, config) if selection.fixed else None
+    config, selection, card = draft.config, draft.selection, draft.bare_card
+    automatic = bench.chosen_freely(selection) if selection.fixed else None
     moved = set() if automatic is None else automatic ^ selection.fixed
     by_hand = {c.name: c.by_hand for c in card.characteristics if c.by_hand}
     reasons = {name: own.reason for name, own in draft.engine.description.settings.items() if own.reason}
@@ -46,7 +46,7 @@ def cost_overrides(bench: Bench, draft: Draft) -> list[Override]:
         points = {n: {row: p + shift for row, p in own.items()} for n, own in by_hand.items() if n != without}
         return replace(other, bare_card=with_points(other.bare_card, points)).gini
 
-    chosen = bench.draft_of(selection, config) if draft.inference else draft
+    chosen = bench.draft_of(selection) if selection.with_rejects else draft
     as_chosen = gini(chosen)
 
     def cost(name: str) -> dict[str, float]:
@@ -57,7 +57,7 @@ def cost_overrides(bench: Bench, draft: Draft) -> list[Override]:
             if other is selection:
                 found = gini(chosen, name) if name in by_hand else as_chosen
             else:
-                found = gini(bench.draft_of(other, config), name)
+                found = gini(bench.draft_of(other), name)
         except FitError:
             found = {}
         return {sample: found.get(sample, nan) - own for sample, own in as_chosen.items()}

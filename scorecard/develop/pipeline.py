@@ -3,16 +3,14 @@
 from dataclasses import replace
 
 from scorecard.card.segments import name_in
-from scorecard.config.root import Config
 from scorecard.counts.memory import together
 from scorecard.develop.bench import Bench, Progress, quiet
 from scorecard.develop.draft import Draft
 from scorecard.develop.lineage import Lineage
-from scorecard.develop.overrides import Override, cost_overrides
+from scorecard.develop.overrides import cost_overrides
 from scorecard.develop.record import Build
 from scorecard.develop.segments import naming
 from scorecard.errors import FitError
-from scorecard.model.woe_model import WoeModel
 from scorecard.threads import with_one_blas_thread
 from scorecard.validation.blanks import if_blank
 from scorecard.validation.cross_validation import CrossValidation, cross_validate
@@ -22,64 +20,60 @@ from scorecard.validation.segmenting import Gain, gains, without_gain
 
 
 @with_one_blas_thread()
-def develop(bench: Bench, config: Config, lineage: Lineage, progress: Progress = quiet) -> Build:
-    draft = bench.draft(config, progress)
-    data, trail = bench.engine.description, draft.fit.selection
+def develop(bench: Bench, lineage: Lineage, progress: Progress = quiet) -> Build:
+    draft = bench.draft(progress)
 
     progress("Fitting, and checking against statsmodels")
-    drafts: dict[str | None, Draft] = dict(zip(draft.parts or [None], draft.parts.values() or [draft], strict=True))
-    checked = {name: _checked(Bench(part.engine) if name else bench, part, name) for name, part in drafts.items()}
+    models, overrides = {}, {}
+    for segment, part in draft.by_segment.items():
+        with naming(segment):
+            models[segment] = part.fits[0].problem.fit(), part.fits[0].model
+            overrides[segment] = cost_overrides(Bench(part.engine, part.config) if segment else bench, part)
     segment_gains = _against_a_single_card(bench, draft, progress)
-    folds = _cross_validation(bench, config, progress)
+    folds = _cross_validation(bench, progress)
 
     progress("Validating")
-    card, samples = draft.card, draft.samples
-    findings = ranked([*draft.findings(folds), *without_gain(segment_gains)])
-    applicants = together(bench.engine.applicants, draft.refused.rows) if draft.refused else bench.engine.applicants
+    card, refused = draft.card, draft.refused
+    applicants = together(bench.engine.applicants, refused.rows) if refused else bench.engine.applicants
     whole = Build(
         card=card,
-        config=config,
-        data=data,
-        trail=trail,
-        models=None if draft.parts else (checked[None][0], draft.fits[0].model),
-        samples=samples,
+        config=draft.config,
+        data=draft.engine.description,
+        trail=draft.selection,
+        models=models.get(None),
+        samples=draft.samples,
         applied=draft.applied,
-        psi=sample_drift(card, samples),
+        findings=ranked([*draft.findings(folds), *without_gain(segment_gains)]),
+        psi=sample_drift(card, draft.samples),
         periods=draft.periods,
         segments=draft.segments,
-        if_blank=if_blank(applicants, card, draft.applied, config.held_cutoff, draft.fits[0].model.goods_weight),
+        if_blank=if_blank(applicants, card, draft.applied, draft.config.held_cutoff, draft.goods_weight),
         overrides=[
             replace(one, characteristic=name_in(segment, one.characteristic))
-            for segment, (_, costs) in checked.items()
-            for one in costs
+            for segment, own in overrides.items()
+            for one in own
         ],
         folds=folds,
-        inference=draft.inference,
-        findings=findings,
+        inference=refused.inference if refused else None,
         lineage=lineage,
         segment_gains=segment_gains,
         fairness=draft.fairness,
         drivers=draft.drivers,
     )
-    return replace(whole, parts={name: _part(whole, part, *checked[name]) for name, part in draft.parts.items()})
-
-
-def _checked(bench: Bench, draft: Draft, segment: str | None) -> tuple[WoeModel, list[Override]]:
-    with naming(segment):
-        return draft.fits[0].problem.fit(), cost_overrides(bench, draft)
-
-
-def _part(whole: Build, draft: Draft, model: WoeModel, overrides: list[Override]) -> Build:
-    return replace(
-        whole,
-        card=draft.bare_card,
-        config=draft.config,
-        trail=draft.fit.selection,
-        models=(model, draft.fits[0].model),
-        samples=draft.samples,
-        applied=draft.applied,
-        overrides=overrides,
-    )
+    parts = {
+        segment: replace(
+            whole,
+            card=part.bare_card,
+            config=part.config,
+            trail=part.selection,
+            models=models[segment],
+            samples=part.samples,
+            applied=part.applied,
+            overrides=overrides[segment],
+        )
+        for segment, part in draft.parts.items()
+    }
+    return replace(whole, parts=parts)
 
 
 def _against_a_single_card(bench: Bench, draft: Draft, progress: Progress) -> list[Gain]:
@@ -87,18 +81,16 @@ def _against_a_single_card(bench: Bench, draft: Draft, progress: Progress) -> li
         return []
     progress("Comparing with a single card")
     try:
-        single = replace(bench, hand_points="none").draft(draft.config.model_copy(update={"segments": {}})).bare_card
+        single = replace(bench, config=bench.config.model_copy(update={"segments": {}}), hand_points="none").draft()
     except FitError:
         return []
-    return gains(bench.engine.applicants, single, draft.bare_card, draft.fits[0].model.goods_weight)
+    return gains(bench.engine.applicants, single.bare_card, draft.bare_card, draft.goods_weight)
 
 
-def _cross_validation(bench: Bench, config: Config, progress: Progress) -> CrossValidation | None:
-    if not config.samples.cross_validate:
+def _cross_validation(bench: Bench, progress: Progress) -> CrossValidation | None:
+    if not (folds := bench.config.samples.cross_validate):
         return None
     progress("Cross-validating")
     return cross_validate(
-        bench.engine,
-        config.samples.cross_validate,
-        lambda fold: Bench(fold, hand_points="where_they_fit").draft(config).bare_card,
+        bench.engine, folds, lambda fold: Bench(fold, bench.config, hand_points="where_they_fit").draft().bare_card
     )

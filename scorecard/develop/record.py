@@ -8,7 +8,7 @@ from scorecard.config.root import Config
 from scorecard.data.description import DataDescription
 from scorecard.develop.lineage import Lineage
 from scorecard.develop.overrides import Override
-from scorecard.develop.rejects.augmented import Inference
+from scorecard.develop.rejects.refused import Inference
 from scorecard.model.card_model import CardModel
 from scorecard.model.woe_model import WoeModel
 from scorecard.selection.trail import Selection

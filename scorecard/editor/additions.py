@@ -34,8 +34,8 @@ class Additions:
         self._last: tuple[object, dict[str, Addition]] | None = None
 
     def of(self, scope: Scope) -> dict[str, Addition]:
-        if not self._last or self._last[0] is not scope.fit:
-            self._last = scope.fit, self._tested(scope)
+        if not self._last or self._last[0] is not scope.fit.problem:
+            self._last = scope.fit.problem, self._tested(scope)
         return self._last[1]
 
     @with_one_blas_thread()

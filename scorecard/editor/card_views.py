@@ -125,7 +125,7 @@ def cutoff_view(draft: Draft, held_back: bool) -> View:
     return stakes.model_dump(include={"score", "gain", "loss"}) | {
         "most_profitable": None if best is None else units.printed(best),
         "rises_with_risk": units.rises_with_risk,
-        "reject_rate": draft.inference and draft.inference.reject_rate,
+        "reject_rate": draft.refused and draft.refused.inference.reject_rate,
         "groups": ratio_curves(draft, shown, held_back),
         "scores": units.printed(scores[shown]).tolist(),
         "curves": {

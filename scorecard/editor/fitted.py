@@ -39,8 +39,7 @@ class Fitted:
                 "The editor refits after each edit, so it holds the rows in memory and cannot use engine: spark. "
                 "Edit a copy of the config on a sample, with engine: memory. Then put back data.path and engine."
             )
-        bench, config = rows.bench_for(given, progress)
-        draft = bench.draft(config, progress)
+        draft = rows.bench_for(given, progress).draft(progress)
         # A config may be refused as late as this.
         _ = draft.card
         return cls(text, given, draft)

@@ -11,9 +11,9 @@ from scorecard.binning.manual import row_named, value_in
 from scorecard.card.characteristic import Characteristic
 from scorecard.config.patches import Patch, as_spelt, laid_over, patched
 from scorecard.config.root import Config
+from scorecard.develop.bench import BenchFor
 from scorecard.develop.draft import Draft
 from scorecard.develop.hand_points import with_points
-from scorecard.develop.search.trials import BenchFor
 from scorecard.errors import FitError
 from scorecard.values.levels import level_key
 
@@ -38,13 +38,8 @@ def in_turn(plan: Plan) -> str:
     return "; then ".join(one.text[0].lower() + one.text[1:] if n else one.text for n, one in enumerate(plan))
 
 
-def tables_of(draft: Draft) -> Mapping[str | None, Draft]:
-    """By segment, or else the card's own under None."""
-    return dict(zip(draft.parts or [None], draft.parts.values() or [draft], strict=True))
-
-
 def in_each(draft: Draft, patch_for: Callable[[str | None, Draft], Patch | None]) -> Patch:
-    found = {segment: own for segment, part in tables_of(draft).items() if (own := patch_for(segment, part))}
+    found = {segment: own for segment, part in draft.by_segment.items() if (own := patch_for(segment, part))}
     return {"segments": found} if draft.parts and found else found.get(None, {})
 
 
@@ -66,15 +61,13 @@ class Maker:
         return reduce(patched, patches, self.given)
 
     def draft(self, patches: Sequence[Patch]) -> Draft:
-        bench, config = self._bench_for(self.config(patches))
-        return bench.draft(config)
+        return self._bench_for(self.config(patches)).draft()
 
     def made(self, plan: Plan) -> tuple[list[Patch], Draft]:
         patches: list[Patch] = [combined([self._held_still, *(change.patch for change in plan)])]
         spreads = {change.name: change.spread for change in plan if change.spread != 1}
-        bench, config = self._bench_for(self.config(patches))
-        draft = replace(bench, hand_points="none").draft(config)
-        points = {segment: self._points(segment, part, spreads) for segment, part in tables_of(draft).items()}
+        draft = replace(self._bench_for(self.config(patches)), hand_points="none").draft()
+        points = {segment: self._points(segment, part, spreads) for segment, part in draft.by_segment.items()}
         if any(points.values()):
             patches.append(in_each(draft, lambda segment, part: self._as_patch(segment, part, points[segment])))
             # Points by hand need no second fit, but those of segments have the age rule to pass.
@@ -104,7 +97,7 @@ class Maker:
         return in_each(self.current, of_table)
 
     def _points(self, segment: str | None, fitted: Draft, spreads: Mapping[str, float]) -> dict[str, dict[int, int]]:
-        before = {c.name: c for c in tables_of(self.current)[segment].bare_card.characteristics}
+        before = {c.name: c for c in self.current.by_segment[segment].bare_card.characteristics}
         found = {}
         for c in fitted.bare_card.characteristics:
             points, old = c.points.copy(), before.get(c.name)

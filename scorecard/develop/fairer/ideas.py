@@ -17,9 +17,8 @@ from scorecard.card.segments import segment_of
 from scorecard.config.patches import Patch
 from scorecard.data.applicants import Applicants
 from scorecard.develop.draft import Draft
-from scorecard.develop.fairer.changes import Change, Plan, in_each, tables_of
+from scorecard.develop.fairer.changes import Change, Plan, in_each
 from scorecard.develop.search.ingredients import may_be_used
-from scorecard.develop.search.residuals import weights_of
 from scorecard.selection.trail import NOT_FIXED
 from scorecard.values.levels import level_key
 
@@ -37,7 +36,7 @@ def may_come_in(draft: Draft, group_columns: Collection[str]) -> list[str]:
         harmless = may_be_used(one.nature) and not one.nature.age and level_key(one.name) not in group_columns
         return harmless and all(map(allowed, behind))
 
-    selection = draft.fit.selection
+    selection = draft.selection
     return [
         name
         for name, one in selection.candidates.items()
@@ -61,8 +60,8 @@ class _Linear:
     @classmethod
     def of(cls, part: Draft, sample: Applicants, rows: Integers, group_columns: Collection[str]) -> "_Linear":
         own, spare = sample.take(rows), may_come_in(part, group_columns)
-        names, weight = [*part.bare_card.bins, *spare], weights_of(own.outcomes)
-        tables = [part.fit.selection.candidates[name].table for name in names]
+        names, weight = [*part.bare_card.bins, *spare], own.outcomes.weights
+        tables = [part.selection.candidates[name].table for name in names]
         woe = np.array([t.woe.take(t.bins.codes(own.columns, n)) for n, t in zip(names, tables, strict=True)])
         woe -= (woe @ weight / max(weight.sum(), 1e-300))[:, None]
         return cls(rows, names, spare, woe, (woe * weight) @ woe.T, woe @ (weight * ~own.outcomes.bad))
@@ -82,7 +81,7 @@ class Ideas:
         number = segment_of(segments, sample.columns) if segments else np.zeros(len(sample.outcomes))
         self._tables = {
             segment: _Linear.of(part, sample, np.flatnonzero(number == n), group_columns)
-            for n, (segment, part) in enumerate(tables_of(current).items())
+            for n, (segment, part) in enumerate(current.by_segment.items())
         }
 
     @property
@@ -92,10 +91,10 @@ class Ideas:
     def after(self, plan: Plan, draft: Draft, lean: Floats, drivers: int) -> Iterator[Change]:
         """Every kind of change for the characteristics that add most to the gap. At first, each is dropped too."""
         by_bin, gaps = dict[tuple[str | None, str], Floats](), dict[str, float]()
-        for segment, part in tables_of(draft).items():
+        for segment, part in draft.by_segment.items():
             rows = self._tables[segment].rows
             own = self._sample.take(rows)
-            weight = weights_of(own.outcomes)
+            weight = own.outcomes.weights
             # Within the segment, since no characteristic decides who is in it.
             within = lean[rows] - weight * lean[rows].sum() / max(weight.sum(), 1e-300)
             for c in part.bare_card.characteristics:
@@ -116,7 +115,7 @@ class Ideas:
 
     def _replacing(self, draft: Draft, name: str, other: str | None) -> Iterator[Change]:
         lists = {}
-        for segment, part in tables_of(draft).items():
+        for segment, part in draft.by_segment.items():
             if name in (names := list(part.bare_card.bins)):
                 comes = other in self._tables[segment].spare and other not in names
                 lists[segment] = [other if one == name else one for one in names if one != name or comes]
@@ -124,7 +123,7 @@ class Ideas:
         def patch(segment: str | None, part: Draft) -> Patch | None:
             if segment not in lists:
                 return None
-            kept = part.fit.selection.candidates[name].settings.keep
+            kept = part.selection.candidates[name].settings.keep
             return {"selection": {"fixed": lists[segment]}} | (
                 {"characteristics": {name: {"keep": False}}} if kept else {}
             )
@@ -137,7 +136,7 @@ class Ideas:
         """Of those that narrow the gap: the two that predict best, and the one that narrows it most cheaply."""
         moves, useful = {other: np.zeros(2) for other in self.substitutes}, Counter[str]()
         whole = 0.0
-        for segment, part in tables_of(draft).items():
+        for segment, part in draft.by_segment.items():
             table, names = self._tables[segment], list(part.bare_card.bins)
             gaps, rest = table.woe @ lean[table.rows], [one for one in names if one != name]
             before = table.fit(names, gaps)[0]
@@ -156,8 +155,8 @@ class Ideas:
 
 
 def _coarser(draft: Draft, name: str, by_bin: dict[tuple[str | None, str], Floats]) -> Iterator[Change]:
-    holders = {s: part for s, part in tables_of(draft).items() if name in part.bare_card.bins}
-    candidates = {segment: part.fit.selection.candidates[name] for segment, part in holders.items()}
+    holders = {s: part for s, part in draft.by_segment.items() if name in part.bare_card.bins}
+    candidates = {segment: part.selection.candidates[name] for segment, part in holders.items()}
     if any(one.settings.points for one in candidates.values()):
         return  # The analyst's points are for these bins.
     most = max(map(_bin_count, candidates.values()))

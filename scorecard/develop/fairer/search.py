@@ -12,12 +12,11 @@ from scorecard.config.patches import Patch
 from scorecard.config.root import Config
 from scorecard.counts.tallies import bounded_sample
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES
-from scorecard.develop.bench import Progress
+from scorecard.develop.bench import BenchFor, Progress
 from scorecard.develop.draft import Draft
 from scorecard.develop.fairer.changes import Maker, Plan, in_turn
 from scorecard.develop.fairer.ideas import Ideas
 from scorecard.develop.fairer.standing import LEVEL, GroupName, Standing, Yardstick
-from scorecard.develop.search.trials import BenchFor
 from scorecard.errors import ConfigError, FitError
 from scorecard.threads import with_one_blas_thread
 from scorecard.validation.segmenting import Gain, gains
@@ -208,7 +207,7 @@ def _judged(name: str, one: Tried, maker: Maker, found: Search, among: int) -> A
     before, after = found.current.standings[sample], one.standings[sample]
     errors = yardstick.errors_of_change(before, draft.bare_card, after, sample)
     shifts = {g: Shift(after.groups[g].ratio.air - before.groups[g].ratio.air, error) for g, error in errors.items()}
-    of_gini = gains(draft.engine.applicants, maker.current.bare_card, draft.bare_card, draft.fits[0].model.goods_weight)
+    of_gini = gains(draft.engine.applicants, maker.current.bare_card, draft.bare_card, draft.goods_weight)
     target = found.target if found.target in shifts else before.lowest
     rises = target in shifts and shifts[target].interval(among)[0] > 0
     return Alternative(

@@ -12,7 +12,6 @@ from scorecard.counts.engine import add
 from scorecard.counts.table import ratio, squared_weights
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES, Applicants, Outcomes
 from scorecard.develop.draft import Draft
-from scorecard.develop.search.residuals import weights_of
 from scorecard.errors import DataError
 from scorecard.validation.discrimination import Discrimination
 from scorecard.validation.fairness.counts import FEWEST_ROWS, scores_of
@@ -114,7 +113,7 @@ class Yardstick:
     def lean(self, outcomes: Outcomes, group: GroupName) -> Floats:
         """Its product with any values of these rows is the reference's mean less the group's."""
         attribute, name = group
-        shares, weight = _shares(outcomes, attribute), weights_of(outcomes)
+        shares, weight = _shares(outcomes, attribute), outcomes.weights
         own, other = (weight * shares.get(level_key(one), 0) for one in (name, self.references[attribute]))
         return np.asarray(np.nan_to_num(ratio(other, other.sum()) - ratio(own, own.sum())))
 
@@ -122,7 +121,7 @@ class Yardstick:
         self, before: Standing, card: Scorecard, after: Standing, sample: int
     ) -> dict[GroupName, float]:
         """The standard error of each ratio's change, by the delta method. Both cards judge the same people."""
-        current, goods_weight = self._current.bare_card, self._current.fits[0].model.goods_weight
+        current, goods_weight = self._current.bare_card, self._current.goods_weight
         references = {name: (name[0], self.references[name[0]]) for name in after.groups}
         compared = [name for name, other in references.items() if other != name and other in after.groups]
 
@@ -131,7 +130,7 @@ class Yardstick:
             outcomes = part.outcomes.with_goods_weighted(goods_weight)
             if not len(outcomes) or not outcomes.groups:
                 return {}
-            squares, clusters = squared_weights(weights_of(outcomes), outcomes.rows), outcomes.clusters
+            squares, clusters = squared_weights(outcomes.weights, outcomes.rows), outcomes.clusters
             squares = squares * (clusters.alike + clusters.unlike) if clusters else squares
             shares = {attribute: _shares(outcomes, attribute) for attribute in outcomes.groups.of}
             decisions = [

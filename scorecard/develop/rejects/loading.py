@@ -1,7 +1,7 @@
 """The file of rejects, and the columns that it rules out."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import FileHabits
+from scorecard.config.characteristics import CharacteristicConfig, Characteristics
 from scorecard.config.data import FileOptions, RejectsConfig
 from scorecard.config.root import Config
 from scorecard.counts.memory import MemoryEngine
@@ -47,34 +48,18 @@ class Rejects:
 
     @classmethod
     def of(cls, applicants: Applicants, check_scales: ScaleCheck, population: Population, config: Config) -> Self:
-        """A bins file describes the card after inference, so the card before has only the bins of `config` itself."""
-        own = {level_key(name): settings for name, settings in config.characteristics.items()}
-        settings = {
-            name: merged.model_copy(
-                update={key: getattr(own.get(level_key(name)), key, None) for key in ("cuts", "groups", "cells")}
-                | {"sides": getattr(own.get(level_key(name)), "sides", {})}
-            )
-            for name, merged in population.description.settings.items()
-        }
+        settings = _without_filed_bins(population.description.settings, config.characteristics)
         accepts = MemoryEngine(population.applicants, replace(population.description, settings=settings))
         later = applicants.outcomes.sample == OUT_OF_TIME
         in_time = applicants.take(np.flatnonzero(~later)) if later.any() else applicants
         return cls(in_time, applicants.take(np.flatnonzero(later)), check_scales, accepts, config)
 
     def before(self, config: Config) -> Config:
-        """Likewise for the bins of each segment."""
+        """For the card that scores them."""
         segments = {}
-        for segment, merged in config.segments.items():
-            own = {
-                level_key(n): one.model_fields_set for n, one in self.given.segments[segment].characteristics.items()
-            }
-            settings = {
-                name: one.model_validate(
-                    one.model_dump(exclude_unset=True, exclude=_BINS - own.get(level_key(name), set()))
-                )
-                for name, one in merged.characteristics.items()
-            }
-            segments[segment] = merged.model_copy(update={"characteristics": settings})
+        for name, merged in config.segments.items():
+            settings = _without_filed_bins(merged.characteristics, self.given.segments[name].characteristics)
+            segments[name] = merged.model_copy(update={"characteristics": settings})
         return config.model_copy(update={"segments": segments})
 
     def check_rules(self, card: Scorecard) -> None:
@@ -86,6 +71,15 @@ class Rejects:
                     f"The rejects lack '{column.name}', or it is mostly blank for them, so their segments cannot be "
                     "told. Add it to their file, or change the rules under segments."
                 )
+
+
+def _without_filed_bins(merged: Mapping[str, CharacteristicConfig], given: Characteristics) -> Characteristics:
+    """A bins file describes the card after inference, so the card before has only the bins of the config itself."""
+    own = {level_key(name): one.model_fields_set for name, one in given.items()}
+    return {
+        name: one.model_validate(one.model_dump(exclude_unset=True, exclude=_BINS - own.get(level_key(name), set())))
+        for name, one in merged.items()
+    }
 
 
 def read_rejects(config: Config, population: Population, frame: pd.DataFrame | None) -> tuple[Applicants, ScaleCheck]:

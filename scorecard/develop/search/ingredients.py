@@ -12,7 +12,7 @@ from scorecard.config.root import Config
 from scorecard.data.applicants import Applicants, Outcomes
 from scorecard.data.typed.nature import Nature
 from scorecard.develop.search.classes import Classes
-from scorecard.develop.search.residuals import FINE_RANGES, weights_of
+from scorecard.develop.search.residuals import FINE_RANGES
 from scorecard.selection.screens import screen
 from scorecard.values.codes import number_codes
 from scorecard.values.columns import Column, TextColumn
@@ -78,7 +78,7 @@ def ingredient_of(candidate: Candidate, rows: Applicants, config: Config) -> Ing
 def _values(column: Column, outcomes: Outcomes) -> tuple[Floats, dict[str, float] | None]:
     if not isinstance(column, TextColumn):
         return np.array(column.values, dtype=float), None
-    codes, weight, size = column.codes.astype(np.intp) + 1, weights_of(outcomes), len(column.levels) + 1
+    codes, weight, size = column.codes.astype(np.intp) + 1, outcomes.weights, len(column.levels) + 1
     rows, total, bads = (np.bincount(codes, line, size) for line in (None, weight, weight * outcomes.bad))
     common = rows >= _COMMON_ROWS
     rates = np.where(common, bads / np.maximum(total, 1e-300), bads.sum() / total.sum())

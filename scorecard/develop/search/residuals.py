@@ -28,7 +28,7 @@ class Residuals:
     @classmethod
     def of(cls, log_odds: Floats, outcomes: Outcomes, fold: Integers) -> "Residuals":
         """Scaled to the effective number of rows, so that neither weights nor repeats invent evidence."""
-        good, weight = expit(log_odds), weights_of(outcomes)
+        good, weight = expit(log_odds), outcomes.weights
         squares = squared_weights(weight, outcomes.rows) * (outcomes.clusters.alike if outcomes.clusters else 1)
         surplus = weight * (~outcomes.bad - good)
         if outcomes.weight is None and not outcomes.clusters:
@@ -52,16 +52,12 @@ def outside_folds(by_fold: Floats, axis: int) -> Floats:
     return np.concatenate([total - by_fold, total], axis=axis)
 
 
-def weights_of(outcomes: Outcomes) -> Floats:
-    return np.ones(len(outcomes)) if outcomes.weight is None else outcomes.weight
-
-
 def best_additive(log_odds: Floats, columns: Sequence[Classes], outcomes: Outcomes) -> Floats:
     """The log-odds with all that single columns could still add in fine classes, by backfitting.
 
     A card's bins are coarse, so its own residuals would make an additive book look as if it held ratios.
     """
-    weight, log_odds = weights_of(outcomes), log_odds.copy()
+    weight, log_odds = outcomes.weights, log_odds.copy()
     steps = np.diff(np.eye(FINE_RANGES + 1)[:-1], axis=0)
     values = np.zeros((len(columns), FINE_RANGES + 1))
     for _ in range(_SWEEPS):

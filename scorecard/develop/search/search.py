@@ -8,13 +8,13 @@ import numpy as np
 
 from scorecard.config.patches import Patch, patched
 from scorecard.config.root import Config
-from scorecard.develop.bench import Progress
+from scorecard.develop.bench import BenchFor, Progress
 from scorecard.develop.search.boosting import boosted_log_odds
 from scorecard.develop.search.changes import BIN_VALUES, Change, change_for, freer_bins
 from scorecard.develop.search.durations import durations
 from scorecard.develop.search.ingredients import Ingredient, ingredient_of
 from scorecard.develop.search.leads import Lead, Screen, possible_leads
-from scorecard.develop.search.trials import BenchFor, Trial, Trials
+from scorecard.develop.search.trials import Trial, Trials
 from scorecard.errors import ScorecardError
 from scorecard.threads import with_one_blas_thread
 

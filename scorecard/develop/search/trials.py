@@ -1,6 +1,5 @@
 """Real cards for any config, each judged on a fold of the development rows that it was not fitted on."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,12 +14,8 @@ from scorecard.counts.table import Counts
 from scorecard.counts.tallies import bounded_sample
 from scorecard.data.applicants import TEST, Applicants
 from scorecard.data.description import DataDescription
-from scorecard.develop.bench import Bench, Workings
-from scorecard.develop.search.residuals import weights_of
+from scorecard.develop.bench import Bench, BenchFor, Workings
 from scorecard.errors import FitError, NoCardError
-
-BenchFor = Callable[[Config], tuple[Bench, Config]]
-"""All the rows as a config reads them, and that config with its bins file merged in."""
 
 _MANY_ROWS, _LEAST_IN_FOLD = 15_000, 2
 
@@ -60,12 +55,12 @@ class Trials:
         return float(2 * np.sqrt((1 / np.bincount(outcomes.bad, outcomes.rows)).sum() / 3))
 
     def engine(self, config: Config) -> tuple[MemoryEngine, Config]:
-        bench, merged = self._bench_for(config)
+        bench = self._bench_for(config)
         known = bench.rejects.accepts_alone if bench.rejects else bench.engine
-        return MemoryEngine(bounded_sample(known), known.description), merged
+        return MemoryEngine(bounded_sample(known), known.description), bench.config
 
     def description(self, config: Config) -> DataDescription:
-        return self._bench_for(config)[0].engine.description
+        return self._bench_for(config).engine.description
 
     def candidates(self, config: Config) -> tuple[list[Candidate], MemoryEngine, Config]:
         engine, merged = self.engine(config)
@@ -82,7 +77,7 @@ class Trials:
             try:
                 # Points by hand were set for one table, and would distort every other that is tried.
                 rows = MemoryEngine(split(engine.everyone), engine.description)
-                draft = Bench(rows, None, workings, hand_points="none").draft(merged)
+                draft = Bench(rows, merged, workings, hand_points="none").draft()
             except NoCardError:
                 if config.segments != self._segments:
                     raise
@@ -96,14 +91,13 @@ class Trials:
         outcomes, found = self.rows.outcomes, []
         for held in (self.fold == split.fold for split, _ in self._splits):
             values, codes = np.unique(log_odds[held], return_inverse=True)
-            found.append(2 * Counts.tally(codes, len(values), outcomes.bad[held], weights_of(outcomes)[held]).auc - 1)
+            found.append(2 * Counts.tally(codes, len(values), outcomes.bad[held], outcomes.weights[held]).auc - 1)
         return np.array(found)
 
     def builds(self, config: Config) -> bool:
         """On all the rows, with any rejects."""
-        bench, merged = self._bench_for(config)
         try:
-            bench.draft(merged)
+            self._bench_for(config).draft()
         except NoCardError:
             return False
         return True
