@@ -34,7 +34,6 @@ from scorecard.data.scoring.opening import open_card, open_data, real_rows, with
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.table import Table
 from scorecard.reporting.compare import wording
-from scorecard.reporting.compare.groups import group_conclusions, group_tables
 from scorecard.reporting.compare.sections import compare_document
 from scorecard.reporting.compare.tables import compare_tables
 from scorecard.reporting.folder import write_report
@@ -67,11 +66,11 @@ class CompareReport:
 
     @property
     def conclusions(self) -> list[str]:
-        return wording.conclusions(self.run, self.approval_rate) + group_conclusions(self.groups)
+        return wording.conclusions(self.run, self.approval_rate, self.groups)
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        return compare_tables(self.run, self.approval_rate) | group_tables(self.groups)
+        return compare_tables(self.run, self.approval_rate, self.groups)
 
     def save(self, folder: str | Path) -> list[Path]:
         tables = self.tables

@@ -23,10 +23,10 @@ from scorecard.data.scoring.opening import open_card, open_data, real_rows, with
 from scorecard.errors import ConfigError
 from scorecard.io.origins import refuse_database_on_spark
 from scorecard.io.table import is_spark_frame
-from scorecard.reporting.by_segment import with_segment_column
 from scorecard.reporting.folder import write_report
 from scorecard.reporting.monitor.sections import monitor_document
 from scorecard.reporting.monitor.tables import monitor_tables
+from scorecard.reporting.printed import with_segment_column
 from scorecard.validation.findings.finding import Finding
 from scorecard.validation.monitoring import Monitoring, monitor_rows
 

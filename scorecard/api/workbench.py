@@ -21,8 +21,7 @@ from scorecard.develop.draft import Draft
 from scorecard.develop.lineage import Lineage
 from scorecard.develop.pipeline import develop
 from scorecard.errors import ConfigError, nearest
-from scorecard.reporting.by_segment import with_segment_column
-from scorecard.reporting.printed import as_printed
+from scorecard.reporting.printed import as_printed, with_segment_column
 from scorecard.reporting.tables.model_tables import bin_counts, points_table
 from scorecard.validation.findings.finding import Finding
 from scorecard.values.levels import level_key

@@ -1,8 +1,8 @@
 """Charts as plain data. The page draws them as SVG, the workbook as native charts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import ceil, floor, log10
+from math import ceil, floor, isnan, log10
 from typing import Literal, Self
 
 from scorecard.reporting.formats import Format, percent
@@ -61,6 +61,14 @@ class BarChart:
     labels: Sequence[str]
     y: Axis
     bars: Sequence[Bars]
+
+    @classmethod
+    def of_shares(
+        cls, title: str, x_title: str, labels: Iterable[str], y_title: str, shares: Mapping[str, Iterable[float]]
+    ) -> Self:
+        bars = [Bars(name, list(heights)) for name, heights in shares.items()]
+        y = Axis.of_shares(y_title, max(height for one in bars for height in one.heights if not isnan(height)))
+        return cls(title, x_title, list(labels), y, bars)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The output folder of a report: a page, a workbook and tables.
 
-Its imports are late, so that the process that draws the page can start before anything heavy is loaded.
+Its imports are late, so that the process that draws the charts can start before anything heavy is loaded.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import suppress
 from importlib import import_module
-from multiprocessing import get_context, parent_process
+from multiprocessing import parent_process
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from scorecard.develop.record import Build
+    from scorecard.reporting.charts import Chart
     from scorecard.reporting.document import Document
 
 
@@ -45,10 +46,11 @@ def write_report(
     """
     drawing = None
     with suppress(BrokenExecutor):
-        drawing = drawer.submit(_page, document) if drawer else None
+        drawing = drawer.submit(_drawn, document.charts) if drawer else None
     from scorecard.card.storage import to_json
     from scorecard.reporting.csv_text import to_csv
     from scorecard.reporting.excel.workbook import to_workbook
+    from scorecard.reporting.html.page import to_page
 
     page, workbook = folder / f"{stem}.html", folder / f"{'scorecard' if build else stem}.xlsx"
     card = {folder / "scorecard.json": to_json(build.card).encode()} if build else {}
@@ -56,7 +58,7 @@ def write_report(
     files |= beside or {}
     files[workbook] = to_workbook(document, build)
     # If the second process has died or failed, this one draws, and reports any error properly.
-    files[page] = drawing.result() if drawing and not drawing.exception() else _page(document)
+    files[page] = to_page(document, drawing.result() if drawing and not drawing.exception() else None).encode()
     # The card follows its reports, so that a run that is killed never leaves a card without them.
     files |= card
     # An input that only has the name of a table that is not made is no output.
@@ -67,8 +69,11 @@ def write_report(
 
 
 def page_drawer() -> Executor:
-    """Draws the page while this process writes the workbook, which saves a quarter of a small build."""
-    drawer = ProcessPoolExecutor(1, get_context("spawn"))
+    """Draws the charts while this process writes the workbook, which saves a quarter of a small build.
+
+    Charts are plain lists, so it never loads pandas, and this process never loads matplotlib.
+    """
+    drawer = ProcessPoolExecutor(1)
     drawer.submit(_get_ready_to_draw)
     return drawer
 
@@ -82,11 +87,11 @@ def _get_ready_to_draw() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=end_with_parent, daemon=True).start()
     gc.set_threshold(200_000)
-    import_module("scorecard.reporting.html.page")
+    import_module("scorecard.reporting.html.svg")
     gc.freeze()
 
 
-def _page(document: Document) -> bytes:
-    from scorecard.reporting.html.page import to_page
+def _drawn(charts: Sequence[Sequence[Chart]]) -> list[list[str]]:
+    from scorecard.reporting.html.svg import to_svgs
 
-    return to_page(document).encode()
+    return to_svgs(charts)

@@ -18,7 +18,7 @@ _AS_EXCEL_ROUNDS = Context(prec=400, rounding=ROUND_HALF_UP)
 class Format:
     excel: str
     write: Callable[[float], str]
-    """Never a lambda: a document is sent to another process to be drawn."""
+    """Never a lambda: charts are sent to another process to be drawn."""
 
     def __call__(self, value: Value) -> str:
         if isinstance(value, str):

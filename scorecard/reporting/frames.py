@@ -1,49 +1,85 @@
-"""Frames that the reports of a build and of monitoring both hold. Each needs only a card and count tables."""
+"""Frames that several reports hold. Each needs only a card and count tables."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, astuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from math import nan
 
 import numpy as np
 import pandas as pd
 
 from scorecard.card.scorecard import Scorecard
+from scorecard.counts.table import Counts
+from scorecard.validation.discrimination import Discrimination
 from scorecard.validation.findings.finding import Finding
 from scorecard.validation.grades import by_grade, concentration
 from scorecard.validation.samples import Sample
 from scorecard.validation.stability import Stability
 
 BIN_FIGURES = ("rows", "count", "bads", "share", "bad_rate")
+_PERFORMANCE = (
+    "sample rows bads auc gini ks ks_score count bad_rate mean_score mean_pd raised_to_min lowered_to_max "
+    "auc_std_error auc_low auc_high gini_low gini_high"
+)
+
+Tables = Mapping[str, pd.DataFrame]
 
 
-def frame_of(rows: Iterable[Sequence[object]], columns: str, floats: str = "") -> pd.DataFrame:
-    """`floats` are the columns that stay numbers even if every cell is None."""
-    return pd.DataFrame(list(rows), columns=columns.split()).astype(dict.fromkeys(floats.split(), float))
+def frame_of(rows: Iterable[object], columns: str, floats: str = "") -> pd.DataFrame:
+    """Rows are tuples, or else mappings or dataclasses, of which it takes the named `columns`.
+
+    `floats` are the columns that stay numbers even if every cell is None.
+    """
+    frame = pd.DataFrame(list(rows), columns=columns.split())
+    return frame.astype(dict.fromkeys(floats.split(), float)) if floats else frame
 
 
 def stacked(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(list(frames) or [pd.DataFrame()], ignore_index=True)
 
 
-def performance_frame(samples: Iterable[Sample]) -> pd.DataFrame:
-    rows = []
-    for sample in samples:
-        counts, power = sample.by_score, sample.discrimination
-        total, bads = counts.count.sum(), counts.bads.sum()
-        ks_score = nan if np.isnan(power.ks) else sample.scores[power.ks_position]
-        first = (sample.name, counts.rows.sum(), counts.bad_rows.sum(), power.auc, power.gini, power.ks, ks_score)
-        means = (total, bads / total, counts.share @ sample.scores, counts.share @ sample.pd)
-        capped = (sample.raised_to_min, sample.lowered_to_max)
-        rows.append((*first, *means, *capped, np.sqrt(power.variance), *power.auc_interval, *power.gini_interval))
-    columns = (
-        "sample rows bads auc gini ks ks_score count bad_rate mean_score mean_pd raised_to_min lowered_to_max "
-        "auc_std_error auc_low auc_high gini_low gini_high"
-    )
+def stacked_by(key: str, frames: Iterable[tuple[str, pd.DataFrame]]) -> pd.DataFrame:
+    """With the name of each in a first column."""
+    return stacked(frame.assign(**{key: name})[[key, *frame]] for name, frame in frames)
+
+
+def bounds(key: str, interval: tuple[float, float]) -> dict[str, float]:
+    return {f"{key}_low": interval[0], f"{key}_high": interval[1]}
+
+
+def power_figures(counts: Counts, power: Discrimination) -> dict[str, float]:
+    """How many rows were ranked, and how well."""
+    return {
+        "rows": counts.rows.sum(),
+        "bads": counts.bad_rows.sum(),
+        "bad_rate": counts.bads.sum() / counts.count.sum(),
+        "auc": power.auc,
+        "gini": power.gini,
+        "ks": power.ks,
+        "auc_std_error": np.sqrt(power.variance),
+        **bounds("auc", power.auc_interval),
+        **bounds("gini", power.gini_interval),
+    }
+
+
+def performance_frame(samples: Iterable[Sample], columns: str = _PERFORMANCE) -> pd.DataFrame:
+    rows = [
+        {
+            **power_figures(sample.by_score, sample.discrimination),
+            "sample": sample.name,
+            "ks_score": nan if np.isnan(sample.discrimination.ks) else sample.scores[sample.discrimination.ks_position],
+            "count": sample.by_score.count.sum(),
+            "mean_score": sample.by_score.share @ sample.scores,
+            "mean_pd": sample.by_score.share @ sample.pd,
+            "raised_to_min": sample.raised_to_min,
+            "lowered_to_max": sample.lowered_to_max,
+        }
+        for sample in samples
+    ]
     return frame_of(rows, columns)
 
 
 def stability_frame(rows: Iterable[Stability]) -> pd.DataFrame:
-    return frame_of(map(astuple, rows), "characteristic sample psi critical verdict p_value", floats="psi critical")
+    return frame_of(rows, "characteristic sample psi critical verdict p_value", floats="psi critical")
 
 
 def calibration_frame(samples: Iterable[Sample]) -> pd.DataFrame:
@@ -88,5 +124,5 @@ def concentration_frame(card: Scorecard, samples: Iterable[Sample]) -> pd.DataFr
 
 
 def findings_frame(findings: Iterable[Finding]) -> pd.DataFrame:
-    rows = [(f.severity, f.topic, f.characteristic, f.message, f.action, *astuple(f.evidence)) for f in findings]
+    rows = [vars(finding) | vars(finding.evidence) for finding in findings]
     return frame_of(rows, "severity topic characteristic message action measure figure threshold", "figure threshold")

@@ -1,9 +1,11 @@
-"""From the whole numbers that a card holds to the figures that its reports print."""
+"""From the whole numbers and the names that a card holds to those that its reports print."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
 
+from scorecard.card.segments import Segment, split_name
 from scorecard.card.units import Units
 from scorecard.reporting.document import Block, Document, TableBlock
 from scorecard.reporting.formats import MEAN_SCORE, SCORE, score_format
@@ -44,3 +46,13 @@ def with_decimals(document: Document, decimals: int) -> Document:
         for section in document.sections
     ]
     return replace(document, sections=sections)
+
+
+def with_segment_column(frame: pd.DataFrame, segments: Sequence[Segment], key: str = "characteristic") -> pd.DataFrame:
+    """In published tables a segment is a column of its own, the last, and not a part of the characteristic's name."""
+    if not segments or key not in frame or "segment" in frame:
+        return frame
+    names = [segment.name for segment in segments]
+    split = [split_name(name, names) if isinstance(name, str) else (None, name) for name in frame[key]]
+    both = pd.DataFrame(split, frame.index, ["segment", key])
+    return frame.assign(**{key: both[key]}, segment=both["segment"])

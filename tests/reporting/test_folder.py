@@ -57,7 +57,7 @@ def test_the_second_process_draws_the_same_page(result, tmp_path, monkeypatch):
     result.save(tmp_path / "here")
     with page_drawer() as drawer:
         with monkeypatch.context() as patch:
-            patch.setattr("scorecard.reporting.html.page.to_page", None)
+            patch.setattr("scorecard.reporting.html.svg.to_svgs", None)
             result.write(tmp_path / "there", [], {}, drawer)
         drawer.submit(os._exit, 1).exception()
         result.write(tmp_path / "after it died", [], {}, drawer)

@@ -1,6 +1,5 @@
 """The report of a search for a fairer card, as plain data."""
 
-from collections.abc import Mapping
 from math import nan
 
 import numpy as np
@@ -13,27 +12,16 @@ from scorecard.develop.lineage import Lineage
 from scorecard.reporting.alternatives.tables import FAIRER, MIXED, UNPROVEN, file_of
 from scorecard.reporting.alternatives.wording import conclusion, group_phrase, harm
 from scorecard.reporting.charts import Axis, Line, LineChart, Role
-from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import (
-    Block,
-    Charts,
-    Document,
-    Figure,
-    Figures,
-    Note,
-    Paragraph,
-    Section,
-    TableBlock,
-    TableColumn,
-    Topic,
-)  # fmt: skip
+from scorecard.reporting.columns import tabulated
+from scorecard.reporting.document import Block, Charts, Document, Figure, Figures, Note, Paragraph, Section, TableColumn
 from scorecard.reporting.formats import PD, THREE_PLACES, TWO_PLACES, WHOLE
+from scorecard.reporting.frames import Tables
 from scorecard.values.wording import in_words, listed, sample_phrase
 
 _LOWEST, _CHANGE = "Lowest ratio", TableColumn("change", "Change")
 
 
-def alternatives_document(found: Search, tables: Mapping[str, pd.DataFrame], lineage: Lineage) -> Document:
+def alternatives_document(found: Search, tables: Tables, lineage: Lineage) -> Document:
     table, groups = (_numbered(tables[name], found) for name in ("alternatives", "alternatives_by_group"))
     sections = {
         "Summary": _summary(found, table),
@@ -42,7 +30,7 @@ def alternatives_document(found: Search, tables: Mapping[str, pd.DataFrame], lin
         "All that was tried": _all_tried(found, table),
         "Method": _method(found, lineage),
     }
-    parts = [Section(title, [Topic("", title, blocks)]) for title, blocks in sections.items()]
+    parts = [Section.of(title, blocks) for title, blocks in sections.items()]
     return Document("Search for a fairer card", found.card.name, found.card.hash, parts)
 
 
@@ -51,19 +39,11 @@ def _numbered(table: pd.DataFrame, found: Search) -> pd.DataFrame:
     return table.assign(number=[str(numbers.get(name, "")) for name in table["config"]])
 
 
-def _figure(key: str, heading: str, *, strong: bool = False) -> TableColumn:
-    return TableColumn(key, heading, THREE_PLACES, strong)
-
-
 def _with_intervals(table: pd.DataFrame, *keys: str) -> pd.DataFrame:
     def text(low: float, high: float) -> str:
         return "" if np.isnan(low) else f"{THREE_PLACES(low)} to {THREE_PLACES(high)}"
 
     return table.assign(**{f"{key}_95": list(map(text, table[f"{key}_low"], table[f"{key}_high"])) for key in keys})
-
-
-def _interval(key: str) -> TableColumn:
-    return _figure(f"{key}_95", "95% interval")
 
 
 def _summary(found: Search, table: pd.DataFrame) -> list[Block]:
@@ -80,14 +60,15 @@ def _summary(found: Search, table: pd.DataFrame) -> list[Block]:
 
 def _frontier(found: Search, table: pd.DataFrame) -> list[Block]:
     own = _with_intervals(table[: 1 + len(found.frontier)], "air", "air_gain", "gini", "gini_cost")
-    fairness = columns_of(
-        "number", _CHANGE, _figure("air", _LOWEST, strong=True), _interval("air"), _figure("air_gain", "Gain"),
-        _interval("air_gain"), "verdict",
-    )  # fmt: skip
-    cost = columns_of(
-        "number config gini", _interval("gini"), _figure("gini_cost", "Cost in Gini", strong=True),
-        _interval("gini_cost"), TableColumn("bad_rate", "Bad rate of the approved", PD),
-    )  # fmt: skip
+    keys = "air air_95 air_gain air_gain_95 verdict"
+    fairness = tabulated(own, "number", _CHANGE, keys, strong="air", air=_LOWEST, air_gain="Gain")
+    cost = tabulated(
+        own.assign(config=["The current card", *own["config"][1:]]),
+        "number config gini gini_95 gini_cost gini_cost_95 bad_rate",
+        strong="gini_cost",
+        gini_cost="Cost in Gini",
+        bad_rate=("Bad rate of the approved", PD),
+    )
     text = (
         "The frontier holds the alternatives that no other beats, on development, in both Gini and the lowest ratio. "
         f"The tables give their figures on {sample_phrase(SAMPLES[found.sample])}."
@@ -101,9 +82,9 @@ def _frontier(found: Search, table: pd.DataFrame) -> list[Block]:
     return [
         Paragraph(text if found.frontier else "No alternative is on the frontier beside the current card."),
         Charts(_charts(table, own, SAMPLES[found.sample])),
-        TableBlock(own, fairness),
+        fairness,
         *[Note(note)] * bool(found.frontier),
-        TableBlock(own.assign(config=["The current card", *own["config"][1:]]), cost),
+        cost,
     ]
 
 
@@ -145,31 +126,34 @@ def _every_group(found: Search, groups: pd.DataFrame) -> list[Block]:
     shown = _with_intervals(shown[shown["sample"] == SAMPLES[found.sample]], "air", "air_gain")
     shown["card"] = [f"{n}. {text}" if n else text for n, text in zip(shown["number"], shown["change"], strict=True)]
     shown["air_gain"] = shown["air_gain"].where(shown["air_gain_low"].notna())
-    columns = columns_of(
-        "card attribute group", TableColumn("count", "Applicants", WHOLE), "approval_rate",
-        _figure("air", "Ratio", strong=True), _interval("air"), _figure("air_gain", "Change"), _interval("air_gain"),
-    )  # fmt: skip
+    keys = "card attribute group count approval_rate air air_95 air_gain air_gain_95"
+    table = tabulated(shown, keys, strong="air", grouped=True, count="Applicants", air_gain="Change")
     harms = [Paragraph(harm(one), f"Alternative {n}.") for n, one in enumerate(found.frontier, 1) if one.harmed]
     text = f"What each card does to each group on {sample_phrase(SAMPLES[found.sample])}. A reference’s ratio is 1."
     note = Note("tables/alternatives_by_group.csv has these figures for every alternative and every sample.")
-    return [Paragraph(text), *harms, TableBlock(shown, columns, grouped=True), note]
+    return [Paragraph(text), *harms, table, note]
 
 
 def _all_tried(found: Search, table: pd.DataFrame) -> list[Block]:
     sample = in_words(SAMPLES[found.sample])
-    columns = columns_of(
-        "number", _CHANGE,
-        _figure("development_gini", "Development Gini"), _figure("development_air", "Development ratio"),
-        _figure("gini", f"{sample} Gini"), _figure("air", f"{sample} ratio"), "attribute group verdict card_hash",
-        off_page="verdict card_hash", group="Lowest group",
-    )  # fmt: skip
+    tried = tabulated(
+        table,
+        "number",
+        _CHANGE,
+        "development_gini development_air gini air attribute group verdict card_hash",
+        off_page="verdict card_hash",
+        development_air="Development ratio",
+        gini=f"{sample} Gini",
+        air=f"{sample} ratio",
+        group="Lowest group",
+    )
     failed = table.dropna(subset="note")
     text = (
         "Each row is a whole card, with its lowest ratio. Those with a number are on the frontier. To pick another by "
         "its held-back figures would be to pick by chance."
     )
     notes = [Note(f"{change}: not built. {why}") for change, why in zip(failed["change"], failed["note"], strict=True)]
-    return [Paragraph(text), TableBlock(table, columns), *notes]
+    return [Paragraph(text), tried, *notes]
 
 
 def _method(found: Search, lineage: Lineage) -> list[Block]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES
 from scorecard.develop.fairer.search import Alternative, Search, Shift, Tried
+from scorecard.reporting.frames import bounds, frame_of
 
 FAIRER, MIXED, UNPROVEN = "fairer", "mixed", "not shown"
 _COLUMNS = (
@@ -29,7 +30,7 @@ def alternatives_tables(found: Search) -> dict[str, pd.DataFrame]:
     chosen = {one.tried: one for one in found.frontier}
     cards = [found.current, *chosen, *(one for one in found.tried if one not in chosen)]
     return {
-        "alternatives": pd.DataFrame([_row(found, one, chosen.get(one)) for one in cards], columns=_COLUMNS.split()),
+        "alternatives": frame_of((_row(found, one, chosen.get(one)) for one in cards), _COLUMNS),
         "alternatives_by_group": pd.DataFrame([row for one in cards for row in _groups(found, one, chosen.get(one))]),
     }
 
@@ -40,9 +41,9 @@ def _row(found: Search, one: Tried, chosen: Alternative | None) -> dict[str, Any
         return row | {"verdict": "not built"}
     own, current = one.standings[found.sample], found.current.standings[found.sample]
     row |= dict(zip(("attribute", "group"), own.lowest or (None, None), strict=True))
-    row |= dict(zip(("gini_low", "gini_high"), own.power.gini_interval, strict=True))
     row |= {
         "gini": own.power.gini,
+        **bounds("gini", own.power.gini_interval),
         "gini_cost": current.power.gini - own.power.gini,
         "air": own.ratio.air,
         "air_low": own.ratio.low,
@@ -57,9 +58,10 @@ def _row(found: Search, one: Tried, chosen: Alternative | None) -> dict[str, Any
             {"verdict": "off the frontier"} if one.plan else {"verdict": "current", "card_hash": found.card.hash}
         )
     shift, gain = chosen.shifts.get(found.target, Shift()), chosen.gini_gain
-    row |= dict(zip(("air_gain", "air_gain_low", "air_gain_high"), (shift.change, *shift.interval()), strict=True))
     return row | {
         "config": file_of(chosen),
+        "air_gain": shift.change,
+        **bounds("air_gain", shift.interval()),
         "gini_cost_low": -gain.gain_high if gain else nan,
         "gini_cost_high": -gain.gain_low if gain else nan,
         "verdict": verdict_of(chosen),
@@ -85,5 +87,5 @@ def _groups(found: Search, one: Tried, chosen: Alternative | None) -> list[dict[
                 "air_high": group.ratio.high,
                 "air_gain": group.ratio.air - found.current.standings[sample].groups[name].ratio.air,
             }
-            rows.append(row | dict(zip(("air_gain_low", "air_gain_high"), shift.interval(), strict=True)))
+            rows.append(row | bounds("air_gain", shift.interval()))
     return rows

@@ -15,8 +15,8 @@ from scorecard.card.grid import Grid
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import SEGMENT
 from scorecard.card.units import MOST_DECIMALS
-from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import Block, Note, TableBlock
+from scorecard.reporting.columns import tabulated
+from scorecard.reporting.document import Block, Note
 from scorecard.reporting.formats import SCORE
 from scorecard.reporting.frames import frame_of
 from scorecard.values.levels import level_key
@@ -34,31 +34,16 @@ def points_side_by_side(a: Scorecard, b: Scorecard) -> pd.DataFrame:
     bases = [{name: card.units.printed(base) for name, base in card.base_rows.items()} for card in (a, b)]
     for name in bases[0] | bases[1]:
         before, after = (own.get(name, nan) for own in bases)
-        labels = (EVERYONE * (name in own) for own in bases)
-        rows.append(
-            (name, EVERYONE, "base", None, None, *labels, before, after, round(after - before, MOST_DECIMALS), nan, "")
-        )
+        labels, change = (EVERYONE * (name in own) for own in bases), round(after - before, MOST_DECIMALS)
+        rows.append((name, EVERYONE, "base", None, None, *labels, before, after, change, nan, ""))
     for name, old, new in _matched(a, b):
         drift = b.units.printed(_average(new)) - a.units.printed(_average(old)) if old and new else nan
         for slot, row_a, row_b in _pieces(old, new):
             (bin_a, points_a), (bin_b, points_b) = _printed(a, old, row_a), _printed(b, new, row_b)
-            place, change = (
-                (name, slot.label, slot.kind, slot.lower, slot.upper),
-                round(points_b - points_a, MOST_DECIMALS),
-            )
+            place, closed = (name, slot.label, slot.kind, slot.lower, slot.upper), slot.closed * (slot.kind == "range")
+            change = round(points_b - points_a, MOST_DECIMALS)
             if bin_a or bin_b:
-                rows.append(
-                    (
-                        *place,
-                        bin_a,
-                        bin_b,
-                        points_a,
-                        points_b,
-                        change,
-                        change - drift,
-                        slot.closed * (slot.kind == "range"),
-                    )
-                )
+                rows.append((*place, bin_a, bin_b, points_a, points_b, change, change - drift, closed))
     columns = "characteristic bin kind lower upper bin_a bin_b points_a points_b change net_change closed"
     frame = frame_of(rows, columns, floats="lower upper")
     return frame.drop(columns="closed") if frame["closed"].isin(["", "left"]).all() else frame
@@ -66,14 +51,14 @@ def points_side_by_side(a: Scorecard, b: Scorecard) -> pd.DataFrame:
 
 def characteristic_changes(a: Scorecard, b: Scorecard) -> pd.DataFrame:
     """A row for each characteristic on either card."""
-    rows = [(SEGMENT, "changed", nan, nan, told)] if (told := _segment_changes(a, b)) else []
+    rows: list[tuple[object, ...]] = []
+    if told := _segment_changes(a, b):
+        rows.append((SEGMENT, "changed", nan, nan, told))
     for name, old, new in _matched(a, b):
         changes = [*_changes(old, new), *_moved(a, old, b, new)] if old and new else []
         status = "added" if not old else "removed" if not new else "changed" if changes else "same"
-        spread_a, spread_b = (
-            card.units.size(float(np.ptp(c.points))) if c else nan for card, c in ((a, old), (b, new))
-        )
-        rows.append((name, status, spread_a, spread_b, "; ".join(changes)))
+        spreads = (card.units.size(float(np.ptp(c.points))) if c else nan for card, c in ((a, old), (b, new)))
+        rows.append((name, status, *spreads, "; ".join(changes)))
     return frame_of(rows, "characteristic status spread_a spread_b changes")
 
 
@@ -84,20 +69,21 @@ def _segment_changes(a: Scorecard, b: Scorecard) -> str:
     return "" if before == after else f"from ({old}) to ({new})"
 
 
-def changes_blocks(frame: pd.DataFrame, a: str = "A", b: str = "B") -> list[Block]:
-    columns = columns_of(
-        "status characteristic spread_a spread_b changes", spread_a=f"Spread, {a}", spread_b=f"Spread, {b}"
-    )
-    note = Note("The spread is a characteristic’s highest points less its lowest.")
+def changes_blocks(frame: pd.DataFrame) -> list[Block]:
     frame = frame.sort_values("status", key=lambda statuses: statuses.map(_STATUSES.index), kind="stable")
-    return [TableBlock(frame.assign(status=frame["status"].map(in_words)), columns, grouped=True, style="trail"), note]
+    frame["status"] = frame["status"].map(in_words)
+    keys = "status characteristic spread_a spread_b changes"
+    table = tabulated(frame, keys, grouped=True, style="trail", spread_a="Spread, A", spread_b="Spread, B")
+    return [table, Note("The spread is a characteristic’s highest points less its lowest.")]
 
 
 def points_blocks(frame: pd.DataFrame, a: str = "A", b: str = "B") -> list[Block]:
-    columns = columns_of(
+    table = tabulated(
+        frame,
         "characteristic bin bin_a bin_b points_a points_b change net_change",
         strong="change",
         off_page="bin_a bin_b",
+        grouped=True,
         bin="Values",
         bin_a=f"Bin, {a}",
         bin_b=f"Bin, {b}",
@@ -108,7 +94,7 @@ def points_blocks(frame: pd.DataFrame, a: str = "A", b: str = "B") -> list[Block
         "Values are split wherever either card splits them. A card shares its intercept among its characteristics, so "
         "all the points of one can move together; the net change leaves out the change in its average points."
     )
-    return [TableBlock(frame, columns, grouped=True), note]
+    return [table, note]
 
 
 def _matched(a: Scorecard, b: Scorecard) -> list[tuple[str, Characteristic | None, Characteristic | None]]:
@@ -127,24 +113,25 @@ def _printed(card: Scorecard, characteristic: Characteristic | None, row: int | 
 
 
 def _pieces(old: Characteristic | None, new: Characteristic | None) -> list[Piece]:
-    if old and new and len(old.sides) + len(new.sides) > 2:
-        if pieces := _cell_pieces(old.bins, new.bins):
-            return pieces
-    elif old and new and old.bins.type == new.bins.type:
-        return (_number_pieces if old.bins.type == "number" else _level_pieces)(old.bins, new.bins)
+    if old and new and (pieces := _shared_pieces(old.bins, new.bins)):
+        return pieces
     only_old: list[Piece] = [(slot, row, None) for row, slot in enumerate(old.bins.slots if old else ())]
     return only_old + [(slot, None, row) for row, slot in enumerate(new.bins.slots if new else ())]
 
 
-def _cell_pieces(a: Bins, b: Bins) -> list[Piece]:
+def _shared_pieces(a: Grid | Bins, b: Grid | Bins) -> list[Piece]:
+    """None unless both are made from values of one kind."""
+    if isinstance(a, Grid) or isinstance(b, Grid):
+        return _cell_pieces(a, b) if isinstance(a, Grid) and isinstance(b, Grid) else []
+    return (_number_pieces if a.type == "number" else _level_pieces)(a, b) if a.type == b.type else []
+
+
+def _cell_pieces(a: Grid, b: Grid) -> list[Piece]:
     """Where the cells of two grids overlap. None unless they cross the same two things."""
-    if not (isinstance(a, Grid) and isinstance(b, Grid)):
+    sides = list(zip(a.sides, b.sides, strict=True))
+    if any(level_key(old.name) != level_key(new.name) for old, new in sides):
         return []
-    lines = []
-    for old, new in zip(a.sides, b.sides, strict=True):
-        if (level_key(old.name), old.bins.type) != (level_key(new.name), new.bins.type):
-            return []
-        lines.append((_number_pieces if old.bins.type == "number" else _level_pieces)(old.bins, new.bins))
+    lines = [_shared_pieces(old.bins, new.bins) for old, new in sides]
     overlaps: dict[tuple[int | None, int | None], None] = {}
     for (_, down_a, down_b), (_, across_a, across_b) in product(*lines):
         row_a = None if down_a is None or across_a is None else a.cells[down_a][across_a]
@@ -154,11 +141,8 @@ def _cell_pieces(a: Bins, b: Bins) -> list[Piece]:
         labels = (grid.slots[row].label for grid, row in zip((a, b), rows, strict=True) if row is not None)
         return Slot("cell", " → ".join(dict.fromkeys(labels)))
 
-    return [
-        (slot(*rows), *rows)
-        for rows in sorted(overlaps, key=lambda rows: [row or 0 for row in rows])
-        if rows != (None, None)
-    ]
+    overlaps.pop((None, None), None)
+    return [(slot(*rows), *rows) for rows in sorted(overlaps, key=lambda rows: [row or 0 for row in rows])]
 
 
 def _number_pieces(a: Bins, b: Bins) -> list[Piece]:
@@ -191,7 +175,7 @@ def _level_pieces(a: Bins, b: Bins) -> list[Piece]:
 def _changes(old: Characteristic, new: Characteristic) -> Iterator[str]:
     a, b = old.bins, new.bins
     if len(old.sides) + len(new.sides) > 2:
-        if not (pieces := _cell_pieces(a, b)):
+        if not (pieces := _shared_pieces(a, b)):
             yield f"made from {listed([s.name for s in new.sides])}, not {listed([s.name for s in old.sides])}"
             return
         if not len(pieces) == len(a) == len(b):

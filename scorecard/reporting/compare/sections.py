@@ -1,14 +1,11 @@
 """The comparison report as plain data."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 
-from scorecard.reporting.charts import Axis, BarChart, Bars, Line, LineChart
-from scorecard.reporting.columns import columns_of
+from scorecard.reporting.charts import Axis, BarChart, Line, LineChart
+from scorecard.reporting.columns import tabulated
 from scorecard.reporting.compare import wording
-from scorecard.reporting.compare.groups import group_conclusions, groups_section
 from scorecard.reporting.compare.points import changes_blocks, points_blocks
 from scorecard.reporting.compare.tables import FIFTHS
 from scorecard.reporting.document import (
@@ -20,7 +17,6 @@ from scorecard.reporting.document import (
     Note,
     Paragraph,
     Section,
-    TableBlock,
     TableColumn,
     Topic,
 )
@@ -38,14 +34,17 @@ from scorecard.reporting.formats import (
     interval_text,
     percent,
 )
+from scorecard.reporting.frames import Tables
 from scorecard.reporting.printed import with_decimals
 from scorecard.validation.comparison import Comparison, Pairs, Ranking
 from scorecard.validation.discrimination import cumulative_shares
+from scorecard.validation.fairness.counts import FEWEST_ROWS
 from scorecard.validation.fairness.sides import GroupChange
 from scorecard.values.wording import in_words
 
-Tables = Mapping[str, pd.DataFrame]
 _MOST_POINTS = 150
+_SPREAD = {"mean": "Mean", "std_dev": "Standard deviation"}
+_SPREAD |= {"p5": "5th percentile", "median": "Median", "p95": "95th percentile"}
 
 
 def compare_document(run: Comparison, approval_rate: float, tables: Tables, groups: list[GroupChange]) -> Document:
@@ -53,11 +52,7 @@ def compare_document(run: Comparison, approval_rate: float, tables: Tables, grou
         _summary(run, approval_rate, tables, groups),
         *([_power(run.known, tables)] if run.known else []),
         _swap_sets(run, tables),
-        *(
-            [groups_section(run, wording.rate_text(approval_rate), tables["fairness"], tables["fairness_changes"])]
-            if groups
-            else []
-        ),
+        *([_groups(run, approval_rate, tables)] if groups else []),
         _scores(run, tables),
         *([_points(tables)] if run.a.card and run.b.card else []),
     ]
@@ -83,17 +78,23 @@ def _summary(run: Comparison, rate: float, tables: Tables, groups: list[GroupCha
             Figure("Rank correlation", run.everyone.rank_correlation, THREE_PLACES, "Spearman’s"),
         ]
     figures.append(Figure("Swapped in", swapped, PERCENT, f"at {wording.rate_text(rate)} approval"))
-    texts = [*wording.description(run), *wording.conclusions(run, rate), *group_conclusions(groups)]
-    return Section("Summary", [Topic("", "Summary", [Figures(figures, headline=True), *map(Paragraph, texts)])])
+    texts = [*wording.description(run), *wording.conclusions(run, rate, groups)]
+    return Section.of("Summary", [Figures(figures, headline=True), *map(Paragraph, texts)])
 
 
 def _power(known: Pairs, tables: Tables) -> Section:
-    keys = "side name auc auc_low auc_high gini gini_low gini_high ks"
-    columns = columns_of(
-        keys, strong="auc gini", auc_low="95% from", auc_high="to", gini_low="95% from", gini_high="to"
+    table = tabulated(
+        tables["performance"],
+        "side name auc auc_low auc_high gini gini_low gini_high ks",
+        "mean_pd bad_rate" if tables["performance"]["mean_pd"].notna().any() else "",
+        strong="auc gini",
+        auc_low="95% from",
+        auc_high="to",
+        gini_low="95% from",
+        gini_high="to",
+        mean_pd=PD,
+        bad_rate=PD,
     )
-    if tables["performance"]["mean_pd"].notna().any():
-        columns += columns_of("mean_pd bad_rate", mean_pd=PD, bad_rate=PD)
     test = known.test
     figures = [
         Figure("AUC of B less A", test.difference, FOUR_PLACES, interval_text(*test.interval)),
@@ -106,13 +107,15 @@ def _power(known: Pairs, tables: Tables) -> Section:
         "overlap. A card is flattered by any rows that it was fitted on."
     )
     charts = Charts([_roc_chart(known), _bad_rate_chart(known)])
-    blocks: list[Block] = [TableBlock(tables["performance"], columns), Figures(figures), note, charts]
-    return Section("Ranking power", [Topic("", "Ranking power", blocks)])
+    return Section.of("Ranking power", [table, Figures(figures), note, charts])
 
 
 def _swap_sets(run: Comparison, tables: Tables) -> Section:
-    columns = columns_of(
+    table = tabulated(
+        tables["swap_sets"],
         "approval_rate cutoff_a cutoff_b swapped_in swapped_share",
+        "bad_rate_in bad_rate_out bad_rate_a bad_rate_b" if run.known else "",
+        strong="bad_rate_in bad_rate_out",
         cutoff_a=SCORE if run.a.card else SIGNIFICANT,
         cutoff_b=SCORE if run.b.card else SIGNIFICANT,
     )
@@ -121,25 +124,21 @@ def _swap_sets(run: Comparison, tables: Tables) -> Section:
         "are shared out, so that both sides approve exactly as many."
     )
     if run.known:
-        columns += columns_of("bad_rate_in bad_rate_out bad_rate_a bad_rate_b", strong="bad_rate_in bad_rate_out")
         note += " Only rows with an outcome are counted."
-    return Section("Swap sets", [Topic("", "Swap sets", [TableBlock(tables["swap_sets"], columns), Note(note)])])
+    return Section.of("Swap sets", [table, Note(note)])
 
 
 def _scores(run: Comparison, tables: Tables) -> Section:
-    spread = {"mean": "Mean", "std_dev": "Standard deviation", "p5": "5th percentile", "median": "Median"}
-    columns = columns_of("side name higher_is")
     number = MEAN_SCORE if run.a.card and run.b.card else SIGNIFICANT
-    columns += [TableColumn(key, heading, number) for key, heading in (spread | {"p95": "95th percentile"}).items()]
-    if run.left_out:
-        columns += columns_of("blank_rows")
-    blocks: list[Block] = [TableBlock(tables["scores"], columns)]
+    spread = (TableColumn(key, heading, number) for key, heading in _SPREAD.items())
+    blanks = "blank_rows" if run.left_out else ""
+    blocks: list[Block] = [tabulated(tables["scores"], "side name higher_is", *spread, blanks)]
     if run.a.card and run.b.card:
         if len(tables["score_shift"]):
             blocks.append(Charts([_shift_chart(tables["score_shift"])]))
         if run.a.card.pd_scale and run.b.card.pd_scale and run.a.card.pd_scale != run.b.card.pd_scale:
             blocks.append(Note("The cards map scores to PDs differently, so equal scores do not mean equal risk."))
-    fifths = columns_of("fifth_a", *(TableColumn(f"b_{f}", f"{in_words(f)} under B", PERCENT) for f in FIFTHS))
+    fifths = (TableColumn(f"b_{fifth}", f"{in_words(fifth)} under B", PERCENT) for fifth in FIFTHS)
     migration = tables["migration"]
     kept = sum(migration[f"b_{fifth}"][place] for place, fifth in enumerate(FIFTHS))
     ranks: list[Block] = [
@@ -147,7 +146,7 @@ def _scores(run: Comparison, tables: Tables) -> Section:
             f"Ranked into fifths by each score, {PERCENT(kept)} of applicants stay in the same fifth. "
             f"Spearman’s rank correlation is {THREE_PLACES(run.everyone.rank_correlation)}."
         ),
-        TableBlock(migration.assign(fifth_a=migration["fifth_a"].map(in_words)), fifths),
+        tabulated(migration, "fifth_a", *fifths),
         Note("Each cell is a share of all applicants."),
     ]
     return Section("Shift in scores", [Topic("", "Scores", blocks), Topic("Shift in ranks", "Ranks", ranks)])
@@ -177,12 +176,12 @@ def _bad_rate_chart(known: Pairs) -> LineChart:
 
 def _shift_chart(shifts: pd.DataFrame) -> BarChart:
     width = int(shifts["shift_to"].iloc[0] - shifts["shift_from"].iloc[0]) + 1
-    return BarChart(
+    return BarChart.of_shares(
         "How far each applicant’s score moves",
         "B’s score less A’s" + f", by the start of each band of {width} points" * (width > 1),
         [SCORE(start) for start in shifts["shift_from"]],
-        Axis.of_shares("Share of applicants", shifts["share"].max()),
-        [Bars("Applicants", shifts["share"].tolist())],
+        "Share of applicants",
+        {"Applicants": shifts["share"]},
     )
 
 
@@ -191,3 +190,31 @@ def _roc(name: str, ranking: Ranking) -> Line:
     # A column can have a score for every row. Keep points that are evenly spaced along the curve.
     kept = np.unique(np.searchsorted(goods + bads, np.linspace(0, 2, _MOST_POINTS)).clip(max=len(goods) - 1))
     return Line(name, [0, *goods[kept].tolist()], [0, *bads[kept].tolist()])
+
+
+def _groups(run: Comparison, approval_rate: float, tables: Tables) -> Section:
+    rate = wording.rate_text(approval_rate)
+    text = (
+        f"Both sides approve {rate} of the rows, so neither looks fairer by approving more. A group’s adverse impact "
+        "ratio is its approval rate over that of the reference group, which comes first and is the same for both."
+    )
+    changes = tabulated(
+        tables["fairness_changes"],
+        "attribute group rows approval_rate_a approval_rate_b air_a air_b change change_low change_high",
+        strong="air_a air_b",
+        grouped=True,
+        change=("B less A", THREE_PLACES),
+        change_low=THREE_PLACES,
+        change_high=THREE_PLACES,
+    )
+    keys = "attribute group side air air_low air_high smd"
+    if run.known:
+        keys += " auc bad_rate mean_pd goods_refused" if run.a.card or run.b.card else " auc bad_rate goods_refused"
+    note = Note(f"Rows with and without an outcome are counted. Groups of under {FEWEST_ROWS} rows are not shown.")
+    topics = [
+        Topic("", "Fairness", [Paragraph(text), changes, note]),
+        Topic(
+            "Each group under each side", "Fairness", [tabulated(tables["fairness"], keys, strong="air", grouped=True)]
+        ),
+    ]
+    return Section("Who is approved", topics)

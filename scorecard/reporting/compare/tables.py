@@ -8,18 +8,23 @@ import pandas as pd
 from scorecard.card.units import Units
 from scorecard.reporting.charts import round_step
 from scorecard.reporting.compare.points import characteristic_changes, points_side_by_side
-from scorecard.reporting.frames import frame_of
+from scorecard.reporting.frames import frame_of, power_figures
 from scorecard.validation.comparison import Comparison, Pairs, Ranking, Side
+from scorecard.validation.fairness.sides import GroupChange
 
 APPROVAL_RATES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 FIFTHS = ("best", "second", "third", "fourth", "worst")
+_GROUP_CHANGES = (
+    "attribute group reference rows approval_rate_a approval_rate_b air_a air_b change change_low change_high"
+)
 
 
-def compare_tables(run: Comparison, approval_rate: float) -> dict[str, pd.DataFrame]:
+def compare_tables(run: Comparison, approval_rate: float, groups: list[GroupChange]) -> dict[str, pd.DataFrame]:
     """A table is empty if it needs outcomes, or two cards, that the run does not have."""
     a, b, nothing = run.a.card, run.b.card, pd.DataFrame()
     migration = pd.DataFrame(run.everyone.migration(len(FIFTHS)), columns=[f"b_{fifth}" for fifth in FIFTHS])
     migration.insert(0, "fifth_a", FIFTHS)
+    by_group = pd.DataFrame([side for one in groups for side in (one.a, one.b)])
     return {
         "scores": pd.DataFrame([_scores("A", run.a, run.everyone.a), _scores("B", run.b, run.everyone.b)]),
         "performance": _performance(run, run.known) if run.known else nothing,
@@ -31,6 +36,8 @@ def compare_tables(run: Comparison, approval_rate: float) -> dict[str, pd.DataFr
         else nothing,
         "characteristics": characteristic_changes(a, b) if a and b else nothing,
         "points_changes": points_side_by_side(a, b) if a and b else nothing,
+        "fairness": by_group.rename(columns={"sample": "side"}).drop(columns="inferred_share", errors="ignore"),
+        "fairness_changes": frame_of(map(_group_change, groups), _GROUP_CHANGES),
     }
 
 
@@ -50,20 +57,21 @@ def _scores(letter: str, side: Side, ranking: Ranking) -> dict[str, object]:
         "p5": low,
         "median": median,
         "p95": high,
-        "mean_pd": share @ side.card.pd(ranking.scores) if side.card else nan,
+        "mean_pd": _mean_pd(side, ranking),
     }
 
 
 def _performance(run: Comparison, known: Pairs) -> pd.DataFrame:
-    rows = []
-    for letter, side, ranking in (("A", run.a, known.a), ("B", run.b, known.b)):
-        counts, power = ranking.counts, ranking.power
-        mean_pd = counts.share @ side.card.pd(ranking.scores) if side.card else nan
-        first = (letter, side.name, counts.rows.sum(), counts.bad_rows.sum(), power.auc, power.gini, power.ks)
-        errors = (np.sqrt(power.variance), *power.auc_interval, *power.gini_interval)
-        rows.append((*first, *errors, counts.bads.sum() / counts.count.sum(), mean_pd))
+    rows = [
+        {"side": letter, "name": side.name, "mean_pd": _mean_pd(side, own), **power_figures(own.counts, own.power)}
+        for letter, side, own in (("A", run.a, known.a), ("B", run.b, known.b))
+    ]
     columns = "side name rows bads auc gini ks auc_std_error auc_low auc_high gini_low gini_high bad_rate mean_pd"
     return frame_of(rows, columns)
+
+
+def _mean_pd(side: Side, ranking: Ranking) -> float:
+    return float(ranking.counts.share @ side.card.pd(ranking.scores)) if side.card else nan
 
 
 def _paired_test(known: Pairs) -> pd.DataFrame:
@@ -109,3 +117,8 @@ def _score_shift(pairs: Pairs, a: Units, b: Units) -> pd.DataFrame:
     counts = pairs.counts.merged(bands - bands.min(), len(starts))
     limits = {"shift_from": starts, "shift_to": finer.printed((starts + width) * finer.per_point - 1)}
     return pd.DataFrame({**limits, "rows": counts.rows, "share": counts.share})
+
+
+def _group_change(one: GroupChange) -> tuple[object, ...]:
+    a, b, changes = one.a, one.b, (one.change, one.change - one.margin, one.change + one.margin)
+    return a.attribute, a.group, a.reference, a.rows, a.approval_rate, b.approval_rate, a.air, b.air, *changes

@@ -5,6 +5,7 @@ from math import isnan
 from scorecard.card.history import OUTCOME
 from scorecard.reporting.formats import P_VALUE, PD, PERCENT, THREE_PLACES
 from scorecard.validation.comparison import Comparison, PairedTest, Side
+from scorecard.validation.fairness.sides import GroupChange
 from scorecard.values.wording import counted
 
 LEVEL = 0.05
@@ -20,8 +21,8 @@ def description(run: Comparison) -> list[str]:
     return [_side("A", run.a), _side("B", run.b), _rows(run), *run.data.notes]
 
 
-def conclusions(run: Comparison, approval_rate: float) -> list[str]:
-    return [verdict(run), _swap(run, approval_rate)]
+def conclusions(run: Comparison, approval_rate: float, groups: list[GroupChange]) -> list[str]:
+    return [verdict(run), _swap(run, approval_rate), *_lowest_ratio(groups)]
 
 
 def verdict(run: Comparison) -> str:
@@ -93,3 +94,16 @@ def _swap(run: Comparison, rate: float) -> str:
             f"{PD(swap.approved_a.bad_rate)} to {PD(swap.approved_b.bad_rate)}."
         )
     return text
+
+
+def _lowest_ratio(groups: list[GroupChange]) -> list[str]:
+    """Under either side."""
+    if not (others := [one for one in groups if one.margin >= 0]):
+        return []
+    one = min(others, key=lambda one: min(one.a.air, one.b.air))
+    verdict = "that chance could explain" if abs(one.change) <= one.margin else "beyond chance"
+    return [
+        f"The lowest adverse impact ratio is that of {one.a.group} to {one.a.reference}, by {one.a.attribute}: "
+        f"{THREE_PLACES(one.a.air)} under A and {THREE_PLACES(one.b.air)} under B"
+        + (f", a difference {verdict}." if one.change else ".")
+    ]

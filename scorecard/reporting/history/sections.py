@@ -1,6 +1,6 @@
 """The definition of the outcome, and the evidence for it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from scorecard.data.history.evidence import Study
 from scorecard.data.history.study import CURE_MONTHS
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, Line, LineChart
-from scorecard.reporting.columns import columns_of
+from scorecard.reporting.columns import tabulated
 from scorecard.reporting.document import (
     Block,
     Charts,
@@ -24,28 +24,25 @@ from scorecard.reporting.document import (
     TableColumn,
     Topic,
 )
-from scorecard.reporting.formats import PD, PERCENT, WHOLE, percent
+from scorecard.reporting.formats import PERCENT, WHOLE, percent
+from scorecard.reporting.frames import Tables
 from scorecard.reporting.history.tables import history_tables
-from scorecard.values.wording import counted, in_words
+from scorecard.values.wording import counted
 
 _MOST_CURVES = 4
-_ACCOUNTS = TableColumn("accounts", "Accounts", WHOLE)
 
 
-def history_document(name: str, study: Study, tables: Mapping[str, pd.DataFrame]) -> Document:
-    outcomes = tables["outcomes"].assign(outcome=tables["outcomes"]["outcome"].map(in_words))
-    applied = [TableColumn("applicants", "Applicants", WHOLE)] * ("applicants" in outcomes)
+def history_document(name: str, study: Study, tables: Tables) -> Document:
     proposal: list[Block] = [*map(Paragraph, study.evidence), Formula(", ".join(settings_of(study.proposal)))]
-    counts = [*_definition(study), TableBlock(outcomes, columns_of("outcome", _ACCOUNTS, *applied))]
+    counts = [*_definition(study), tabulated(tables["outcomes"], *tables["outcomes"].columns)]
     doubts = [Paragraph(f"{what} {action}") for what, action, _ in study.doubts.values()]
     topics = [
         Topic("The proposal", "Outcome", proposal),
         Topic("Outcomes", "Outcome", counts),
         *([Topic("To check", "Outcome", doubts)] if doubts else []),
     ]
-    return Document(
-        "Outcome analysis", name, "", [Section("The definition", topics), Section("Evidence", _evidence(study))]
-    )
+    sections = [Section("The definition", topics), Section("Evidence", list(_evidence(study, tables)))]
+    return Document("Outcome analysis", name, "", sections)
 
 
 def history_section(build: Build) -> Section | None:
@@ -53,7 +50,9 @@ def history_section(build: Build) -> Section | None:
         return None
     agrees = f"The history suggests {', '.join(settings_of(study.proposal))}."
     opening = [*_definition(study), Paragraph(" ".join([agrees, *study.evidence]))]
-    return Section("Definition of the outcome", [Topic("", "Outcome", opening), *_evidence(study)])
+    return Section(
+        "Definition of the outcome", [Topic("", "Outcome", opening), *_evidence(study, history_tables(study))]
+    )
 
 
 def settings_of(definition: Definition) -> list[str]:
@@ -74,25 +73,18 @@ def _definition(study: Study) -> list[Block]:
     ]
 
 
-def _evidence(study: Study) -> list[Topic]:
-    tables, roll = history_tables(study), study.roll_window
-    cures = columns_of("status", _ACCOUNTS, TableColumn("cured", "Cured", WHOLE), "cure_rate", cure_rate=PERCENT)
-    cured = Note(f"An account cures if it is up to date within {CURE_MONTHS} months of first reaching the status.")
-    windows = Note(f"From the worst status in the first {counted(roll, 'month')} on book to that in the next {roll}.")
-    topics: dict[tuple[str, str], list[Block]] = {
-        ("Vintage curves", "maturity"): _curves(study, tables["maturity"]),
-        ("Cures", "cures"): [TableBlock(tables["cures"], cures), cured],
-        ("Roll rates from month to month", "roll_rates"): [_matrix(study, study.monthly, "Months")],
-        ("Roll rates from window to window", "window_roll_rates"): [
-            _matrix(study, study.by_window, "Accounts"),
-            windows,
-        ],
-    }
-    return [
-        Topic(title, "Vintages" if table == "maturity" else "Roll rates", blocks)
-        for (title, table), blocks in topics.items()
-        if len(tables[table])
-    ]
+def _evidence(study: Study, tables: Tables) -> Iterator[Topic]:
+    if len(tables["maturity"]):
+        yield Topic("Vintage curves", "Vintages", _curves(study, tables["maturity"]))
+    if len(tables["cures"]):
+        note = f"An account cures if it is up to date within {CURE_MONTHS} months of first reaching the status."
+        yield Topic("Cures", "Roll rates", [tabulated(tables["cures"], "status accounts cured cure_rate"), Note(note)])
+    if study.monthly.any():
+        yield Topic("Roll rates from month to month", "Roll rates", [_matrix(study, study.monthly, "Months")])
+    if study.by_window.any():
+        table, roll = _matrix(study, study.by_window, "Accounts"), study.roll_window
+        note = f"From the worst status in the first {counted(roll, 'month')} on book to that in the next {roll}."
+        yield Topic("Roll rates from window to window", "Roll rates", [table, Note(note)])
 
 
 def _curves(study: Study, maturity: pd.DataFrame) -> list[Block]:
@@ -112,10 +104,9 @@ def _curves(study: Study, maturity: pd.DataFrame) -> list[Block]:
     title = f"Accounts ever at status {study.definition.bad_from} or worse"
     months = maturity["months_on_book"]
     shown = maturity[(months % (3 if len(months) <= 36 else 6) == 0) | (months == window) | (len(months) <= 12)]
-    columns = columns_of("months_on_book", _ACCOUNTS, "ever_bad_rate", months_on_book=WHOLE, ever_bad_rate=PD)
     return [
         Charts([LineChart(title, x, y, lines, "beside")]),
-        TableBlock(maturity, columns, abridged=shown),
+        tabulated(maturity, "months_on_book accounts ever_bad_rate", abridged=shown),
         Note(
             "These are all the accounts of the history. Each month’s new bads are measured among those that are old "
             "enough. tables/vintages.csv has the curve of each opening month."
@@ -129,4 +120,4 @@ def _matrix(study: Study, moves: Integers, unit: str) -> TableBlock:
     shares = {f"to_{end}": moves[:, end] / np.maximum(totals, 1) for end in ends}
     frame = pd.DataFrame({"from": names, "count": totals, **shares})[totals > 0]
     columns = [TableColumn(f"to_{end}", f"To {names[end]}", PERCENT) for end in ends]
-    return TableBlock(frame, [TableColumn("from", "From"), TableColumn("count", unit, WHOLE), *columns])
+    return tabulated(frame, "from count", *columns, count=unit)

@@ -1,14 +1,10 @@
 """A history's tables. Their names and first columns are a public contract."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
 from scorecard.arrays import Integers
 from scorecard.data.history.evidence import Study
-from scorecard.develop.record import Build
 from scorecard.reporting.frames import frame_of
 
 
@@ -36,12 +32,3 @@ def _rolls(study: Study, moves: Integers) -> pd.DataFrame:
     names = study.bands.names
     rows = ((names[a], names[b], moves[a, b], moves[a, b] / moves[a].sum()) for a, b in np.argwhere(moves))
     return frame_of(rows, "from to count share")
-
-
-def _of_build(name: str, build: Build) -> pd.DataFrame:
-    return history_tables(build.data.history)[name] if build.data.history else pd.DataFrame()
-
-
-HISTORY_TABLES: dict[str, Callable[[Build], pd.DataFrame]] = {
-    name: partial(_of_build, name) for name in ("vintages", "maturity", "roll_rates", "window_roll_rates", "cures")
-}

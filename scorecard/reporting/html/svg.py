@@ -2,10 +2,11 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from io import BytesIO, StringIO
+from itertools import count
 from threading import Lock
 from typing import Any
 
@@ -46,12 +47,17 @@ _TAG = re.compile(r"<[^>]+>")
 _ID_OR_REFERENCE = re.compile(r'( id="|href="#|url\(#)')
 
 
-def to_svg(chart: Chart, name: str, *, half: bool = False) -> str:
-    """`name` starts every id, and must be unique in the page."""
-    file = StringIO()
+def to_svgs(blocks: Iterable[Sequence[Chart]]) -> list[list[str]]:
+    """All the charts of a page. Those of one block stand side by side."""
+    names = (f"chart{number}" for number in count(1))
     with _own_settings():
-        figure = _drawn(chart, half)
-        FigureCanvasSVG(figure).print_svg(file, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
+        return [[_to_svg(chart, next(names), half=len(block) > 1) for chart in block] for block in blocks]
+
+
+def _to_svg(chart: Chart, name: str, *, half: bool) -> str:
+    """`name` starts every id, and must be unique in the page."""
+    file, figure = StringIO(), _drawn(chart, half)
+    FigureCanvasSVG(figure).print_svg(file, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
     # The head goes: its style rule would reach the whole page, and its size is for the page to set.
     body = file.getvalue().split("</defs>", 1)[1]
     body = _TAG.sub(lambda tag: _ID_OR_REFERENCE.sub(rf"\1{name}-", tag[0]), body)

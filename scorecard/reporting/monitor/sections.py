@@ -1,20 +1,27 @@
 """The monitoring report as plain data."""
 
-from collections.abc import Mapping
-
 import pandas as pd
 
+from scorecard.reporting.blocks import bands_chart, findings_block
 from scorecard.reporting.charts import Axis, BarChart, Bars
-from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import Charts, Document, Figure, Figures, Note, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.columns import tabulated
+from scorecard.reporting.document import (
+    Charts,
+    Document,
+    Figure,
+    Figures,
+    Note,
+    Paragraph,
+    Section,
+    Topic,
+)
 from scorecard.reporting.formats import P_VALUE, PD, SCORE, THREE_PLACES, TWO_PLACES, WHOLE, interval_text
-from scorecard.reporting.monitor.groups import groups_section
+from scorecard.reporting.frames import Tables
 from scorecard.reporting.printed import with_decimals
-from scorecard.reporting.sections.findings import findings_blocks
+from scorecard.validation.fairness.counts import FEWEST_ROWS
+from scorecard.validation.fairness.watch import LEAST_FALL, WATCH_P
 from scorecard.validation.monitoring import AUC_WATCH_P, Monitoring
 from scorecard.values.wording import counted, in_words, sample_phrase
-
-Tables = Mapping[str, pd.DataFrame]
 
 
 def monitor_document(run: Monitoring, tables: Tables) -> Document:
@@ -23,12 +30,11 @@ def monitor_document(run: Monitoring, tables: Tables) -> Document:
         _stability(run, tables),
         *([_periods(run, tables)] if run.periods else []),
         _performance(run, tables),
-        *([groups_section(run, tables["fairness"])] if run.groups else []),
+        *([_groups(run, tables["fairness"])] if run.groups else []),
         _bins(run, tables),
     ]
-    return with_decimals(
-        Document("Scorecard monitoring", run.card.name, run.card.hash, sections), run.card.units.decimals
-    )
+    document = Document("Scorecard monitoring", run.card.name, run.card.hash, sections)
+    return with_decimals(document, run.card.units.decimals)
 
 
 def _summary(run: Monitoring, tables: Tables) -> Section:
@@ -50,48 +56,34 @@ def _summary(run: Monitoring, tables: Tables) -> Section:
     if data.outcomes_until:
         text += f" The outcomes of {counted(data.too_young, 'loan')} after {data.outcomes_until} are too young to use."
     opening = Topic("", "Summary", [Figures(figures, headline=True), Paragraph(" ".join([text, *data.notes]))])
-    return Section("Summary", [opening, Topic("Findings", "Findings", findings_blocks(tables["findings"]))])
+    return Section("Summary", [opening, Topic("Findings", "Findings", [findings_block(tables["findings"])])])
 
 
 def _stability(run: Monitoring, tables: Tables) -> Section:
     limits, bands = run.card.known_baseline.limits, tables["score_bands"]
-    chart = BarChart(
-        "Applicants over the tenths of the development scores",
-        "Score",
-        [f"{SCORE(low)}–{SCORE(high)}" for low, high in zip(bands["score_from"], bands["score_to"], strict=True)],
-        Axis.of_shares("Share of applicants", max(bands["share"].max(), bands["development_share"].max())),
-        [Bars("Development", bands["development_share"].tolist()), Bars("Now", bands["share"].tolist())],
-    )
-    columns = columns_of(
-        "characteristic psi critical verdict points_shift", strong="psi", points_shift="Change in mean points"
-    )
+    shares = {"Development": bands["development_share"], "Now": bands["share"]}
+    chart = bands_chart("Applicants over the tenths of the development scores", bands, "Share of applicants", shares)
+    keys = "characteristic psi critical verdict points_shift"
+    table = tabulated(tables["stability"], keys, strong="psi", points_shift="Change in mean points")
     note = Note(
         f"Below {limits.watch:g} the verdict is stable, from {limits.watch:g} watch, and from {limits.shift:g} "
         "shift; it is inconclusive where chance alone could give the PSI. The characteristics’ changes in mean "
         "points add up to that of the score, before the cap."
     )
-    blanks = columns_of(
-        "characteristic development_blank_share blank_share development_unseen_share unseen_share",
-        strong="blank_share unseen_share",
-        blank_share="Blank now",
-    )
-    topics = [
-        Topic("", "Stability", [TableBlock(tables["stability"], columns), note, Charts([chart])]),
-        Topic("Blanks and unseen levels", "Blanks", [TableBlock(tables["blanks"], blanks)]),
-    ]
+    keys = "characteristic development_blank_share blank_share development_unseen_share unseen_share"
+    blanks = tabulated(tables["blanks"], keys, strong="blank_share unseen_share", blank_share="Blank now")
+    topics = [Topic("", "Stability", [table, note, chart]), Topic("Blanks and unseen levels", "Blanks", [blanks])]
     return Section("Stability", topics)
 
 
 def _periods(run: Monitoring, tables: Tables) -> Section:
     periods, by_period = tables["periods"], tables["stability_by_period"]
-    columns = columns_of("period rows mean_score psi critical verdict", strong="psi")
-    if run.known:
-        columns += columns_of("bad_rate mean_pd gini")
+    of_outcomes = "bad_rate mean_pd gini" if run.known else ""
+    of_score = tabulated(periods, "period rows mean_score psi critical verdict", of_outcomes, strong="psi")
     axis = Axis.covering("PSI", 0, max(periods["psi"].max(), run.card.known_baseline.limits.watch), TWO_PLACES, 0.01)
     chart = BarChart(
         "PSI of the score", "Period", periods["period"].tolist(), axis, [Bars("PSI", periods["psi"].tolist())]
     )
-    each = columns_of("characteristic period psi critical verdict", strong="psi")
     order = {name: place for place, name in enumerate(by_period["characteristic"].unique())}
     by_period = by_period.sort_values("characteristic", key=lambda names: names.map(order), kind="stable")
     moved = by_period[by_period["verdict"].isin(["watch", "shift"])]
@@ -100,15 +92,16 @@ def _periods(run: Monitoring, tables: Tables) -> Section:
         "of them together.",
         on_page="The page lists the periods with a verdict of watch or shift; the workbook lists all.",
     )
-    table = TableBlock(by_period, each, grouped=True, abridged=moved)
-    whole = Topic("", "Periods", [TableBlock(periods, columns), Charts([chart])])
+    keys = "characteristic period psi critical verdict"
+    table = tabulated(by_period, keys, strong="psi", grouped=True, abridged=moved)
+    whole = Topic("", "Periods", [of_score, Charts([chart])])
     return Section("By period", [whole, Topic("Each characteristic", "Stability by period", [table, note])])
 
 
 def _performance(run: Monitoring, tables: Tables) -> Section:
     if not run.known:
         text = f"No row has a good or bad outcome{run.under_target}, so performance was not tested."
-        return Section("Performance", [Topic("", "Performance", [Paragraph(text)])])
+        return Section.of("Performance", [Paragraph(text)])
     now, then = tables["performance"].iloc[0], run.card.known_baseline
     figures = [
         Figure("Bad rate", now["bad_rate"], PD, f"{now['bads']:,.0f} bads in {counted(now['rows'], 'row')}"),
@@ -125,19 +118,46 @@ def _performance(run: Monitoring, tables: Tables) -> Section:
         "The test allows for chance in both AUCs. The ECB’s form takes the development AUC as a constant, and so "
         "raises false alarms."
     )
-    columns = columns_of(
-        "grade score_from score_to rows bads tested_pd bad_rate jeffreys_p", strong="bad_rate", bad_rate=PD
-    )
-    grades = TableBlock(tables["grades"], columns), Note("A small Jeffreys p means that the PD is too low.")
-    topics = [Topic("", "Performance", [Figures(figures), note]), Topic("Grades", "Grades", grades)]
-    return Section("Performance", topics if run.card.grades else topics[:1])
+    topics = [Topic("", "Performance", [Figures(figures), note])]
+    if run.card.grades:
+        keys = "grade score_from score_to rows bads tested_pd bad_rate jeffreys_p"
+        table = tabulated(tables["grades"], keys, strong="bad_rate", bad_rate=PD)
+        topics.append(Topic("Grades", "Grades", [table, Note("A small Jeffreys p means that the PD is too low.")]))
+    return Section("Performance", topics)
 
 
 def _bins(run: Monitoring, tables: Tables) -> Section:
     keys = "characteristic bin points development_share share"
     if run.known:
         keys += " development_bad_rate bad_rate" if run.card.known_baseline.auc_sample else " bad_rate"
-    columns = columns_of(keys, development_share="Share in development", share="Share now", bad_rate="Bad rate now")
-    return Section(
-        "Bins, then and now", [Topic("", "Bins", [TableBlock(tables["bins"], columns, grouped=True)])], new_page=True
+    table = tabulated(tables["bins"], keys, grouped=True, share="Share now", bad_rate="Bad rate now")
+    return Section("Bins, then and now", [Topic("", "Bins", [table])], new_page=True)
+
+
+def _groups(run: Monitoring, frame: pd.DataFrame) -> Section:
+    baseline, units = run.card.fairness, run.card.units
+    assert baseline
+    text = (
+        f"An applicant who scores {SCORE(units.printed(baseline.cutoff))} or {units.say('more', 'less')} counts as "
+        "approved, as in development. A group’s adverse impact ratio is its approval rate over that of the "
+        "reference group."
     )
+    table = tabulated(
+        frame.assign(verdict=frame["verdict"].mask(frame["group"] == frame["reference"], "reference")),
+        "attribute group rows development_approval_rate approval_rate development_air air air_low air_high",
+        "fall_p_value verdict",
+        strong="air",
+        grouped=True,
+        approval_rate="Approved now",
+        air="Ratio now",
+    )
+    note = Note(
+        f"The test allows for chance in both samples. A fall that stands out at {WATCH_P:.0%} over all groups together "
+        f"is an alarm if it is of {LEAST_FALL:g} or more, or ends below {baseline.min_air:g}. Groups of under "
+        f"{FEWEST_ROWS} rows are not shown."
+    )
+    title = "Scores and outcomes by group" if run.known else "Scores by group"
+    of_outcomes = "auc bad_rate mean_pd goods_refused" if run.known else ""
+    scores = tabulated(frame, "attribute group mean_score smd", of_outcomes, grouped=True)
+    topics = [Topic("", "Fairness", [Paragraph(text), table, note]), Topic(title, "Fairness", [scores])]
+    return Section("Who is approved", topics)

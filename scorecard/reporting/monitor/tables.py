@@ -1,11 +1,12 @@
 """The tables of a monitoring run."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 
 from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.reporting import frames
-from scorecard.reporting.monitor.groups import groups_table
 from scorecard.reporting.printed import as_printed
 from scorecard.validation.drift import points_shifts
 from scorecard.validation.groups import large_enough
@@ -28,7 +29,7 @@ def monitor_tables(run: Monitoring) -> dict[str, pd.DataFrame]:
         "calibration": frames.calibration_frame(graded),
         "grades": frames.stacked(frames.grade_frame(card, sample) for sample in graded),
         "concentration": frames.concentration_frame(card, [run.new] if card.grades else []),
-        "fairness": groups_table(run),
+        "fairness": _groups(run),
         "findings": frames.findings_frame(run.findings),
     }
     return {name: as_printed(frame, card.units) for name, frame in tables.items()}
@@ -36,10 +37,10 @@ def monitor_tables(run: Monitoring) -> dict[str, pd.DataFrame]:
 
 def _periods(run: Monitoring) -> pd.DataFrame:
     scores = (row for row in run.psi_by_period if row.characteristic == SCORE)
-    everyone = frames.performance_frame(period.whole for period in run.periods)[["sample", "rows", "mean_score"]]
+    everyone = frames.performance_frame((period.whole for period in run.periods), "sample rows mean_score")
     parts = (large_enough(period.parts) for period in run.periods)
-    known = frames.performance_frame(part[WITH_OUTCOME] for part in parts if WITH_OUTCOME in part)
-    known = known[["sample", "rows", "bads", "bad_rate", "mean_pd", "gini", "gini_low", "gini_high"]]
+    keys = "sample rows bads bad_rate mean_pd gini gini_low gini_high"
+    known = frames.performance_frame((part[WITH_OUTCOME] for part in parts if WITH_OUTCOME in part), keys)
     frame = everyone.join(frames.stability_frame(scores)[["psi", "critical", "verdict"]])
     frame = frame.join(known.rename(columns={"rows": "rows_with_outcome"}).set_index("sample"), on="sample")
     return frame.rename(columns={"sample": "period"})
@@ -87,3 +88,14 @@ def _auc_test(run: Monitoring) -> pd.DataFrame:
     if run.known and test:
         rows = [(then.auc_sample, then.auc, run.known.discrimination.auc, test.p_value, test.ecb_p_value)]
     return frames.frame_of(rows, "reference_sample reference_auc auc p_value ecb_p_value")
+
+
+def _groups(run: Monitoring) -> pd.DataFrame:
+    then = {f"development_{name}": name for name in ("approval_rate", "air")}
+    frame = pd.DataFrame(
+        asdict(one.now)
+        | {column: getattr(one.then, name, None) for column, name in then.items()}
+        | {"fall_p_value": one.fall_p_value, "verdict": one.verdict}
+        for one in run.groups
+    )
+    return frame.astype(dict.fromkeys(then, float)).drop(columns="inferred_share") if len(frame) else frame

@@ -11,7 +11,6 @@ from scorecard.reporting.sections import (
     data,
     discrimination,
     fairness,
-    findings,
     fit,
     lineage,
     method,
@@ -25,7 +24,7 @@ from scorecard.reporting.sections import (
 
 SECTIONS = (
     summary.section,
-    findings.section,
+    summary.findings,
     data.section,
     history_section,
     method.section,

@@ -23,8 +23,15 @@ def sternest_sample(build: Build) -> Sample:
     return [sample for sample in build.samples.values() if not isnan(sample.discrimination.auc)][-1]
 
 
-def named_samples(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.assign(sample=frame["sample"].map(in_words))
+def by_sample(frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """By the sample's name in words."""
+    return {in_words(str(name)): rows for name, rows in frame.groupby("sample", sort=False)}
+
+
+def beside(frame: pd.DataFrame, long: pd.DataFrame, figures: str) -> pd.DataFrame:
+    """`long` has the rows of `frame` once for each sample. Its figures are added as columns, such as `test_share`."""
+    samples = long.groupby("sample", sort=False)
+    return frame.assign(**{f"{name}_{key}": rows[key].to_numpy() for name, rows in samples for key in figures.split()})
 
 
 def count_format(build: Build) -> Format:

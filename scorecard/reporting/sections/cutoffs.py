@@ -6,12 +6,13 @@ import pandas as pd
 
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, Line, LineChart, round_step
-from scorecard.reporting.columns import columns_of
+from scorecard.reporting.columns import tabulated
 from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import EXACT, PERCENT, SCORE, SIGNIFICANT, Format, decimals
-from scorecard.reporting.sections import blanks, swap_set
-from scorecard.reporting.sections.common import count_format, named_samples, sternest_sample
+from scorecard.reporting.formats import EXACT, ONE_PLACE, PERCENT, SCORE, SIGNIFICANT, Format, decimals
+from scorecard.reporting.frames import frame_of
+from scorecard.reporting.sections.common import by_sample, count_format, sternest_sample
 from scorecard.reporting.tables import table_of
+from scorecard.validation.blanks import USUAL_APPROVAL
 from scorecard.values.wording import in_words, sample_phrase
 
 SHEET = "Cut-offs"
@@ -26,10 +27,6 @@ _ALL = (
     "These figures cover all who applied: each sample has its share of the rejects. Approval rates need no outcome. "
     "All else rests in part on the rejects’ inferred outcomes, which are an assumption, so the tables also give the "
     "share of the approved whose outcome is inferred, and the bad rate of the rest."
-)
-_INFERRED = (
-    TableColumn("inferred_share", "Approved, outcome inferred", PERCENT),
-    TableColumn("known_bad_rate", "Bad rate, known only", PERCENT),
 )
 _RULES = {
     "chosen": "The chosen cut-off",
@@ -46,12 +43,13 @@ def section(build: Build) -> Section:
     side = build.card.units.say("above", "below")
     opening = Paragraph(f"An applicant at or {side} the cut-off is approved. {_ALL if build.inference else _ACCEPTS}")
     inferred = ", with inferred outcomes" * bool(build.inference)
+    by_rule = _table(build, choices.assign(rule=choices["rule"].map(_RULES)), "rule sample")
     topics = [
-        Topic("", SHEET, [opening, *_verdict(build, choices), _choices(build, choices), _charts(build, every)]),
+        Topic("", SHEET, [opening, *_verdict(build, choices), by_rule, _charts(build, every)]),
         Topic(f"Confusion matrix at {SCORE(choices['cutoff'].iloc[0])}{inferred}", SHEET, [_confusion(build, choices)]),
-        *([swap_set.topic(build, _RULES)] if build.inference else []),
+        *([_swap_set(build)] if build.inference else []),
         Topic("Each cut-off", "Every cut-off", _every(build, every)),
-        blanks.topic(build),
+        _if_blank(build),
     ]
     return Section("Cut-offs", topics)
 
@@ -87,35 +85,24 @@ def _verdict(build: Build, choices: pd.DataFrame) -> list[Block]:
     return [*blocks, Paragraph(text, f"The most profitable cut-off is {SCORE(best['cutoff'])}.")]
 
 
-def _choices(build: Build, choices: pd.DataFrame) -> TableBlock:
-    columns = columns_of("rule sample", *_columns(build, counts=False))
-    return TableBlock(
-        named_samples(choices).assign(rule=choices["rule"].map(_RULES)), columns, grouped=True, style="by-sample"
-    )
-
-
 def _confusion(build: Build, choices: pd.DataFrame) -> TableBlock:
     cells = [
-        (in_words(row["sample"]), in_words(outcome), row[f"{outcome}_approved"], row[f"{outcome}_refused"])
+        (row["sample"], outcome, row[f"{outcome}_approved"], row[f"{outcome}_refused"])
         for row in choices.head(len(build.samples)).to_dict("records")
         for outcome in ("goods", "bads")
     ]
-    columns = columns_of("sample outcome approved refused", approved=count_format(build), refused=count_format(build))
-    frame = pd.DataFrame(cells, columns=[column.key for column in columns])
-    return TableBlock(frame, columns, grouped=True, style="narrow")
+    keys, count = "sample outcome approved refused", count_format(build)
+    return tabulated(frame_of(cells, keys), keys, grouped=True, style="narrow", approved=count, refused=count)
 
 
 def _every(build: Build, every: pd.DataFrame) -> list[Block]:
-    sample, frame = sternest_sample(build).name, named_samples(every)
-    units = build.card.units
+    sample, units = sternest_sample(build).name, build.card.units
     held = (every["cutoff"] * units.per_point).round()
     step = int(round_step(max((held.max() - held.min()) / _MOST_STEPS, 1)))
-    shown = frame[(every["sample"] == sample) & (held % step == 0)]
+    shown = every[(every["sample"] == sample) & (held % step == 0)]
     weighted = " Counts are weighted." if build.config.data.has_sampling_weights else ""
     return [
-        TableBlock(
-            frame, [TableColumn("sample", "Sample"), *_columns(build, counts=True)], grouped=True, abridged=shown
-        ),
+        _table(build, every, "sample", shown),
         Note(
             "Precision is the share of the refused who were bad, recall the share of the bads who were refused, and F1 "
             f"their harmonic mean.{weighted}",
@@ -125,25 +112,28 @@ def _every(build: Build, every: pd.DataFrame) -> list[Block]:
     ]
 
 
-def _columns(build: Build, *, counts: bool) -> list[TableColumn]:
-    cells = ("goods_approved", "bads_approved", "goods_refused", "bads_refused") if counts else ()
-    return columns_of(
-        "cutoff approval_rate bad_rate",
-        *(_INFERRED if build.inference else ()),
+def _table(build: Build, frame: pd.DataFrame, first: str, shown: pd.DataFrame | None = None) -> TableBlock:
+    """Of a few chosen cut-offs; or of every one, with its counts, of which the page has those `shown`."""
+    cells = ("goods_approved", "bads_approved", "goods_refused", "bads_refused") if shown is not None else ()
+    return tabulated(
+        frame,
+        f"{first} cutoff approval_rate bad_rate",
+        "inferred_share known_bad_rate" if build.inference else "",
         *(TableColumn(cell, in_words(cell), count_format(build)) for cell in cells),
-        "precision recall f1",
-        *([TableColumn("profit", "Profit per applicant", _money(build))] if build.config.cutoff.gain else []),
+        "precision recall f1 profit" if build.config.cutoff.gain else "precision recall f1",
         strong="cutoff",
-        off_page="precision f1" * bool(build.inference),
+        off_page="precision f1" if build.inference else "",
+        grouped=True,
+        abridged=shown,
+        style="by-sample" if shown is None else "",
         bad_rate="Bad rate of approved",
+        inferred_share="Approved, outcome inferred",
+        profit=_money(build),
     )
 
 
 def _charts(build: Build, every: pd.DataFrame) -> Charts:
-    samples = {
-        in_words(str(name)): rows.iloc[:: len(rows) // _CURVE_POINTS + 1]
-        for name, rows in every.groupby("sample", sort=False)
-    }
+    samples = {name: rows.iloc[:: len(rows) // _CURVE_POINTS + 1] for name, rows in by_sample(every).items()}
 
     def lines(x: str, y: str) -> list[Line]:
         drawn = {name: rows.dropna(subset=y) for name, rows in samples.items()}
@@ -169,3 +159,50 @@ def _charts(build: Build, every: pd.DataFrame) -> Charts:
 def _money(build: Build) -> Format:
     """Stakes may be sums of money, or shares of a loan."""
     return decimals(2 if (build.config.cutoff.gain or 0) >= 10 else 4)
+
+
+def _swap_set(build: Build) -> Topic:
+    """The card's decisions against today's, among all who applied."""
+    frame, sample = table_of(build, "swap_set"), sternest_sample(build).name
+    today = frame[(frame["rule"] == "as_today") & (frame["sample"] == sample)]
+    sets = {row["set"]: row for row in today.to_dict("records")}
+    text = f"A cut-off of {SCORE(today['cutoff'].iloc[0])} comes nearest to today’s approval rate in development. "
+    text += f"In {sample_phrase(sample)} it "
+    swaps = [("swaps out", "accepted", sets["swapped_out"]), ("swaps in", "refused", sets["swapped_in"])]
+    text += ". It ".join(
+        f"{verb} {PERCENT(row['share'])} of all applicants, who are {now} today"
+        + (f" ({row['outcomes']} bad rate {PERCENT(row['bad_rate'])})" if row["count"] else "")
+        for verb, now, row in swaps
+    )
+    frame["rule"] = frame["rule"].map(_RULES)
+    keys = "rule sample cutoff set count share bad_rate outcomes"
+    note = Note(
+        "The bad rate of those swapped in is inferred from their scores, so it favours the card: whatever else led "
+        "to their refusal is not in it, beyond rejects.factor.",
+        on_page="The page shows one sample; the workbook and tables/swap_set.csv have all.",
+    )
+    table = tabulated(frame, keys, grouped=True, abridged=frame[frame["sample"] == sample], count=count_format(build))
+    return Topic("Swap set against today’s decisions", "Swap set", [Paragraph(f"{text}."), table, note])
+
+
+def _if_blank(build: Build) -> Topic:
+    frame = table_of(build, "if_blank")
+    frame["change"] = frame["mean_score_if_blank"] - frame["mean_score"]
+    table = tabulated(
+        frame,
+        "sample input mean_score mean_score_if_blank change approval_rate approval_rate_if_blank",
+        strong="change approval_rate_if_blank",
+        grouped=True,
+        abridged=frame[frame["sample"] == "development"],
+        input="Blank input",
+        mean_score=ONE_PLACE,
+        mean_score_if_blank=ONE_PLACE,
+        change=ONE_PLACE,
+    )
+    usual = f", which approves about {USUAL_APPROVAL:.0%} of development" if build.config.cutoff.score is None else ""
+    text = (
+        "Each row scores the same applicants with one input emptied, as when a bureau is down or a question is "
+        f"skipped; (all) empties every input. The cut-off is {SCORE(frame['cutoff'].iloc[0])}{usual}. Where "
+        "approvals rise, make sure that the input cannot be withheld."
+    )
+    return Topic("If an input goes blank", "If blank", [Paragraph(text), table])

@@ -1,22 +1,21 @@
 """The data: from rows read to rows modelled, the outcome's values, each column, and the bad rate over time."""
 
-import pandas as pd
-
 from scorecard.develop.record import Build
-from scorecard.reporting.charts import Axis, BarChart, Bars
-from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.charts import BarChart
+from scorecard.reporting.columns import tabulated
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, Topic
 from scorecard.reporting.tables import table_of
-from scorecard.values.wording import counted, in_words
+from scorecard.values.wording import counted
 
 SHEET = "Data"
 _MOST_COLUMNS_PRINTED = 60
 
 
 def section(build: Build) -> Section:
+    outcomes, target = table_of(build, "outcomes"), f"Value of {build.card.source.target}"
     topics = [
         Topic("", SHEET, _waterfall(build)),
-        Topic("The outcome", SHEET, _outcome(build)),
+        Topic("The outcome", SHEET, [tabulated(outcomes, "value meaning rows", value=target, rows="Rows read")]),
         *([Topic("Bad rate by period", SHEET, _periods(build))] if build.periods else []),
         Topic("How each column was read", "Columns", _columns(build)),
     ]
@@ -36,24 +35,16 @@ def _waterfall(build: Build) -> list[Block]:
             if split.test
             else "There is no test sample.",
         ]
-    columns = columns_of("step rows bads bad_rate", strong="rows", bad_rate="Bads / rows")
+    table = tabulated(table_of(build, "waterfall"), "step rows bads bad_rate", strong="rows", bad_rate="Bads / rows")
     text = " ".join(filter(None, ["A row that is left out is counted under the first reason that applies.", *how]))
     repeats = [Paragraph(data.repeats.account)] if data.repeats else []
-    return [Paragraph(text), TableBlock(table_of(build, "waterfall"), columns), *repeats]
-
-
-def _outcome(build: Build) -> list[Block]:
-    frame = table_of(build, "outcomes")
-    columns = columns_of("value meaning rows", value=f"Value of {build.card.source.target}", rows="Rows read")
-    return [TableBlock(frame.assign(meaning=frame["meaning"].map(in_words)), columns)]
+    return [Paragraph(text), table, *repeats]
 
 
 def _periods(build: Build) -> list[Block]:
-    frame = table_of(build, "periods")
-    rates = Bars("Bad rate", frame["bad_rate"].tolist())
-    axis = Axis.of_shares("Bad rate", frame["bad_rate"].max())
+    frame, title = table_of(build, "periods"), f"Bad rate by {build.card.source.date}"
     return [
-        Charts([BarChart(f"Bad rate by {build.card.source.date}", "Period", frame["period"].tolist(), axis, [rates])]),
+        Charts([BarChart.of_shares(title, "Period", frame["period"], "Bad rate", {"Bad rate": frame["bad_rate"]})]),
         Note(
             "A bad rate that falls away in the latest periods may mean that those loans are too young to go bad. "
             "The figures are under Gini by period."
@@ -63,15 +54,14 @@ def _periods(build: Build) -> list[Block]:
 
 def _columns(build: Build) -> list[Block]:
     frame = table_of(build, "columns")
-    frame["role"] = frame["role"].map(in_words)
-    columns = columns_of("column role type read_as blank_share missing_tokens", blank_share="Blank")
+    keys = "column role type read_as blank_share missing_tokens"
     if len(frame) <= _MOST_COLUMNS_PRINTED:
-        return [TableBlock(frame, columns)]
+        return [tabulated(frame, keys, blank_share="Blank")]
     on_card = frame["column"].isin([characteristic.name for characteristic in build.card.characteristics])
-    used = frame[~frame["role"].isin(["Excluded", "Unusable"])]
+    used = frame[~frame["role"].isin(["excluded", "unusable"])]
     shown = used if len(used) <= _MOST_COLUMNS_PRINTED else frame[on_card]
     rest = counted(len(frame) - len(shown), "column")
     note = Note(
         on_page=f"The workbook and tables/columns.csv also list the other {rest}, none of which is on the card."
     )
-    return [TableBlock(frame, columns, abridged=pd.DataFrame(shown)), note]
+    return [tabulated(frame, keys, abridged=shown, blank_share="Blank"), note]

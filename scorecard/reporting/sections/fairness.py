@@ -8,11 +8,11 @@ from scorecard.card.groups import Attribute
 from scorecard.card.segments import SEGMENT
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import Axis, Line, LineChart
-from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.columns import tabulated
+from scorecard.reporting.document import Block, Charts, Note, Paragraph, Section, Topic
 from scorecard.reporting.formats import ONE_PLACE, PERCENT, SCORE, THREE_PLACES, TWO_PLACES
 from scorecard.reporting.frames import stacked
-from scorecard.reporting.sections.common import labelled, named_samples
+from scorecard.reporting.sections.common import labelled
 from scorecard.reporting.tables import table_of
 from scorecard.validation.fairness.counts import FEWEST_ROWS
 from scorecard.validation.fairness.figures import REFERENCE_SHARE, USUAL_APPROVAL
@@ -124,17 +124,16 @@ def _groups(build: Build, attribute: Attribute, own: pd.DataFrame) -> Iterator[B
         return f"below {least:g}" if air < least else "approved less" if air < 1 else "approved more"
 
     readings = map(reading, own["air"], own["p_value"], own["group"].map(level_key) == own["reference"].map(level_key))
-    frame = named_samples(own).assign(reading=list(readings))
+    frame = own.assign(reading=list(readings))
     yield Paragraph(_account(build, attribute) + _covered(build, own))
     approval = "sample group rows approval_rate air air_low air_high p_value smd reading"
-    yield TableBlock(frame, columns_of(approval, strong="air", air="Ratio", smd="Score gap"), grouped=True)
+    yield tabulated(frame, approval, strong="air", grouped=True, smd="Score gap")
     accuracy = "sample group mean_score auc auc_low auc_high bad_rate bad_rate_low bad_rate_high mean_pd goods_refused"
     yield Paragraph("Is the card as accurate for each group? A PD outside the 95% range of the bad rate is off.")
     accuracy += " inferred_share" * bool((own["inferred_share"] > 0).any())
-    columns = columns_of(
-        accuracy, off_page="auc_low auc_high", inferred_share=PERCENT, bad_rate_low=PERCENT, bad_rate_high=PERCENT
+    yield tabulated(
+        frame, accuracy, off_page="auc_low auc_high", grouped=True, bad_rate_low=PERCENT, bad_rate_high=PERCENT
     )
-    yield TableBlock(frame, columns, grouped=True)
 
 
 def _account(build: Build, attribute: Attribute) -> str:
@@ -202,22 +201,23 @@ def _causes(attribute: Attribute, figures: pd.DataFrame, drivers: pd.DataFrame) 
     for (group, sample), own in drivers.groupby(["group", "sample"], sort=False):
         title, gap = f"'{group}' against '{attribute.reference}', in {str(sample).replace('_', ' ')}", own["points_gap"]
         joint = {"characteristic": "All together", "points_gap": gap.sum(), "proxy_auc": own["joint_proxy_auc"].max()}
-        whole.append(stacked([own, pd.DataFrame([joint])]).assign(title=title))
+        whole.append(stacked([own, pd.DataFrame([joint])]).assign(comparison=title))
         if sample == first and group in explained:
             kept = gap.abs().rank(ascending=False, method="first") <= _MOST_CAUSES
             kept |= (own["proxy_auc"] == own["proxy_auc"].max()) | ((~kept).sum() <= 2)
             rest = [{"characteristic": f"The other {(~kept).sum()}", "points_gap": gap[~kept].sum()}] * (not kept.all())
-            short.append(stacked([own[kept], pd.DataFrame([*rest, joint])]).assign(title=title))
+            short.append(stacked([own[kept], pd.DataFrame([*rest, joint])]).assign(comparison=title))
             cause = own.iloc[int((gap * (gap.sum() or 1)).argmax())]
             sentences.append(
                 f"'{group}' averages {ONE_PLACE(abs(gap.sum()))} points {'less' if gap.sum() < 0 else 'more'} than "
                 f"'{attribute.reference}', and {'loses' if gap.sum() < 0 else 'gains'} most on "
                 f"{cause['characteristic']}: {ONE_PLACE(abs(cause['points_gap']))}."
             )
-    columns = columns_of("title characteristic points_gap proxy_auc", strong="points_gap", title="Comparison")
+    keys = "comparison characteristic points_gap proxy_auc"
+    table = tabulated(stacked(whole), keys, strong="points_gap", grouped=True, abridged=stacked(short))
     segments = f"{SEGMENT} earns no points itself. A characteristic gives none outside its own segments."
     note = Note(
         segments * bool((drivers["characteristic"] == SEGMENT).any()),
         on_page="The workbook and tables/fairness_drivers.csv have every characteristic, group and sample.",
     )
-    return [Paragraph(" ".join(sentences)), TableBlock(stacked(whole), columns, True, stacked(short)), note]
+    return [Paragraph(" ".join(sentences)), table, note]

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from scorecard.develop.record import Build
-from scorecard.reporting.columns import columns_of
+from scorecard.reporting.columns import tabulated
 from scorecard.reporting.document import Block, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.tables import table_of
 
@@ -27,9 +27,10 @@ _ROOM = " " * 20 + "\n\n"
 
 
 def section(build: Build) -> Section:
+    settings = tabulated(table_of(build, "settings"), "setting value", style="pairs")
     topics = [
         Topic("", "Lineage", _lineage(build)),
-        Topic("Settings that differ from the defaults", "Lineage", [_settings(build)]),
+        Topic("Settings that differ from the defaults", "Lineage", [settings]),
         Topic("Sign-off", "Sign-off", _sign_off(build)),
     ]
     return Section("Lineage and sign-off", topics)
@@ -41,12 +42,8 @@ def _lineage(build: Build) -> list[Block]:
     frame["value"] = frame["value"].fillna("none: it was given in Python")
     return [
         Paragraph("The same data, config and versions give the same card, and so the same hash."),
-        TableBlock(frame, columns_of("item value"), style="pairs"),
+        tabulated(frame, "item value", style="pairs"),
     ]
-
-
-def _settings(build: Build) -> TableBlock:
-    return TableBlock(table_of(build, "settings"), columns_of("setting value"), style="pairs")
 
 
 def _sign_off(build: Build) -> list[Block]:

@@ -4,7 +4,7 @@ from scorecard.binning.limits import MIN_ROWS
 from scorecard.develop.record import Build
 from scorecard.reporting.document import Block, Figure, Figures, Formula, Paragraph, Section, Topic
 from scorecard.reporting.formats import EXACT, FOUR_PLACES, PD
-from scorecard.reporting.sections import refit
+from scorecard.reporting.sections import fit
 from scorecard.values.wording import counted
 
 _SHAPES = {
@@ -19,9 +19,10 @@ _SHAPES = {
 
 
 def section(build: Build) -> Section:
+    steps = [] if build.parts else _steps(build)
     blocks: list[Block] = [
         Paragraph(_rows(build), "Rows."),
-        *([] if build.parts else [Paragraph(_bins(build), "Bins.")]),
+        *steps[:1],
         Paragraph(
             "Each bin is replaced by its weight of evidence (WoE), ln(its share of all goods / its share of all bads). "
             "A small blank, special or (other) row gets only the WoE that it proves, as the points table notes. "
@@ -29,7 +30,7 @@ def section(build: Build) -> Section:
             "share of bads) × WoE over its bins, and measures how well it separates them on its own.",
             "Weight of evidence.",
         ),
-        *([] if build.parts else [Paragraph(_selection(build), "Selection."), *_points(build)]),
+        *steps[1:],
         Paragraph(
             "The card learned from past applicants whose outcome is known, and assumes that later ones will be like "
             "them. Prohibited bases are looked for by name and by levels, but no test can tell whether a column was "
@@ -38,12 +39,13 @@ def section(build: Build) -> Section:
             "Limits.",
         ),
     ]
-    topics = [Topic(f"In the segment {name}", "Method", _of_segment(part)) for name, part in build.parts.items()]
+    topics = [Topic(f"In the segment {name}", "Method", _steps(part)) for name, part in build.parts.items()]
     return Section("Method", [Topic("", "Method", blocks), *topics])
 
 
-def _of_segment(part: Build) -> list[Block]:
-    return [Paragraph(_bins(part), "Bins."), Paragraph(_selection(part), "Selection."), *_points(part)]
+def _steps(build: Build) -> list[Block]:
+    """Those that each segment takes by itself."""
+    return [Paragraph(_bins(build), "Bins."), Paragraph(_selection(build), "Selection."), *_points(build)]
 
 
 def _rows(build: Build) -> str:
@@ -114,10 +116,16 @@ def _points(build: Build) -> list[Block]:
     apart = card.has_base_points
     formulas = [f"base points = {base}", formula] if apart else [f"{formula} + ({base}) / {len(card.characteristics)}"]
     where = "gives the base points" if apart else "is shared equally among the characteristics"
+    doubling = "the change in score that doubles" if factor < 0 else "the points that double"
+    figures = [
+        Figure("Factor", factor, FOUR_PLACES, f"{doubling} the odds, over ln 2"),
+        Figure("Offset", offset, FOUR_PLACES, "the score at even odds"),
+        Figure("Intercept", card.intercept, FOUR_PLACES, "the log-odds of good where every WoE is 0"),
+    ]
     return [
         Paragraph(
             "A logistic regression of the log-odds of good on the WoE gives each characteristic a coefficient. "
-            + "".join(f"{sentence} " for sentence in refit.differences(build))
+            + "".join(f"{sentence} " for sentence in fit.differences(build))
             + "These log-odds are put on a scale with a factor and an offset, the intercept "
             f"{where}, and each bin’s points are {rounding}:",
             "Model and points.",
@@ -125,18 +133,5 @@ def _points(build: Build) -> list[Block]:
         *(Formula(one.replace("-", "−")) for one in formulas),
         *[Paragraph("The analyst then set the points of some rows by hand. The points table marks them.")]
         * any(c.by_hand for c in card.characteristics),
-        Figures(
-            [
-                Figure(
-                    "Factor",
-                    factor,
-                    FOUR_PLACES,
-                    "the change in score that doubles the odds, over ln 2"
-                    if factor < 0
-                    else "the points that double the odds, over ln 2",
-                ),
-                Figure("Offset", offset, FOUR_PLACES, "the score at even odds"),
-                Figure("Intercept", card.intercept, FOUR_PLACES, "the log-odds of good where every WoE is 0"),
-            ]
-        ),
+        Figures(figures),
     ]

@@ -10,7 +10,7 @@ from scorecard.card.reasons import MOST_REASONS, by_code
 from scorecard.card.scorecard import Scorecard
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import round_step
-from scorecard.reporting.columns import columns_of
+from scorecard.reporting.columns import tabulated
 from scorecard.reporting.document import Block, Formula, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import EXACT, PD, SCORE, TWO_PLACES
 from scorecard.reporting.sections import segments
@@ -23,9 +23,10 @@ from scorecard.reporting.sections.common import (
     labelled,
     printed_points,
 )
-from scorecard.reporting.sections.formulas import formulas
 from scorecard.reporting.tables import table_of
-from scorecard.values.wording import counted, listed, sample_phrase
+from scorecard.values.expressions import Call, nodes
+from scorecard.values.tolerance import DECIMALS
+from scorecard.values.wording import counted, listed, number_text, sample_phrase
 
 SHEET = "Points"
 _WHOLE = "a bin such as “3 to 4” includes both ends, and a fraction goes with the whole number below it: 4.9 with 4."
@@ -44,17 +45,20 @@ def section(build: Build) -> Section:
 def _points(build: Build) -> list[Block]:
     card = build.card
     lowest, highest = card.units.ends(card.score_min, card.score_max)
-    columns = columns_of(
+    table = tabulated(
+        with_labels(build),
         "characteristic bin points lower upper",
         *count_columns(build, bads_on_page=False),
         "bad_rate woe mark",
         strong="points",
         off_page="lower upper",
+        grouped=True,
+        style="points",
     )
     fallbacks = {"worst": "its characteristic’s worst WoE", "neutral": "a neutral WoE of 0"}
     fallback = " or, by its segment, ".join(dict.fromkeys(fallbacks[fit.config.binning.unknown] for fit in build.fits))
     return [
-        *formulas(card),
+        *_formulas(card),
         *segments.rules(build),
         Paragraph(
             "For each characteristic, find the one bin that holds the applicant’s value, and add up the points"
@@ -62,7 +66,7 @@ def _points(build: Build) -> list[Block]:
             f"A total under {SCORE(lowest)} counts as {SCORE(lowest)}, and one over {SCORE(highest)} as "
             f"{SCORE(highest)}. That is the score."
         ),
-        TableBlock(with_labels(build), columns, grouped=True, style="points"),
+        table,
         Note(
             "“3 to under 5” includes 3 and excludes 5; the cuts are exact as printed. A special code "
             "takes its own row, not a range. Levels are separated by semicolons and match whatever their case. A blank "
@@ -169,10 +173,8 @@ def _example(card: Scorecard) -> str:
 
 def _cap(build: Build) -> str:
     card = build.card
-    (lowest, highest), (least, most) = (
-        card.units.ends(*card.total_range),
-        card.units.ends(card.score_min, card.score_max),
-    )
+    lowest, highest = card.units.ends(*card.total_range)
+    least, most = card.units.ends(card.score_min, card.score_max)
     text = f"The table allows totals from {SCORE(lowest)} to {SCORE(highest)}"
     cap = f"the cap of {SCORE(least)} to {SCORE(most)}"
     if least <= lowest and highest <= most:
@@ -192,21 +194,19 @@ def _ladder(card: Scorecard) -> TableBlock:
     scores = sorted({card.score_min, *range(ceil(card.score_min / step) * step, card.score_max, step), card.score_max})
     # Odds beyond this say nothing that the PD does not, and can run to hundreds of digits.
     odds = [value if (value := card.known_scale.odds(score)) < 1e9 else None for score in scores]
-    frame = pd.DataFrame(
-        {"score": card.units.printed(np.array(scores)), "odds": odds, "pd": card.pd(scores)}
-    ).sort_values("score")
-    return TableBlock(frame, columns_of("score odds pd"), style="narrow")
+    frame = pd.DataFrame({"score": card.units.printed(np.array(scores)), "odds": odds, "pd": card.pd(scores)})
+    return tabulated(frame.sort_values("score"), "score odds pd", style="narrow")
 
 
 def _grades(build: Build) -> Topic:
     frame = table_of(build, "grades").head(len(build.card.grades))
-    columns = columns_of("grade score_from score_to pd_from pd_to", strong="grade")
+    table = tabulated(frame, "grade score_from score_to pd_from pd_to", strong="grade")
     origin = "come from the master scale in the config" if build.config.grades else "are equal steps in the log-odds"
     on_card = {grade.name for grade in build.card.grades}
     unreached = ", ".join(grade.name for grade in build.config.grades if grade.name not in on_card)
     text = f"The grades {origin}. Both ends of a range of scores are included."
     text += f" No score reaches {unreached}." if unreached else ""
-    return Topic("From a score to a grade", "Grades", [Paragraph(text), TableBlock(frame, columns)])
+    return Topic("From a score to a grade", "Grades", [Paragraph(text), table])
 
 
 def _reasons(build: Build) -> Topic:
@@ -215,16 +215,16 @@ def _reasons(build: Build) -> Topic:
     peers = f"at or just {better} the cut-off of {SCORE(cutoff.score)}" if cutoff.reasons == "cutoff" else "as a whole"
     peers += ", within its segment" * bool(build.parts)
     code = "code" if any(c.code for c in characteristics) else ""
-    columns = columns_of(f"characteristic par_points largest_shortfall {code} wording", strong="par_points")
     opening = Paragraph(
         f"A characteristic’s par is the average of its points among development applicants {peers}. An applicant’s "
         f"reasons are the characteristics, at most {MOST_REASONS}, on which they are furthest {worse} par. One at or "
         f"{better} par is no reason, and the order of the table settles a tie."
     )
     frame = table_of(build, "reasons").fillna({"code": ""})
+    table = tabulated(frame, f"characteristic par_points largest_shortfall {code} wording", strong="par_points")
     unworded = Note("Where the config gives no wording, the reason is the column’s name, which may not suit a letter.")
     notes = [] if all(c.wording for c in characteristics) else [unworded]
-    blocks: list[Block] = [opening, TableBlock(frame, columns), *notes]
+    blocks: list[Block] = [opening, table, *notes]
     if len(by_code(characteristics)) < len(characteristics):
         shared = (
             "Characteristics that share a code are one reason: their points together are measured against their pars "
@@ -232,6 +232,44 @@ def _reasons(build: Build) -> Topic:
         )
         blocks.insert(1, Paragraph(shared))
     if len(own := table_of(build, "reasons_by_bin").query("shortfall > 0")):
-        by_bin = columns_of("characteristic bin shortfall wording", shortfall=TWO_PLACES)
-        blocks += [Paragraph(f"These rows are {worse} par, and have a wording of their own."), TableBlock(own, by_bin)]
+        by_bin = tabulated(own, "characteristic bin shortfall wording")
+        blocks += [Paragraph(f"These rows are {worse} par, and have a wording of their own."), by_bin]
     return Topic("From points to reason codes", "Reason codes", blocks)
+
+
+def _formulas(card: Scorecard) -> list[Block]:
+    """How to work out the derived values that the table takes."""
+    if not card.formulas:
+        return []
+    frame = pd.DataFrame([(one.name, one.text) for one in card.formulas], columns=["derived", "formula"])
+    return [
+        Paragraph("First work out these values from the applicant’s own."),
+        tabulated(frame, "derived formula"),
+        Note(" ".join(_conventions(card))),
+    ]
+
+
+def _conventions(card: Scorecard) -> list[str]:
+    trees = [side.expression for side in card.sides if card.formula_of(side.name)]
+    trees += [segment.rule for segment in card.segments if segment.rule]
+    used = {node.operator for tree in trees for node in nodes(tree) if isinstance(node, Call)}
+    read = {name for tree in trees for name in tree.inputs}
+    codes = [
+        f"{' or '.join(own)} in {one.name}"
+        for one in card.inputs
+        if one.name in read and (own := [*map(number_text, one.special), *one.reading.codes])
+    ]
+    unless = ", unless coalesce or CASE replaces it" if used & {"coalesce", "case"} else ""
+    sentences = {
+        f"A blank makes the result blank{unless}.": True,
+        "A division by zero is blank.": "divide" in used,
+        f"A special code counts as blank, except where = or IN names it: {listed(codes)}.": bool(codes),
+        "A duration runs from the first date to the second, in completed units.": bool(used & {"days", "months"}),
+        f"Work to {DECIMALS} decimals.": any(side.bins.computed for side in card.sides),
+    }
+    for one in card.inputs:
+        century = (
+            f"In {one.name}, a year of two digits is from {one.reading.first_year} to {one.reading.first_year + 99}."
+        )
+        sentences[century] = "%y" in (one.reading.date_format or "")
+    return [sentence for sentence, applies in sentences.items() if applies]

@@ -2,11 +2,10 @@
 
 from scorecard.data.description import LACKING
 from scorecard.develop.record import Build
-from scorecard.reporting.columns import columns_of
+from scorecard.reporting.columns import tabulated
 from scorecard.reporting.compare.points import points_blocks
-from scorecard.reporting.document import Block, Figure, Figures, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.document import Figure, Figures, Paragraph, Section, Topic
 from scorecard.reporting.formats import PERCENT, THREE_PLACES, WHOLE
-from scorecard.reporting.sections.common import named_samples
 from scorecard.reporting.tables import table_of
 
 _METHODS = {
@@ -40,16 +39,13 @@ def section(build: Build) -> Section | None:
     lacking = [
         Paragraph(c.reason, f"{c.name} cannot be used.") for c in build.data.columns if c.reason.startswith(LACKING)
     ]
-    performance = named_samples(table_of(build, "reject_performance")).sort_values("sample", kind="stable")
-    columns = columns_of("sample card gini ks mean_pd bad_rate", strong="gini", bad_rate="Bad rate of the accepts")
-    opening: list[Block] = [Paragraph(text), Figures(figures), *lacking]
+    performance = table_of(build, "reject_performance").sort_values("sample", kind="stable")
+    keys = "sample card gini ks mean_pd bad_rate"
+    table = tabulated(performance, keys, strong="gini", bad_rate="Bad rate of the accepts")
+    points = points_blocks(table_of(build, "reject_points"), "before", "after")
     topics = [
-        Topic("", "Reject inference", opening),
-        Topic("Before and after, on known outcomes", "Reject inference", [TableBlock(performance, columns)]),
-        Topic(
-            "The points, before and after",
-            "Before and after",
-            points_blocks(table_of(build, "reject_points"), "before", "after"),
-        ),
+        Topic("", "Reject inference", [Paragraph(text), Figures(figures), *lacking]),
+        Topic("Before and after, on known outcomes", "Reject inference", [table]),
+        Topic("The points, before and after", "Before and after", points),
     ]
     return Section("Reject inference", topics)

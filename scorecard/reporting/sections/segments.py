@@ -4,10 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from scorecard.develop.record import Build
-from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import Block, Note, Paragraph, Section, TableBlock, TableColumn, Topic
-from scorecard.reporting.formats import THREE_PLACES
-from scorecard.reporting.sections.common import named_samples
+from scorecard.reporting.columns import tabulated
+from scorecard.reporting.document import Block, Note, Paragraph, Section, Topic
 from scorecard.reporting.tables import table_of
 
 SHEET = "Card segments"
@@ -21,8 +19,8 @@ def section(build: Build) -> Section | None:
         "Each segment has its own bins, selection and model. All share one scale and one set of grades, so a score "
         "means the same odds in every segment, and the mean PD of each should be near its bad rate."
     )
-    columns = columns_of("segment sample rows bads bad_rate mean_pd mean_score gini gini_low gini_high", strong="gini")
-    table = TableBlock(named_samples(table_of(build, "segment_performance")), columns, grouped=True)
+    keys = "segment sample rows bads bad_rate mean_pd mean_score gini gini_low gini_high"
+    table = tabulated(table_of(build, "segment_performance"), keys, strong="gini", grouped=True)
     note = Note("A Gini within a segment leaves out what the split itself tells, so it is often below the card’s.")
     topics = [Topic("", SHEET, [opening, table, note]), Topic("Does segmenting pay?", SHEET, _against_single(build))]
     return Section("Segments", topics)
@@ -38,15 +36,13 @@ def verdict(build: Build) -> Paragraph:
 def _against_single(build: Build) -> list[Block]:
     if not build.segment_gains:
         return [verdict(build)]
-    headings = {"single_gini": "Single card", "gini": "Segmented", "gain": "Gain in Gini"}
-    headings |= {"gain_low": "95% low", "gain_high": "95% high"}
-    figures = (TableColumn(key, heading, THREE_PLACES, strong=key == "gain") for key, heading in headings.items())
+    frame, keys = table_of(build, "segment_gain"), "sample rows single_gini gini gain gain_low gain_high p_value"
+    table = tabulated(frame, keys, strong="gain", single_gini="Single card", gini="Segmented", p_value="p")
     note = Note(
         "The single card was built on the same development rows, from the same config without its segments. Both "
         "score the same held-back rows, and DeLong’s paired test compares them."
     )
-    columns = columns_of("sample rows", *figures, "p_value", p_value="p")
-    return [verdict(build), TableBlock(named_samples(table_of(build, "segment_gain")), columns), note]
+    return [verdict(build), table, note]
 
 
 def rules(build: Build) -> list[Block]:
@@ -57,11 +53,9 @@ def rules(build: Build) -> list[Block]:
         "It is the first whose rule is true; a rule that a blank leaves undecided is not true. Use only that "
         "segment’s characteristics."
     )
-    columns = columns_of("segment rule share characteristics", strong="segment", share="Share of development")
-    return [
-        Paragraph(text, "Find the applicant’s segment."),
-        TableBlock(table_of(build, "segment_rules"), columns),
-    ]
+    frame = table_of(build, "segment_rules")
+    table = tabulated(frame, "segment rule share characteristics", strong="segment", share="Share of development")
+    return [Paragraph(text, "Find the applicant’s segment."), table]
 
 
 def for_each(make: Maker) -> Maker:

@@ -1,10 +1,12 @@
 """The selection trail: the steps in order, and why each column was kept or dropped."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from scorecard.config.modelling import SelectionConfig
 from scorecard.develop.record import Build
-from scorecard.reporting.columns import columns_of
+from scorecard.reporting.columns import tabulated
 from scorecard.reporting.document import Block, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.tables import table_of
 from scorecard.values.wording import counted
@@ -50,7 +52,7 @@ def _funnel(trail: pd.DataFrame, steps: dict[str, tuple[str, str]]) -> TableBloc
     frame = pd.DataFrame(list(steps.values()), columns=["step", "rule"])
     frame["dropped"] = [int((trail["status"] == status).sum()) for status in steps]
     frame["left"] = len(trail) - frame["dropped"].cumsum()
-    return TableBlock(frame, columns_of("step rule dropped left", rule="A column is dropped when"))
+    return tabulated(frame, "step rule dropped left", rule="A column is dropped when")
 
 
 def _trail(trail: pd.DataFrame, steps: dict[str, tuple[str, str]]) -> list[Block]:
@@ -58,17 +60,14 @@ def _trail(trail: pd.DataFrame, steps: dict[str, tuple[str, str]]) -> list[Block
         status: f"Dropped: {name if name == 'VIF' else name[0].lower() + name[1:]}"
         for status, (name, _) in steps.items()
     }
-    trail = trail.assign(outcome=trail["status"].map(names | {"selected": "On the card"}))
-    columns = columns_of(
-        "outcome characteristic iv noise_p_value reason", off_page="noise_p_value", characteristic="Column"
-    )
+    trail = trail.assign(fate=trail["status"].map(names | {"selected": "On the card"}))
+    keys = "fate characteristic iv noise_p_value reason"
+    table = tabulated(trail, keys, off_page="noise_p_value", grouped=True, style="trail", characteristic="Column")
     if (trail["status"] != "selected").sum() <= _PRINTED_IN_FULL:
-        return [TableBlock(trail, columns, grouped=True, style="trail")]
+        return [table]
     abridged = pd.concat([_abridged(rows) for _, rows in trail.groupby("status", sort=False)])
-    note = Note(
-        on_page="The page shortens long steps. The workbook and tables/selection.csv give every column’s reason."
-    )
-    return [TableBlock(trail, columns, grouped=True, abridged=abridged, style="trail"), note]
+    note = "The page shortens long steps. The workbook and tables/selection.csv give every column’s reason."
+    return [replace(table, abridged=abridged), Note(on_page=note)]
 
 
 def _abridged(step: pd.DataFrame) -> pd.DataFrame:

@@ -3,27 +3,40 @@
 from collections import Counter
 
 from scorecard.develop.record import Build
-from scorecard.reporting.columns import columns_of
-from scorecard.reporting.document import Block, Figure, Figures, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.blocks import findings_block
+from scorecard.reporting.columns import tabulated
+from scorecard.reporting.document import Block, Figure, Figures, Note, Paragraph, Section
 from scorecard.reporting.formats import THREE_PLACES, WHOLE
 from scorecard.reporting.sections import segments
-from scorecard.reporting.sections.common import named_samples, sternest_sample
+from scorecard.reporting.sections.common import sternest_sample
 from scorecard.reporting.tables import table_of
 from scorecard.validation.stability import SCORE
 from scorecard.values.wording import counted, in_words, listed
 
+_CHECKED = Note(
+    "A finding with no threshold is reported whatever its figure. The checks cover signs, leaks and suspect IV, "
+    "prohibited bases and the age rule, a drop in Gini, calibration, drift, WoE orders that reverse, unexpected "
+    "shapes, thin bins, concentration and the cap."
+)
+
 
 def section(build: Build) -> Section:
+    samples = table_of(build, "performance")
+    bad_rate = "Weighted bad rate" if build.config.data.has_sampling_weights else "Bad rate"
     blocks: list[Block] = [
         _headline(build),
         Paragraph(_the_card(build)),
         *([segments.verdict(build)] if build.parts else []),
         Paragraph(_the_data(build)),
-        _samples(build),
+        tabulated(samples, "sample rows bads bad_rate mean_pd gini ks", strong="gini", bad_rate=bad_rate),
         *_own_words(build),
         Paragraph(_tally(build), "Findings."),
     ]
-    return Section("Summary", [Topic("", "Summary", blocks)])
+    return Section.of("Summary", blocks)
+
+
+def findings(build: Build) -> Section:
+    return Section.of("Findings", [findings_block(table_of(build, "findings")), _CHECKED])
 
 
 def _headline(build: Build) -> Figures:
@@ -72,16 +85,6 @@ def _the_data(build: Build) -> str:
         f" Rows are weighted by {source.weight} ({build.config.data.weight_kind} weights)." if source.weight else "",
     ]
     return "".join(sentences)
-
-
-def _samples(build: Build) -> TableBlock:
-    frame = table_of(build, "performance")
-    columns = columns_of(
-        "sample rows bads bad_rate mean_pd gini ks",
-        strong="gini",
-        bad_rate="Weighted bad rate" if build.config.data.has_sampling_weights else "Bad rate",
-    )
-    return TableBlock(named_samples(frame), columns)
 
 
 def _own_words(build: Build) -> list[Block]:

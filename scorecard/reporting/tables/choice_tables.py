@@ -68,9 +68,8 @@ def penalty_path(build: Build) -> pd.DataFrame:
 
 def folds(build: Build) -> pd.DataFrame:
     found = zip(build.folds.ginis, build.folds.characteristics, strict=True) if build.folds else ()
-    return frames.frame_of(
-        ((n, gini, len(names)) for n, (gini, names) in enumerate(found, 1)), "fold gini characteristics"
-    )
+    rows = [(number, gini, len(names)) for number, (gini, names) in enumerate(found, 1)]
+    return frames.frame_of(rows, "fold gini characteristics")
 
 
 def fold_choices(build: Build) -> pd.DataFrame:
@@ -85,14 +84,9 @@ def fold_choices(build: Build) -> pd.DataFrame:
 def reject_performance(build: Build) -> pd.DataFrame:
     """On known outcomes only."""
     cards = {"before": build.inference.samples_before, "after": build.samples} if build.inference else {}
-    parts = (frames.performance_frame(samples.values()).assign(card=card) for card, samples in cards.items())
-    frame = frames.stacked(parts)
-    return frame[["card", *frame.columns[:-1]]] if cards else frame
+    return frames.stacked_by("card", ((card, frames.performance_frame(own.values())) for card, own in cards.items()))
 
 
 def reject_points(build: Build) -> pd.DataFrame:
     """Side A is the card before reject inference, and B the card after."""
     return points_side_by_side(build.inference.before, build.card) if build.inference else pd.DataFrame()
-
-
-TABLES = (overrides, penalty_path, folds, fold_choices, reject_performance, reject_points)

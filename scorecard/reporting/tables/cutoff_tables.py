@@ -1,22 +1,31 @@
-"""What each cut-off would do, as tables."""
+"""What each cut-off would do, to everyone and to each group, as tables."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from scorecard.counts.table import Counts, ratio
+from scorecard.data.applicants import SAMPLES
 from scorecard.develop.record import Build
-from scorecard.reporting.frames import frame_of, stacked
+from scorecard.reporting.frames import frame_of, stacked, stacked_by
 from scorecard.validation.cutoffs import Cutoffs, break_even
+from scorecard.validation.fairness.counts import approved_from, everyone_in, scores_of
 from scorecard.validation.samples import Sample
+from scorecard.values.levels import level_key
 
 _FIGURES = (
-    "approval_rate", "bad_rate", "goods_approved", "bads_approved", "goods_refused", "bads_refused",
-    "precision", "recall", "f1",
-)  # fmt: skip
+    "approval_rate",
+    "bad_rate",
+    "goods_approved",
+    "bads_approved",
+    "goods_refused",
+    "bads_refused",
+    "precision",
+    "recall",
+    "f1",
+)
 
 
 def cutoffs(build: Build) -> pd.DataFrame:
@@ -29,12 +38,11 @@ def cutoffs(build: Build) -> pd.DataFrame:
 
 def cutoff_choices(build: Build) -> pd.DataFrame:
     """Cut-offs that were fixed without the held-back rows, tried on every sample. The one to judge by comes first."""
-    frame = stacked(
-        _frame(build, name, partial(_at, score=score)).iloc[1:].assign(rule=rule)
-        for rule, score in {**_rules(build), "approve_all": build.card.score_min}.items()
-        for name in build.applied
+    rules = {**_rules(build), "approve_all": build.card.score_min}
+    tried = (
+        (rule, _frame(build, name, partial(_at, score=rules[rule]))[1:]) for rule in rules for name in build.applied
     )
-    return frame[["rule", *frame.columns.drop("rule")]]
+    return stacked_by("rule", tried)
 
 
 def swap_set(build: Build) -> pd.DataFrame:
@@ -86,8 +94,20 @@ def _frame(build: Build, sample: str, table_of: Callable[[Sample], Cutoffs]) -> 
     return pd.DataFrame({"sample": sample, "cutoff": table.scores, **figures})
 
 
-def if_blank(build: Build) -> pd.DataFrame:
-    return pd.DataFrame(map(asdict, build.if_blank))
-
-
-TABLES = (cutoffs, cutoff_choices, swap_set, if_blank)
+def fairness_cutoffs(build: Build) -> pd.DataFrame:
+    """Each group's ratio at each score, for as long as anyone in the reference is approved."""
+    if not build.fairness:
+        return pd.DataFrame()
+    frames = []
+    for row in build.fairness.figures:
+        if row.is_reference or np.isnan(row.smd):
+            continue
+        groups = build.fairness.tally[row.attribute][SAMPLES.index(row.sample)]
+        own, theirs = (approved_from(groups[level_key(name)].by_score) for name in (row.group, row.reference))
+        figures = {"cutoff": scores_of(build.card), "approval_rate": own, "reference_approval_rate": theirs}
+        overall = approved_from(everyone_in(groups))
+        where = {"attribute": row.attribute, "group": row.group, "sample": row.sample}
+        frame = pd.DataFrame({**where, **figures, "air": ratio(own, theirs), "overall_approval_rate": overall})
+        frame = frame[(theirs > 0) & (np.append(overall[1:], 0) < 1)]
+        frames.append(frame[build.card.units.worth_listing(frame["cutoff"].to_numpy())])
+    return stacked(frames)

@@ -1,7 +1,6 @@
 """What was read, as tables."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +24,6 @@ def waterfall(build: Build) -> pd.DataFrame:
     ]
     frame = frame_of(rows, "step rows bads")
     return frame.assign(bad_rate=frame["bads"] / frame["rows"])
-
-
-def outcomes(build: Build) -> pd.DataFrame:
-    return frame_of(map(astuple, build.data.outcome_values), "value meaning rows")
 
 
 def columns(build: Build) -> pd.DataFrame:
@@ -93,6 +88,3 @@ def _written(value: object) -> str:
         case str() if not value or "," in value:
             return f'"{value}"'
     return str(value)
-
-
-TABLES = (waterfall, outcomes, columns, lineage, settings)

@@ -1,14 +1,16 @@
 """The card, the fit and the selection as tables."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, astuple
 
 import numpy as np
 import pandas as pd
 
+from scorecard.binning.woe import BinTable
 from scorecard.card.bins import Bins, Slot
 from scorecard.card.content import EVERYONE
-from scorecard.card.evidence import Observed, needed
+from scorecard.card.evidence import needed
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.config.root import Config
 from scorecard.counts.design import INTERCEPT
@@ -18,13 +20,22 @@ from scorecard.reporting.frames import BIN_FIGURES, frame_of
 from scorecard.selection.trail import Selection
 from scorecard.values.columns import Reading
 
-
-def points(build: Build) -> pd.DataFrame:
-    return points_table(build.card, build.trail, build.config)
+_WHICH = "characteristic bin kind lower upper values"
+_POINTS = (
+    f"{_WHICH} rows count bads woe points score_min score_max share bad_rate iv evidence card_hash par_points label "
+    "joined_to log_odds lowered_from formula fitted_points"
+)
 
 
 def points_table(card: Scorecard, selection: Selection, config: Config) -> pd.DataFrame:
-    frame = _rows(card, selection)
+    bases = [
+        {"characteristic": name, "bin": EVERYONE, "kind": "base", "points": points, "evidence": True}
+        for name, points in card.base_rows.items()
+    ]
+    bins = [row for c in card.characteristics for row in _bins(card, c, selection.candidates[c.name].table)]
+    of_the_card = {"score_min": card.score_min, "score_max": card.score_max, "card_hash": card.hash}
+    rows = [dict.fromkeys(_POINTS.split()) | row | of_the_card for row in (*bases, *bins)]
+    frame = frame_of(rows, _POINTS, floats="lower upper fitted_points")
     rules = {one.name: one.where for one in card.segments}
     segments = [own[0].segment for own in card.by_segment] * card.has_base_points
     segments += [c.segment for c in card.characteristics for _ in c.rows]
@@ -50,43 +61,21 @@ def _inputs(card: Scorecard, config: Config) -> dict[str, str]:
     }
 
 
-def _rows(card: Scorecard, selection: Selection) -> pd.DataFrame:
-    rows = []
-    for characteristic in card.characteristics:
-        table = selection.candidates[characteristic.name].table
-        shares = zip(table.counts.share, table.counts.bad_rate, table.iv_parts, strict=True)
-        lowered_from = np.where(table.lowered, table.plain_woe, np.nan)
-        printed = zip(characteristic.bins.slots, characteristic.points.tolist(), characteristic.observed, strict=True)
-        for (slot, whole, row), figures, plain in zip(printed, shares, lowered_from, strict=True):
-            which = _which(characteristic.name, slot)
-            earned = (row.rows, row.count, row.bads, row.woe, whole, card.score_min, card.score_max)
-            rows.append(
-                (
-                    *which,
-                    *earned,
-                    *figures,
-                    row.evidence,
-                    card.hash,
-                    characteristic.par_points,
-                    *_origin(characteristic, row),
-                    plain,
-                    _formula(card, characteristic),
-                    row.fitted_points,
-                )
-            )
-    columns = (
-        "characteristic bin kind lower upper values rows count bads woe points score_min score_max "
-        "share bad_rate iv evidence card_hash par_points label joined_to log_odds lowered_from formula fitted_points"
-    )
-    shared = dict.fromkeys(columns.split()) | {
-        "bin": EVERYONE,
-        "kind": "base",
-        "evidence": True,
-        "card_hash": card.hash,
-    }
-    shared |= {"score_min": card.score_min, "score_max": card.score_max}
-    bases = [tuple((shared | {"characteristic": name, "points": n}).values()) for name, n in card.base_rows.items()]
-    return frame_of([*bases, *rows], columns, floats="lower upper fitted_points")
+def _bins(card: Scorecard, c: Characteristic, table: BinTable) -> Iterator[dict[str, object]]:
+    coefficient = needed(c.coefficient, "a fit")
+    figures = {"points": c.points, "share": table.counts.share, "bad_rate": table.counts.bad_rate, "iv": table.iv_parts}
+    figures["lowered_from"] = np.where(table.lowered, table.plain_woe, np.nan)
+    for n, (slot, row) in enumerate(zip(c.bins.slots, c.observed, strict=True)):
+        yield {
+            **_which(c.name, slot),
+            **vars(row),
+            **{key: by_row[n] for key, by_row in figures.items()},
+            "par_points": c.par_points,
+            "label": c.label,
+            "joined_to": None if row.joined_to is None else c.bins.slots[row.joined_to].label,
+            "log_odds": coefficient * row.woe if row.log_odds is None else row.log_odds,
+            "formula": _formula(card, c),
+        }
 
 
 def _formula(card: Scorecard, characteristic: Characteristic) -> str | None:
@@ -102,19 +91,17 @@ def candidate_bins(build: Build) -> pd.DataFrame:
     for name in (d.characteristic for d in build.trail.trail if d.characteristic in build.trail.candidates):
         table = build.trail.candidates[name].table
         figures = zip(table.counts.rows, table.counts.count, table.counts.bads, table.woe + 0.0, strict=True)
-        rows += [(*_which(name, slot), *own) for slot, own in zip(table.bins.slots, figures, strict=True)]
-    return frame_of(rows, "characteristic bin kind lower upper values rows count bads woe", floats="lower upper")
+        rows += [(*_which(name, slot).values(), *own) for slot, own in zip(table.bins.slots, figures, strict=True)]
+    return frame_of(rows, f"{_WHICH} rows count bads woe", floats="lower upper")
 
 
 def bin_counts(name: str, bins: Bins, counts: Counts) -> pd.DataFrame:
-    frame = frame_of(
-        (_which(name, slot) for slot in bins.slots), "characteristic bin kind lower upper values", "lower upper"
-    )
+    frame = frame_of((_which(name, slot) for slot in bins.slots), _WHICH, floats="lower upper")
     return frame.assign(**{figure: getattr(counts, figure) for figure in BIN_FIGURES})
 
 
-def _which(name: str, slot: Slot) -> tuple[object, ...]:
-    return name, slot.label, slot.kind, slot.lower, slot.upper, _values(slot)
+def _which(name: str, slot: Slot) -> dict[str, object]:
+    return dict(zip(_WHICH.split(), (name, slot.label, slot.kind, slot.lower, slot.upper, _values(slot)), strict=True))
 
 
 def reasons(build: Build) -> pd.DataFrame:
@@ -131,12 +118,6 @@ def reasons_by_bin(build: Build) -> pd.DataFrame:
         if row.wording
     ]
     return frame_of(rows, "characteristic bin shortfall wording code")
-
-
-def _origin(characteristic: Characteristic, row: Observed) -> tuple[str | None, str | None, float]:
-    host = None if row.joined_to is None else characteristic.bins.slots[row.joined_to].label
-    coefficient = needed(characteristic.coefficient, "a fit")
-    return characteristic.label, host, coefficient * row.woe if row.log_odds is None else row.log_odds
 
 
 def coefficients(build: Build) -> pd.DataFrame:
@@ -159,10 +140,6 @@ def selection(build: Build) -> pd.DataFrame:
     return frame_of(rows, "characteristic status reason iv noise_p_value", floats="iv noise_p_value")
 
 
-def fit(build: Build) -> pd.DataFrame:
-    return pd.DataFrame([asdict(build.model.statistics)])
-
-
 def convergence(build: Build) -> pd.DataFrame:
     columns = "iteration log_likelihood largest_gradient largest_step halvings"
     return frame_of(map(astuple, build.model.trace), columns, floats="largest_step")
@@ -181,6 +158,3 @@ def _as_data(slot: Slot) -> dict[str, object]:
 
 def _plain(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
-
-
-TABLES = (points, candidate_bins, reasons, reasons_by_bin, coefficients, selection, fit, convergence)

@@ -15,15 +15,7 @@ from scorecard.validation.drift import drift, points_shifts
 from scorecard.validation.groups import large_enough
 from scorecard.validation.samples import Sample
 
-_OF_A_GROUP = ["rows", "bads", "bad_rate", "mean_pd", "mean_score", "gini", "gini_low", "gini_high"]
-
-
-def findings(build: Build) -> pd.DataFrame:
-    return frames.findings_frame(build.findings)
-
-
-def performance(build: Build) -> pd.DataFrame:
-    return frames.performance_frame(build.samples.values())
+_OF_A_GROUP = "sample rows bads bad_rate mean_pd mean_score gini gini_low gini_high"
 
 
 def stability(build: Build) -> pd.DataFrame:
@@ -49,16 +41,8 @@ def gains(build: Build) -> pd.DataFrame:
     return frames.stacked(parts)
 
 
-def calibration(build: Build) -> pd.DataFrame:
-    return frames.calibration_frame(build.samples.values())
-
-
 def grades(build: Build) -> pd.DataFrame:
     return frames.stacked(frames.grade_frame(build.card, sample) for sample in build.samples.values())
-
-
-def concentration(build: Build) -> pd.DataFrame:
-    return frames.concentration_frame(build.card, build.samples.values())
 
 
 def bins_by_sample(build: Build) -> pd.DataFrame:
@@ -93,19 +77,28 @@ def periods(build: Build) -> pd.DataFrame:
     seen = [
         period.parts[DEVELOPMENT].by_score.rows.sum() if DEVELOPMENT in period.parts else 0 for period in build.periods
     ]
-    frame = frames.performance_frame(wholes).rename(columns={"sample": "period"})[["period", *_OF_A_GROUP]]
+    frame = frames.performance_frame(wholes, _OF_A_GROUP).rename(columns={"sample": "period"})
     psi = frames.stability_frame(drift(build.card, whole)[0] for whole in wholes)[["psi", "critical", "verdict"]]
     return frame.join(psi).assign(development_share=np.array(seen) / frame["rows"])
 
 
 def segments(build: Build) -> pd.DataFrame:
+    """By the values of `data.segment`. The two tables below are of the card's own segments."""
     parts = [(s.name, replace(part, name=SAMPLES[number])) for s in build.segments for number, part in s.parts.items()]
-    frame = frames.performance_frame(part for _, part in parts)[["sample", *_OF_A_GROUP]]
+    frame = frames.performance_frame((part for _, part in parts), _OF_A_GROUP)
     frame.insert(0, "segment", [name for name, _ in parts])
     return frame.assign(jeffreys_p=[part.overall.jeffreys_p()[0] for _, part in parts])
 
 
-TABLES = (
-    findings, performance, stability, score_bands, gains, calibration, grades, concentration, bins_by_sample, periods,
-    bins_by_period, segments,
-)  # fmt: skip
+def segment_rules(build: Build) -> pd.DataFrame:
+    card, total = build.card, sum(segment.count for segment in build.card.segments)
+    rows = [
+        (segment.name, segment.where or "everyone else", segment.count / total, len(own), segment.intercept)
+        for segment, own in zip(card.segments, card.by_segment, strict=False)
+    ]
+    return frames.frame_of(rows, "segment rule share characteristics intercept")
+
+
+def segment_performance(build: Build) -> pd.DataFrame:
+    parts = ((name, frames.performance_frame(part.samples.values())) for name, part in build.parts.items())
+    return frames.stacked_by("segment", parts)

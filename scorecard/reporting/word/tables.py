@@ -1,12 +1,11 @@
 """Tables, with columns as wide as their text needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scorecard.reporting.document import Figures, GridBlock, TableBlock, rows_of
+from scorecard.reporting.document import Figures, GridBlock, Piece, TableBlock
 from scorecard.reporting.formats import TEXT
 from scorecard.reporting.word.markup import KEEP_WITH_NEXT, paragraph, run
 from scorecard.reporting.word.template import TABLE, TABLE_POINTS, Blank
@@ -44,33 +43,24 @@ def table_of(block: TableBlock | Figures, blank: Blank, *, keep: bool) -> str:
     if isinstance(block, GridBlock):
         headings = [Cell(column.heading, "center" if n else "left", True) for n, column in enumerate(block.columns)]
         return _table(headings, [_grid(block)], blank, even=True)
-    columns = [column for column in block.columns if column.on_page]
-    rows = rows_of(block.frame if block.abridged is None else block.abridged, columns)
-    aligned = [(column, "left" if column.format == TEXT else "right") for column in columns]
-    lines = [[Cell(c.format(v), align, c.strong) for v, (c, align) in zip(row, aligned, strict=True)] for row in rows]
-    headings = [Cell(column.heading, align, True) for column, align in aligned]
-    if not block.grouped:
-        return _table(headings, [lines], blank, to_sign="sign-off" in block.style, held=keep)
-    groups = [
-        [[Cell(title, bold=True, span=len(columns) - 1, shade=_WASH)], *(line[1:] for line in group)]
-        for title, group in groupby(lines, key=lambda line: line[0].text)
-    ]
-    return _table(headings[1:], groups, blank)
+    columns, groups = block.on_page()
+    looks = [Cell("", "left" if column.format == TEXT else "right", column.strong) for column in columns]
+    headings = [Cell(column.heading, look.align, True) for column, look in zip(columns, looks, strict=True)]
+
+    def cells(title: str | None, lines: list[list[str]]) -> list[Line]:
+        above: list[Line] = [] if title is None else [[Cell(title, bold=True, span=len(columns), shade=_WASH)]]
+        return above + [[replace(look, text=text) for look, text in zip(looks, line, strict=True)] for line in lines]
+
+    shown = [cells(*group) for group in groups]
+    return _table(headings, shown, blank, to_sign="sign-off" in block.style, held=keep)
 
 
 def _grid(grid: GridBlock) -> list[Line]:
-    lines, above = list[Line](), set[tuple[int, int, int]]()
-    for (label, *values), cells in zip(rows_of(grid.frame, grid.columns), grid.cells, strict=True):
-        runs = [(cell, list(places)) for cell, places in groupby(range(len(cells)), key=cells.__getitem__)]
-        pieces = [(cell, places[0], len(places)) for cell, places in runs]
-        line = [Cell(str(label), bold=True)]
-        for cell, left, span in pieces:
-            text = f"{grid.columns[left + 1].format(values[left])}\nno. {cell + 1}"
-            text, merge = ("", "continue") if (cell, left, span) in above else (text, "restart")
-            line.append(Cell(text, "center", span=span, shade=grid.shades[cell], merge=merge))
-        lines.append(line)
-        above = set(pieces)
-    return lines
+    def cell(piece: Piece) -> Cell:
+        text, merge = (f"{piece.text}\nno. {piece.cell + 1}", "restart") if piece.height else ("", "continue")
+        return Cell(text, "center", span=piece.width, shade=grid.shades[piece.cell], merge=merge)
+
+    return [[Cell(label, bold=True), *map(cell, pieces)] for label, pieces in grid.lines()]
 
 
 def _table(

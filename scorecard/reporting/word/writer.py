@@ -88,9 +88,8 @@ class _Writer:
     def block(self, block: Block, title: str, *, introduces: bool) -> None:
         match block:
             case Paragraph(text, lead):
-                self.say(
-                    "Normal", (run(f"{lead} ", bold=True) if lead else "") + run(text), KEEP_WITH_NEXT * introduces
-                )
+                runs = (run(f"{lead} ", bold=True) if lead else "") + run(text)
+                self.say("Normal", runs, KEEP_WITH_NEXT * introduces)
             case Note(text, on_page):
                 self.say("Scorecard Note", run(f"{text} {on_page}".strip()))
             case Formula(text):
@@ -103,22 +102,16 @@ class _Writer:
                 title += ", as a grid" * isinstance(block, GridBlock)
                 self._tables[title] += 1
                 self._caption("Table", title + f" ({self._tables[title]})" * (self._tables[title] > 1), KEEP_WITH_NEXT)
-                self._add(
-                    table_of(
-                        block, self._blank, keep=introduces and isinstance(block, TableBlock) and "bins" in block.style
-                    )
-                )
+                keep = introduces and isinstance(block, TableBlock) and "bins" in block.style
+                self._add(table_of(block, self._blank, keep=keep))
 
     def contents(self) -> str:
         """A field that already holds its entries. Only a program that lays out the pages can add their numbers."""
         entries = []
         for number, (level, title) in enumerate(self._headings, start=1):
             link = f'<w:hyperlink w:anchor="_Toc{number}">{run(title)}</w:hyperlink>'
-            runs = (
-                field_start('TOC \\o "1-2" \\h \\z') * (number == 1)
-                + link
-                + FIELD_END * (number == len(self._headings))
-            )
+            start = field_start('TOC \\o "1-2" \\h \\z') if number == 1 else ""
+            runs = start + link + (FIELD_END if number == len(self._headings) else "")
             entries.append(paragraph(self._blank.styles[f"toc {level}"], runs))
         return "".join(entries)
 
