@@ -1,3 +1,5 @@
+import inspect
+import pkgutil
 import re
 import tomllib
 from graphlib import TopologicalSorter
@@ -38,3 +40,16 @@ def test_every_link_in_the_manual_leads_to_a_file():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
         assert [link for link in links if not (page.parent / link).exists()] == [], page.name
+
+
+def test_every_name_and_keyword_that_the_manual_calls_exists():
+    manual = "".join(page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
+    calls = re.findall(r"(?<![\w/.-])(scorecard(?:\.\w+)+)(\([^()]*)?", manual)
+    for module, names in re.findall(r"from (scorecard[\w.]*) import ([\w, ]+)", manual):
+        calls += [(f"{module}.{name}", "") for name in names.split(", ")]
+    calls = [(name, arguments) for name, arguments in calls if name not in ("scorecard.json", "scorecard.xlsx")]
+    assert len(calls) > 15
+    for name, arguments in calls:
+        found = pkgutil.resolve_name(name)
+        for keyword in re.findall(r"(\w+)=", arguments):
+            assert keyword in inspect.signature(found).parameters, name

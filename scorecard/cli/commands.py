@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer import Argument, Option
 from typer.core import TyperGroup
 
+import scorecard
 from scorecard.cli import terminal
-from scorecard.cli.flags import with_file_flags
+from scorecard.cli.flags import with_engine_flags, with_file_flags, with_outcome_flags
 from scorecard.cli.importing import import_table
 from scorecard.config.locations import location
 from scorecard.errors import OUT_OF_MEMORY, ScorecardError
 from scorecard.export.options import ExportOptions, Target
 from scorecard.passwords import without_passwords
-from scorecard.version import __version__
 
 if TYPE_CHECKING:
     from scorecard.config.data import FileOptions, SparkConfig
@@ -46,23 +47,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Card = Annotated[Path, typer.Argument(metavar="CARD", help="A scorecard.json, or the folder that holds one.")]
-Data = Annotated[Path, typer.Argument(metavar="DATA", parser=location, help="A file of applicants, or a database.")]
-Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
-Until = Annotated[str | None, typer.Option(metavar="DAY", help="Set aside the outcomes of later loans as too young.")]
-Bad = Annotated[list[str] | None, typer.Option(help="An outcome that is bad; repeat it for more.")]
-Good = Annotated[list[str] | None, typer.Option(help="An outcome that is good; repeat it for more.")]
-AcceptDrift = Annotated[bool, typer.Option("--accept-drift", help="Go on where the rows look like a broken feed.")]
-Engine = Annotated[Literal["memory", "spark"], typer.Option(help="Where the rows are held.")]
-Master = Annotated[str | None, typer.Option(help="The Spark master, such as yarn or local[4].")]
-History = Annotated[str | None, typer.Option(metavar="FILE", help="Take the outcomes from these monthly statuses.")]
-HistoryTable = Annotated[str | None, typer.Option(help="The table of statuses, where --history is a database.")]
-HistoryQuery = Annotated[str | None, typer.Option(help="A SELECT in place of --history-table.")]
-
-
-def _history(given: str | None, table: str | None, query: str | None, data: Path) -> dict[str, object] | None:
-    """A table or query alone is one of DATA's database."""
-    return {"path": given or data, "table": table, "query": query} if given or table or query else None
+Card = Annotated[Path, Argument(metavar="CARD", help="A scorecard.json, or the folder that holds one.")]
+Data = Annotated[Path, Argument(metavar="DATA", parser=location, help="A file of applicants, or a database.")]
+Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
+AcceptDrift = Annotated[bool, Option("--accept-drift", help="Go on where the rows look like a broken feed.")]
 
 
 def _fairness(groups: list[str]) -> "FairnessConfig":
@@ -74,21 +62,15 @@ def _fairness(groups: list[str]) -> "FairnessConfig":
     return read_yaml(Path("--group"), FairnessConfig, f"groups: {{{lines}}}")
 
 
-def _spark(engine: str, master: str | None) -> "SparkConfig | None":
-    from scorecard.config.data import SparkConfig
-
-    return SparkConfig(master=master) if engine == "spark" or master else None
-
-
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"scorecard {__version__}")
+        print(f"scorecard {scorecard.__version__}")
         raise typer.Exit
 
 
 @app.callback()
 def _scorecard(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     """Credit scorecards whose printed points table is the model."""
 
@@ -97,9 +79,9 @@ def _scorecard(
 @with_file_flags
 def init(
     data: Data,
-    target: Annotated[str | None, typer.Option(help="The outcome's column. Without it, lists likely ones.")] = None,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The config to write.")] = Path("config.yaml"),
-    bad: Annotated[list[str] | None, typer.Option(help="A value of the target that is bad. May be repeated.")] = None,
+    target: Annotated[str | None, Option(help="The outcome's column. Without it, lists likely ones.")] = None,
+    output: Annotated[Path, Option("--output", "-o", help="The config to write.")] = Path("config.yaml"),
+    bad: Annotated[list[str] | None, Option(help="A value of the target that is bad. May be repeated.")] = None,
     *,
     options: "FileOptions",
 ) -> None:
@@ -118,10 +100,10 @@ def init(
 
 @app.command()
 def build(
-    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config.")],
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="The folder for the results.")] = None,
+    config: Annotated[Path, Argument(metavar="CONFIG", help="The YAML config.")],
+    output: Annotated[Path | None, Option("--output", "-o", help="The folder for the results.")] = None,
     audit_data: Annotated[
-        Path | None, typer.Option(help="Also write each row's bins, WoE and score to this file, outside that folder.")
+        Path | None, Option(help="Also write each row's bins, WoE and score to this file, outside that folder.")
     ] = None,
 ) -> None:
     """Build a scorecard, with its tables and reports."""
@@ -138,50 +120,41 @@ def build(
 
 @app.command()
 def history(
-    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config, with a history.")], output: Folder
+    config: Annotated[Path, Argument(metavar="CONFIG", help="The YAML config, with a history.")], output: Folder
 ) -> None:
     """Draw vintage curves and roll rates, and propose what is bad, and by when."""
     with terminal.progress("Reading the history"):
-        from scorecard.api.history import history
-        from scorecard.cli.history import summarise_history
-
-        report = history(config, output)
-    summarise_history(report)
+        report = scorecard.history(config, output)
+    terminal.summarise_history(report)
 
 
 @app.command()
 def suggest(
-    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config to start from.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="NEW_CONFIG", help="The config to write.")],
+    config: Annotated[Path, Argument(metavar="CONFIG", help="The YAML config to start from.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="NEW_CONFIG", help="The config to write.")],
 ) -> None:
     """Search for ratios, crosses and segments, and write a config for a stronger card."""
     with terminal.progress("Starting") as step:
-        from scorecard.api.suggest import suggest
-        from scorecard.cli.suggestions import summarise_suggestions
-
-        found = suggest(config, output, progress=step)
-    summarise_suggestions(found, output)
+        found = scorecard.suggest(config, output, progress=step)
+    terminal.summarise_suggestions(found, output)
 
 
 @app.command()
 def alternatives(
-    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config, with fairness.groups.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the results.")],
+    config: Annotated[Path, Argument(metavar="CONFIG", help="The YAML config, with fairness.groups.")],
+    output: Folder,
 ) -> None:
     """Search for a card that approves groups more evenly, and record what was tried."""
     with terminal.progress("Starting") as step:
-        from scorecard.api.alternatives import alternatives
-        from scorecard.cli.alternatives import summarise_alternatives
-
-        found = alternatives(config, output, progress=step)
-    summarise_alternatives(found, output)
+        found = scorecard.alternatives(config, output, progress=step)
+    terminal.summarise_alternatives(found, output)
 
 
 @app.command()
 def edit(
-    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The YAML config to edit.")],
-    port: Annotated[int, typer.Option(min=0, max=65535, show_default=False, help="By default, any free one.")] = 0,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    config: Annotated[Path, Argument(metavar="CONFIG", help="The YAML config to edit.")],
+    port: Annotated[int, Option(min=0, max=65535, show_default=False, help="By default, any free one.")] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Edit the card in a browser, and see the effect at once."""
     with ExitStack() as stack:
@@ -197,68 +170,48 @@ def edit(
 
 @app.command()
 @with_file_flags
+@with_engine_flags
 def score(
     card: Card,
     data: Data,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="OUT", parser=location, help="The scores: .csv, .xlsx or .parquet."),
+        Option("--output", "-o", metavar="OUT", parser=location, help="The scores: .csv, .xlsx or .parquet."),
     ],
-    points: Annotated[bool, typer.Option("--points", help="Add the points of each characteristic.")] = False,
+    points: Annotated[bool, Option("--points", help="Add the points of each characteristic.")] = False,
     accept_drift: AcceptDrift = False,
-    engine: Engine = "memory",
-    master: Master = None,
     *,
+    spark: "SparkConfig | None",
     options: "FileOptions",
 ) -> None:
     """Score new applicants with a saved card."""
     with terminal.progress("Scoring"):
         from scorecard.api.score import score_file
 
-        summary = score_file(
-            card, data, output, options, points=points, accept_drift=accept_drift, spark=_spark(engine, master)
-        )
+        summary = score_file(card, data, output, options, points=points, accept_drift=accept_drift, spark=spark)
     terminal.summarise_scores(summary, output)
 
 
 @app.command()
 @with_file_flags
+@with_engine_flags
+@with_outcome_flags
 def monitor(
     card: Card,
     data: Data,
     output: Folder,
     fail_on: Annotated[
-        Literal["watch", "shift"] | None, typer.Option(help="End with status 1 if an alarm reaches this level.")
+        Literal["watch", "shift"] | None, Option(help="End with status 1 if an alarm reaches this level.")
     ] = None,
-    date: Annotated[str | None, typer.Option(help="The column of dates, in place of the card's.")] = None,
-    target: Annotated[str | None, typer.Option(help="The outcome's column, in place of the card's.")] = None,
-    bad: Bad = None,
-    good: Good = None,
-    outcomes_until: Until = None,
-    history: History = None,
-    history_table: HistoryTable = None,
-    history_query: HistoryQuery = None,
-    engine: Engine = "memory",
-    master: Master = None,
+    date: Annotated[str | None, Option(help="The column of dates, in place of the card's.")] = None,
     *,
+    outcome: dict[str, Any],
+    spark: "SparkConfig | None",
     options: "FileOptions",
 ) -> None:
     """Check new rows, with or without outcomes, against a card."""
     with terminal.progress("Monitoring"):
-        from scorecard.api.monitor import monitor
-
-        report = monitor(
-            card,
-            data,
-            date=date,
-            target=target,
-            bad=bad,
-            good=good,
-            outcomes_until=outcomes_until,
-            history=_history(history, history_table, history_query, data),
-            options=options,
-            spark=_spark(engine, master),
-        )
+        report = scorecard.monitor(card, data, date=date, options=options, spark=spark, **outcome)
         paths = report.save(output)
     terminal.summarise_monitoring(report.run, paths)
     if fail_on and report.level in (fail_on, "shift"):
@@ -267,60 +220,47 @@ def monitor(
 
 @app.command()
 @with_file_flags
+@with_outcome_flags
 def compare(
-    a: Annotated[str, typer.Argument(metavar="A", help="The score in use: a card, or a column of DATA.")],
-    b: Annotated[str, typer.Argument(metavar="B", help="Its challenger: a card, or a column of DATA.")],
+    a: Annotated[str, Argument(metavar="A", help="The score in use: a card, or a column of DATA.")],
+    b: Annotated[str, Argument(metavar="B", help="Its challenger: a card, or a column of DATA.")],
     data: Data,
     output: Folder,
     approval_rate: Annotated[
-        float | None, typer.Option(metavar="SHARE", help="The rate, such as 0.75, whose swap sets lead the report.")
+        float | None, Option(metavar="SHARE", help="The rate, such as 0.75, whose swap sets lead the report.")
     ] = None,
-    target: Annotated[str | None, typer.Option(help="The outcome's column, in place of the card's.")] = None,
-    bad: Bad = None,
-    good: Good = None,
-    weight: Annotated[str | None, typer.Option(help="A column of sampling weights, in place of the card's.")] = None,
+    weight: Annotated[str | None, Option(help="A column of sampling weights, in place of the card's.")] = None,
     higher_is_better: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="A score column that falls with risk.")
+        list[str] | None, Option(metavar="COLUMN", help="A score column that falls with risk.")
     ] = None,
     higher_is_worse: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="A score column that rises with risk, such as a PD.")
+        list[str] | None, Option(metavar="COLUMN", help="A score column that rises with risk, such as a PD.")
     ] = None,
     group: Annotated[
         list[str] | None,
-        typer.Option(
-            help="Groups to measure, in place of the card's: sex, or 'age: {cuts: [62]}'. Repeat it for more."
-        ),
+        Option(help="Groups to measure, in place of the card's: sex, or 'age: {cuts: [62]}'. Repeat it for more."),
     ] = None,
-    held_back: Annotated[bool, typer.Option("--held-back", help="Keep to rows that no card was fitted on.")] = False,
-    outcomes_until: Until = None,
-    history: History = None,
-    history_table: HistoryTable = None,
-    history_query: HistoryQuery = None,
+    held_back: Annotated[bool, Option("--held-back", help="Keep to rows that no card was fitted on.")] = False,
     accept_drift: AcceptDrift = False,
     *,
+    outcome: dict[str, Any],
     options: "FileOptions",
 ) -> None:
     """Compare two cards, or score columns, on the same rows."""
     with terminal.progress("Comparing"):
-        from scorecard.api.compare import compare
-
-        report = compare(
+        report = scorecard.compare(
             a,
             b,
             data,
             approval_rate=approval_rate,
-            target=target,
-            bad=bad,
-            good=good,
             weight=weight,
             higher_is_better=higher_is_better,
             higher_is_worse=higher_is_worse,
             fairness=_fairness(group) if group else None,
             held_back=held_back,
-            outcomes_until=outcomes_until,
-            history=_history(history, history_table, history_query, data),
             accept_drift=accept_drift,
             options=options,
+            **outcome,
         )
         paths = report.save(output)
     terminal.summarise_comparison(report, paths)
@@ -328,41 +268,30 @@ def compare(
 
 @app.command()
 @with_file_flags
+@with_outcome_flags
 def recalibrate(
     card: Card,
     data: Data,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="NEW_CARD", help="The card to write.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="NEW_CARD", help="The card to write.")],
     intercept_only: Annotated[
-        bool, typer.Option("--intercept-only", help="Move the level of the PDs, and keep their slope.")
+        bool, Option("--intercept-only", help="Move the level of the PDs, and keep their slope.")
     ] = False,
-    rescale: Annotated[bool, typer.Option("--rescale", help="Move the points, so that the scale's odds hold.")] = False,
-    target: Annotated[str | None, typer.Option(help="The outcome's column, in place of the card's.")] = None,
-    bad: Bad = None,
-    good: Good = None,
-    outcomes_until: Until = None,
-    history: History = None,
-    history_table: HistoryTable = None,
-    history_query: HistoryQuery = None,
+    rescale: Annotated[bool, Option("--rescale", help="Move the points, so that the scale's odds hold.")] = False,
     accept_drift: AcceptDrift = False,
     *,
+    outcome: dict[str, Any],
     options: "FileOptions",
 ) -> None:
     """Refit a card's mapping from score to PD on new outcomes."""
     with terminal.progress("Recalibrating"):
-        from scorecard.api.recalibrate import recalibrate
-
-        result = recalibrate(
+        result = scorecard.recalibrate(
             card,
             data,
             intercept_only=intercept_only,
             rescale=rescale,
-            target=target,
-            bad=bad or (),
-            good=good or (),
-            outcomes_until=outcomes_until,
-            history=_history(history, history_table, history_query, data),
             accept_drift=accept_drift,
             options=options,
+            **outcome,
         )
         path = result.save(output)
     terminal.summarise_recalibration(result, path)
@@ -371,14 +300,14 @@ def recalibrate(
 @app.command()
 def export(
     card: Card,
-    to: Annotated[Target, typer.Option(case_sensitive=False, help="The language.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write; the test pack goes beside it.")],
-    dialect: Annotated[str, typer.Option(help="The database, for SQL.")] = ExportOptions.dialect,
-    table: Annotated[str, typer.Option(help="The table of applicants, for SQL and SAS.")] = ExportOptions.table,
-    pd: Annotated[bool, typer.Option("--pd", help="SQL: add the PD.")] = False,
-    grade: Annotated[bool, typer.Option("--grade", help="SQL: add the grade.")] = False,
-    points: Annotated[bool, typer.Option("--points", help="SQL: add the points of each characteristic.")] = False,
-    reasons: Annotated[bool, typer.Option("--reasons", help="SQL: add the reasons.")] = False,
+    to: Annotated[Target, Option(case_sensitive=False, help="The language.")],
+    output: Annotated[Path, Option("--output", "-o", help="The file to write; the test pack goes beside it.")],
+    dialect: Annotated[str, Option(help="The database, for SQL.")] = ExportOptions.dialect,
+    table: Annotated[str, Option(help="The table of applicants, for SQL and SAS.")] = ExportOptions.table,
+    pd: Annotated[bool, Option("--pd", help="SQL: add the PD.")] = False,
+    grade: Annotated[bool, Option("--grade", help="SQL: add the grade.")] = False,
+    points: Annotated[bool, Option("--points", help="SQL: add the points of each characteristic.")] = False,
+    reasons: Annotated[bool, Option("--reasons", help="SQL: add the reasons.")] = False,
 ) -> None:
     """Export a card as SQL, PMML, Python or SAS, with a test pack."""
     from scorecard.api.export import export_files

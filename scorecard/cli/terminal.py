@@ -12,9 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
+    from scorecard.api.alternatives import Alternatives
     from scorecard.api.compare import CompareReport
+    from scorecard.api.history import HistoryReport
     from scorecard.api.recalibrate import Recalibration
     from scorecard.api.result import Result
+    from scorecard.api.suggest import Suggestions
     from scorecard.data.scoring.batch import ScoreSummary
     from scorecard.validation.findings.finding import Finding
     from scorecard.validation.monitoring import Monitoring
@@ -121,6 +124,52 @@ def summarise_recalibration(result: Recalibration, path: Path) -> None:
     list_paths([path])
 
 
+def summarise_history(report: HistoryReport) -> None:
+    from scorecard.reporting.history.sections import settings_of
+    from scorecard.values.wording import in_words
+
+    study, outcomes = report.study, report.tables["outcomes"].set_index("outcome")
+    say("\n".join([f"{study.source} holds {study.extent}.", *study.evidence]))
+    say("\nProposed, under history:\n" + "\n".join(f"  {line}" for line in settings_of(study.proposal)))
+    say(f"\n{study.definition.sentence}\n{'':<16}" + "".join(f"{in_words(name):>12}" for name in outcomes.columns))
+    for outcome, counts in outcomes[outcomes.any(axis=1)].iterrows():
+        say(f"{in_words(str(outcome)):<16}" + "".join(f"{count:>12,}" for count in counts))
+    for what, action, _ in study.doubts.values():
+        say(f"{what} {action}")
+    say(f"\nThe curves and roll rates are in {report.paths[0]}")
+
+
+def summarise_suggestions(found: Suggestions, output: Path) -> None:
+    say(f"Screened {found.screened:,} ratios, differences, crosses and splits on {found.rows:,} development rows.")
+    say(f"Each Gini is the mean of {found.folds} folds, each scored by a card that was built without it.")
+    say(f"\n{'Gini':>6}{'Gain':>9}\n{found.gini_before:>6.4f}{'':>9}  The config as it is")
+    gini = found.gini_before
+    for proposal in found.proposals:
+        gini += proposal.gain
+        say(f"{gini:>6.4f}{proposal.gain:>+9.4f}  {proposal.text}")
+    if found.boosting_gini is not None:
+        gap = found.boosting_gini - gini
+        verdict = f"It ranks better by {gap:.4f}." if round(gap, 4) > 0 else "It ranks no better."
+        say(f"\n{found.boosting_gini:>6.4f}{'':>9}  Gradient boosting, to compare. {verdict}")
+    if not found.builds:
+        say(f"\nNo card can be built, and no change helps. For the cause, run: {_to_build(output)}")
+    elif not found.proposals:
+        say(f"\nNo change gains, so {output} has the same settings.")
+    else:
+        say(f"\nWrote {output}. Take out what makes no business sense, then run: {_to_build(output)}")
+
+
+def summarise_alternatives(found: Alternatives, folder: Path) -> None:
+    say("\n".join(found.conclusion))
+    if found.cards:
+        say(f"\n{'No.':>3}{'Ratio':>7}{'Gini':>7}  {'Verdict':<11}Change")
+        for number, row in enumerate(found.table[: 1 + len(found.cards)].to_dict("records")):
+            say(f"{number or '':>3}{row['air']:>7.3f}{row['gini']:>7.3f}  {row['verdict']:<11}{row['change']}")
+    say(f"\nThe record of the search is in {found.paths[0]}")
+    if found.best:
+        say(f"To build the best, run: {_to_build(folder / found.best)}")
+
+
 def list_targets(targets: Mapping[str, Mapping[str, int]]) -> None:
     say("These columns could be the outcome, the likeliest first:")
     for name, counts in targets.items():
@@ -133,7 +182,11 @@ def summarise_config(text: str, output: Path) -> None:
     from scorecard.develop.starter.config_text import QUESTION
 
     check = "Answer each QUESTION above and check" if f"# {QUESTION}" in text else "Check"
-    say(f"Wrote {output}. {check} the guesses, then run: scorecard build {shlex.quote(str(output))}")
+    say(f"Wrote {output}. {check} the guesses, then run: {_to_build(output)}")
+
+
+def _to_build(config: Path) -> str:
+    return f"scorecard build {shlex.quote(str(config))}"
 
 
 def _list_lines(lines: Iterable[str]) -> None:
