@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scorecard.api.history import GivenHistory, with_history
+from scorecard.api.outcomes import GivenHistory, find_outcomes
 from scorecard.arrays import Flags, Floats
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
@@ -21,15 +21,7 @@ from scorecard.data.applicants import LEFT_OUT, Outcomes
 from scorecard.data.population.membership import attributes_in, read_memberships
 from scorecard.data.scoring.feed import place, refuse, symptoms
 from scorecard.data.scoring.held_back import seen_by, was_fitted
-from scorecard.data.scoring.new_rows import (
-    Values,
-    last_day,
-    read_inputs,
-    read_outcomes,
-    read_scores,
-    texts_of,
-    with_outcome,
-)
+from scorecard.data.scoring.new_rows import Values, last_day, read_inputs, read_outcomes, read_scores, texts_of
 from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.table import Table
@@ -38,19 +30,18 @@ from scorecard.reporting.compare.sections import compare_document
 from scorecard.reporting.compare.tables import compare_tables
 from scorecard.reporting.folder import write_report
 from scorecard.validation.comparison import Comparison, PairedTest, Side, compare_rows
+from scorecard.validation.cutoffs import USUAL_APPROVAL
 from scorecard.validation.fairness.sides import GroupChange, compare_groups
 from scorecard.values.levels import level_key
 from scorecard.values.wording import counted, quoted_list
-
-DEFAULT_APPROVAL_RATE = 0.8
 
 
 @dataclass(frozen=True, repr=False)
 class CompareReport:
     run: Comparison
     approval_rate: float
-    inputs: Sequence[Path] = ()
-    groups: list[GroupChange] = field(default_factory=list)
+    inputs: Sequence[Path]
+    groups: list[GroupChange]
 
     def __repr__(self) -> str:
         return f"<CompareReport of {self.run.a.name!r} and {self.run.b.name!r}: {wording.verdict(self.run)}>"
@@ -106,7 +97,7 @@ def compare(
     `held_back` keeps to the rows that neither card was fitted on.
     """
     options = with_table(options, table, query)
-    rate = DEFAULT_APPROVAL_RATE if approval_rate is None else approval_rate
+    rate = USUAL_APPROVAL if approval_rate is None else approval_rate
     if not 0 < rate < 1:
         raise ConfigError(f"--approval-rate must be a share between 0 and 1, such as 0.75, not {rate:g}.")
     until = last_day(outcomes_until)
@@ -115,9 +106,7 @@ def compare(
     cards = [side.card for side in sides if side.card]
     cells, data_files = open_data(cards, data, options, [side.name for side in sides])
     sides = [side if side.card else replace(side, name=_score_column(cells, side.name)) for side in sides]
-    named = target or texts_of(bad) or texts_of(good)
-    cells, source, history_files = with_history(cells, _source(cards, cells), history, named, cards)
-    source = with_outcome(cells, source, target, texts_of(bad), texts_of(good))
+    cells, source, history_files = find_outcomes(cells, cards, target, bad, good, history)
     if weight:
         source = replace(source, weight=cells.require([weight])[0], frequency_weights=False)
     rows = real_rows(cards[0], cells) if cards else np.ones(len(cells), bool)
@@ -176,9 +165,10 @@ def _groups(
         return []
     shared = (outcomes.sample != LEFT_OUT) & ~np.isnan(scores).any(axis=0)
     outcomes = replace(outcomes, groups=read_memberships(table, attributes, shared)).take(np.flatnonzero(shared))
-    sides = [(run.a, run.everyone.a, scores[0][shared]), (run.b, run.everyone.b, scores[1][shared])]
     try:
-        return compare_groups(sides, outcomes, attributes, rate, is_settled=fairness is None)
+        return compare_groups(
+            run, [own[shared] for own in scores], outcomes, attributes, rate, is_settled=fairness is None
+        )
     except ConfigError as error:
         raise ConfigError(str(error).replace("development row", "row")) from None
 
@@ -213,12 +203,6 @@ def _score_column(table: Table, name: str) -> str:
         return header
     hint = nearest(name, table.names) or f" Its columns are {quoted_list(table.names)}."
     raise DataError(f"'{name}' is neither a card's file or folder nor a column of {table.source}.{hint}")
-
-
-def _source(cards: Sequence[Scorecard], table: Table) -> Source:
-    """One outcome and one weight serve both sides: those of the first card whose outcome is in the data."""
-    sources = [card.source for card in cards] or [Source()]
-    return next((source for source in sources if table.find(source.target)), sources[0])
 
 
 def _scores(side: Side, table: Table, source: Source, outcomes: Outcomes, accept_drift: bool) -> Floats:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scorecard.api.history import GivenHistory, with_history
+from scorecard.api.outcomes import GivenHistory, find_outcomes
 from scorecard.card.evidence import needed
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
@@ -18,7 +18,7 @@ from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import Applicants
 from scorecard.data.scoring.feed import Tally, refuse, symptoms
 from scorecard.data.scoring.intake import take_in
-from scorecard.data.scoring.new_rows import NewData, Values, last_day, texts_of, with_outcome
+from scorecard.data.scoring.new_rows import NewData, Values, last_day, texts_of
 from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError
 from scorecard.io.origins import refuse_database_on_spark
@@ -82,24 +82,18 @@ def monitor(
     card, card_files = open_card(card)
     needed(card.baseline, "a baseline")
     until = last_day(outcomes_until)
-    bad, good = texts_of(bad), texts_of(good)
     card = _reading(card, replace(card.source, date=date)) if date else card
     if spark or is_spark_frame(data):
         refuse_database_on_spark(data, options or FileOptions())
         if history is not None:
             raise ConfigError("engine: spark does not support --history. Use the memory engine.")
-        if bad and not good:
-            raise ConfigError("On Spark, name the good outcomes with --good beside --bad.")
-        own = card.source
-        card = _reading(
-            card, replace(own, target=target or own.target, bad=(*(bad or own.bad),), good=(*(good or own.good),))
-        )
+        card = _reading(card, _named_on_spark(card.source, target, texts_of(bad), texts_of(good)))
         run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig(), [date, target])
         return MonitorReport(run, card_files)
     cells, data_files = open_data([card], data, options)
     cells.require([date] if date else [])
-    cells, source, history_files = with_history(cells, card.source, history, target or bad or good)
-    card = _reading(card, with_outcome(cells, source, target, bad, good))
+    cells, source, history_files = find_outcomes(cells, [card], target, bad, good, history)
+    card = _reading(card, source)
     intake = take_in(card, cells, card.source, real_rows(card, cells), until, with_groups=True)
     run = _run(card, partitioned(intake.applicants), intake.found, intake.tallies)
     return MonitorReport(run, (*card_files, *data_files, *history_files))
@@ -115,6 +109,12 @@ def _run(card: Scorecard, rows: Partitions[Applicants], found: NewData, tallies:
     broken = symptoms(card, tallies)
     refuse([symptom for symptom in broken if symptom.misread], found.source, " first")
     return monitor_rows(card, in_card_rows(rows, card), found, broken)
+
+
+def _named_on_spark(own: Source, target: str | None, bad: Sequence[str], good: Sequence[str]) -> Source:
+    if bad and not good:
+        raise ConfigError("On Spark, name the good outcomes with --good beside --bad.")
+    return replace(own, target=target or own.target, bad=tuple(bad or own.bad), good=tuple(good or own.good))
 
 
 def _monitor_on_spark(

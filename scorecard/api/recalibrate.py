@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scorecard.api.history import GivenHistory, with_history
+from scorecard.api.outcomes import GivenHistory, find_outcomes
 from scorecard.card.scale import MasterGrade, Scale
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import name_in
@@ -18,7 +18,7 @@ from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.data.scoring.feed import refuse, symptoms
 from scorecard.data.scoring.intake import take_in
-from scorecard.data.scoring.new_rows import NewData, Values, last_day, texts_of, with_outcome
+from scorecard.data.scoring.new_rows import NewData, Values, last_day
 from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError, DataError, FitError
 from scorecard.io.output import refuse_to_overwrite
@@ -27,7 +27,7 @@ from scorecard.validation.calibration import fit_on_scores
 from scorecard.validation.discrimination import Z_95
 from scorecard.validation.grades import make_grades
 from scorecard.validation.rescaling import Move, rescaled
-from scorecard.validation.samples import Sample, count_groups, everyone, joined
+from scorecard.validation.samples import Sample, count_all
 from scorecard.values.wording import counted
 
 FEWEST_PER_TERM = 10
@@ -45,11 +45,12 @@ class Recalibration:
     slope_std_error: float | None
     """None where the slope was kept."""
     sample: Sample
+    new_sample: Sample
+    """The rows with an outcome, by the parent's scores and PDs, and by the new ones."""
     data: NewData
-    inputs: Sequence[Path] = ()
-    move: Move | None = None
-    rescaled_sample: Sample | None = None
-    """Where the points were moved: how, and `sample` by the new scores."""
+    inputs: Sequence[Path]
+    move: Move | None
+    """How the points were moved, if they were."""
 
     def __repr__(self) -> str:
         return f"<Recalibration {self.card.name!r}: intercept {self.intercept:.3f}, slope {self.slope:.3f}>"
@@ -59,7 +60,7 @@ class Recalibration:
         return float(self.sample.overall.counts.bad_rate[0])
 
     def mean_pd(self, card: Scorecard) -> float:
-        sample = self.rescaled_sample if self.rescaled_sample and card is self.card else self.sample
+        sample = self.new_sample if card is self.card else self.sample
         return float(sample.by_score.share @ card.pd(sample.scores))
 
     @property
@@ -76,13 +77,13 @@ class Recalibration:
         frame = pd.DataFrame(rows, columns=["characteristic", "bin", "old_points", "points"])
         return frame.assign(old_points=new.units.printed(frame.old_points), points=new.units.printed(frame.points))
 
-    def _on_the_move(self, move: Move, after: Sample) -> list[str]:
+    def _on_the_move(self, move: Move) -> list[str]:
         units, old = self.card.units, self.sample.decile_starts.tolist()
         same = [
             (start, new) for start in old if self.card.score_min < (new := move.start(start)) <= self.card.score_max
         ]
         low, high = sorted((self.card.score_min, self.card.score_max), key=units.printed)
-        capped = after.raised_to_min + after.lowered_to_max
+        capped = self.new_sample.raised_to_min + self.new_sample.lowered_to_max
         return [
             f"New score = {units.printed(move.shift):z.2f} + {move.ratio:.4f} * old, but for rounding and the cap.",
             f"Scores run from {units.text(low)} to {units.text(high)}; the cap touches {counted(capped, 'row')}.",
@@ -109,8 +110,8 @@ class Recalibration:
         notes.append("The PDs are those of these rows: no population_bad_rate or rejects apply.")
         if until := self.data.outcomes_until:
             notes.append(f"The outcomes of {counted(self.data.too_young, 'loan')} after {until} were set aside.")
-        if self.move and self.rescaled_sample:
-            notes += self._on_the_move(self.move, self.rescaled_sample)
+        if self.move:
+            notes += self._on_the_move(self.move)
         if _graded_by_pd(self.card):
             starts = ", ".join(
                 f"{grade.name} {self.card.units.say('from', 'up to')} {self.card.units.text(grade.score_from)}"
@@ -151,12 +152,10 @@ def recalibrate(
     options = with_table(options, table, query)
     parent, card_files = open_card(card)
     old, until = parent.known_pd_scale, last_day(outcomes_until)
-    bad, good = texts_of(bad), texts_of(good)
     cells, data_files = open_data([parent], data, options)
-    cells, source, history_files = with_history(cells, parent.source, history, target or bad or good)
-    if source.history and history is None and not target:
+    if parent.source.history and history is None and not target:
         raise ConfigError("The card's outcome comes from monthly statuses. Give them with --history.")
-    source = with_outcome(cells, source, target, bad, good)
+    cells, source, history_files = find_outcomes(cells, [parent], target, bad, good, history)
     if not source.target:
         raise ConfigError("The card names no outcome. Name its column with --target, and the bad values with --bad.")
     cells.require([source.target])
@@ -171,22 +170,19 @@ def recalibrate(
             "Name all the bad ones with --bad and the good ones with --good; the rest are then left out."
         )
     rows = in_card_rows(partitioned(intake.applicants), parent)
-    groups = count_groups(rows, parent, everyone, with_bins=rescale)
-    known = _enough(groups.get((None, WITH_OUTCOME)), source.target, found, intercept_only)
+    known = count_all(rows, parent, with_bins=rescale).parts.get(WITH_OUTCOME)
+    known = _enough(known, source.target, found, intercept_only)
     intercept, slope, std_error = _fit(known, old, intercept_only)
     scale = Scale(round(old.factor / slope, 10), round(old.offset + intercept * old.factor / slope, 10))
     new = replace(parent, recalibrated=scale, parent_hash=parent.hash)
+    move, new = (Move.of(new), rescaled(new, known, intake.applicants)) if rescale else (None, new)
+    after = count_all(rows, new)
+    if rescale or _graded_by_pd(new):
+        new = _regraded(new, after.whole)
     inputs = (*card_files, *data_files, *history_files)
-    if rescale:
-        move, new = Move.of(new), rescaled(new, known, intake.applicants)
-        groups = count_groups(rows, new, everyone)
-        new = _regraded(new, joined("new", list(groups.values())))
-        after = groups[None, WITH_OUTCOME]
-        return Recalibration(new, parent, intercept, slope, std_error, known, found, inputs, move, after)
-    if _graded_by_pd(new):
-        applicants = replace(joined("new", list(groups.values())), pd=new.pd(known.scores))
-        new = replace(new, grades=make_grades(new, applicants, new.master_scale))
-    return Recalibration(new, parent, intercept, slope, std_error, known, found, inputs)
+    return Recalibration(
+        new, parent, intercept, slope, std_error, known, after.parts[WITH_OUTCOME], found, inputs, move
+    )
 
 
 def _regraded(card: Scorecard, rows: Sample) -> Scorecard:

@@ -49,7 +49,7 @@ def summarise_build(result: Result, paths: Iterable[Path]) -> None:
     say(f"{card.name}: {len(card.by_plain_name)} of {len(trail)} columns on the card, hash {card.hash[:12]}")
     _list_lines(result.data.remarks)
     for name, part in result.parts.items():
-        rows, size = part.samples["development"].by_score.rows.sum(), len(part.card.characteristics)
+        rows, size = part.samples["development"].rows, len(part.card.characteristics)
         say(f"Segment {name}: {size} on the card, from {rows:,.0f} development rows")
     if not result.parts and (dropped := Counter(d.status for d in trail if d.status != "selected")):
         say("Dropped: " + ", ".join(f"{status} {number}" for status, number in dropped.items()))
@@ -81,7 +81,7 @@ def summarise_scores(summary: ScoreSummary, output: Path) -> None:
 
 
 def summarise_monitoring(run: Monitoring, paths: Iterable[Path]) -> None:
-    rows, score = run.new.by_score.rows.sum(), run.psi[0]
+    rows, score = run.new.rows, run.psi[0]
     say(f"{run.card.name} (hash {run.card.hash[:12]}) on {rows:,.0f} rows: {run.level}")
     _list_lines(run.data.notes)
     say(f"PSI of the score {score.psi:.3f} ({score.verdict})")

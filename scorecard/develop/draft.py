@@ -31,8 +31,8 @@ from scorecard.validation.findings.fairness import gaps, of_accepts_alone, proxi
 from scorecard.validation.findings.finding import Finding, ranked
 from scorecard.validation.findings.hand_points import moved_calibration
 from scorecard.validation.findings.performance import weak_segments
-from scorecard.validation.groups import Group, count_periods, count_segments
-from scorecard.validation.samples import Sample, count_groups, count_samples, everyone
+from scorecard.validation.groups import count_periods, count_segments
+from scorecard.validation.samples import Group, Sample, count_samples
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -87,8 +87,8 @@ class Draft:
     @cached_property
     def gini(self) -> dict[str, float]:
         """Of the whole-number scores, by sample."""
-        groups = count_groups(self.rows, self.bare_card, everyone)
-        return {name: groups[None, n].discrimination.gini for n, name in enumerate(SAMPLES) if (None, n) in groups}
+        samples = count_samples(self.rows, self.bare_card, with_bins=False)
+        return {name: sample.discrimination.gini for name, sample in samples.items()}
 
     @cached_property
     def samples(self) -> dict[str, Sample]:
@@ -112,7 +112,7 @@ class Draft:
 
     @cached_property
     def periods(self) -> list[Group]:
-        return count_periods(self.rows, self.bare_card, with_bins=True) if self.config.data.date else []
+        return count_periods(self.rows, self.bare_card) if self.config.data.date else []
 
     @cached_property
     def segments(self) -> list[Group]:
@@ -122,7 +122,9 @@ class Draft:
     @cached_property
     def fairness(self) -> Assessment | None:
         """None without `fairness.groups`."""
-        return assess(self.rows, self.bare_card, self.config, self.reject_rows) if self.config.attributes else None
+        if not self.config.attributes:
+            return None
+        return assess(self.rows, self.bare_card, self.config, self.applied["development"], self.reject_rows)
 
     @cached_property
     def drivers(self) -> list[Driver]:

@@ -17,8 +17,7 @@ from scorecard.validation.cross_validation import CrossValidation
 from scorecard.validation.fairness.assessment import Assessment
 from scorecard.validation.fairness.drivers import Driver
 from scorecard.validation.findings.finding import Finding
-from scorecard.validation.groups import Group
-from scorecard.validation.samples import Sample
+from scorecard.validation.samples import Group, Sample
 from scorecard.validation.segmenting import Gain
 from scorecard.validation.stability import Stability
 

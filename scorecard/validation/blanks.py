@@ -10,10 +10,10 @@ from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import segment_of
 from scorecard.counts.engine import Partitions
 from scorecard.data.applicants import SAMPLES, Applicants
+from scorecard.validation.cutoffs import USUAL_APPROVAL, Cutoffs
 from scorecard.validation.samples import Sample
 from scorecard.values.columns import Column, NumberColumn, TextColumn
 
-USUAL_APPROVAL = 0.8
 ALL_INPUTS = "(all)"
 
 
@@ -28,12 +28,6 @@ class IfBlank:
     approval_rate_if_blank: float
 
 
-def usual_cutoff(development: Sample) -> int:
-    """The score that comes nearest to approving USUAL_APPROVAL of development."""
-    approved = np.cumsum(development.by_score.share[::-1])
-    return int(development.scores[::-1][np.abs(approved - USUAL_APPROVAL).round(9).argmin()])
-
-
 def if_blank(
     rows: Partitions[Applicants],
     card: Scorecard,
@@ -42,12 +36,12 @@ def if_blank(
     goods_weight: float,
 ) -> list[IfBlank]:
     """Each input alone, and then all at once."""
-    cutoff = usual_cutoff(samples["development"]) if chosen is None else chosen
+    cutoff = Cutoffs.of(samples["development"]).nearest_to(USUAL_APPROVAL) if chosen is None else chosen
     outages = {name: {name} for name in card.readings} | {ALL_INPUTS: set(card.readings)}
 
     def tally(part: Applicants) -> Floats:
         outcomes, inputs = part.outcomes, {name: part.columns[name] for name in card.readings}
-        weight = np.where(outcomes.bad, 1.0, goods_weight) * (1.0 if outcomes.weight is None else outcomes.weight)
+        weight = outcomes.with_goods_weighted(goods_weight).weight
         in_sample = weight * (outcomes.sample == np.arange(len(SAMPLES))[:, None])
         scores = _scores_without(card, inputs, len(outcomes), [set(), *outages.values()])
         return np.array([[in_sample @ score, in_sample @ (score >= cutoff)] for score in scores])

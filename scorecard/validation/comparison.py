@@ -21,9 +21,9 @@ from scorecard.counts.tallies import count
 from scorecard.data.applicants import LEFT_OUT, WITH_OUTCOME, Outcomes
 from scorecard.data.scoring.new_rows import NewData
 from scorecard.errors import DataError
+from scorecard.validation.cutoffs import ROUNDING, approved_at, share_above
 from scorecard.validation.discrimination import Z_95, Discrimination, delong_variance, discrimination, placements
 
-_ROUNDING = 1e-12
 Basis = Literal["card", "stated", "outcomes", "other side", "range"]
 
 
@@ -41,22 +41,16 @@ class Ranking:
     def power(self) -> Discrimination:
         return discrimination(self.counts)
 
-    @cached_property
-    def _better(self) -> Floats:
-        """The share of applicants above each score."""
-        return np.append(np.cumsum(self.counts.share[::-1])[-2::-1], 0.0)
-
     def approved(self, rate: float) -> Floats:
-        """The part of each pair's rows that is approved: all above the cut-off, and at it just enough."""
-        room, share = rate - self._better, self.counts.share
-        return np.where(room < _ROUNDING, 0, np.where(room > share - _ROUNDING, 1, room / share))[self.of_pair]
+        """The part of each pair's rows that is approved."""
+        return approved_at(self.counts.count, rate)[self.of_pair]
 
     def cutoff(self, rate: float) -> float:
         """The worst score of which any row is approved."""
-        return float(self.scores[min(int((rate - self._better < _ROUNDING).sum()), len(self.scores) - 1)])
+        return float(self.scores[approved_at(self.counts.count, rate) > 0].min(initial=self.scores[-1]))
 
     def centred_ranks(self) -> Floats:
-        return (0.5 - self._better - self.counts.share / 2)[self.of_pair]
+        return (0.5 - share_above(self.counts.share) - self.counts.share / 2)[self.of_pair]
 
     def centred_placements(self) -> Floats:
         return np.array(placements(self.counts))[:, self.of_pair] - self.power.auc
@@ -126,10 +120,10 @@ class Pairs:
             return PairedTest(0.0, 0.0, 0.0, 1.0)
         difference = self.b.power.auc - self.a.power.auc
         std_error = sqrt(delong_variance(self.counts, *(self.b.centred_placements() - self.a.centred_placements())))
-        if abs(difference) < _ROUNDING and not isnan(std_error):
+        if abs(difference) < ROUNDING and not isnan(std_error):
             return PairedTest(0.0, std_error, 0.0, 1.0)
         # With no spread at all, as between a perfect score and a constant one, the normal theory says nothing.
-        z = difference / std_error if std_error > _ROUNDING else nan
+        z = difference / std_error if std_error > ROUNDING else nan
         return PairedTest(difference, std_error, z, float(2 * ndtr(-abs(z))))
 
     @cached_property
@@ -141,7 +135,7 @@ class Pairs:
     def swap(self, rate: float) -> Swap:
         """Both sides take tied rows in the same order, so that ties alone swap nobody."""
         a, b = self.a.approved(rate), self.b.approved(rate)
-        parts = (a, b, np.where(b - a > _ROUNDING, b - a, 0), np.where(a - b > _ROUNDING, a - b, 0))
+        parts = (a, b, np.where(b - a > ROUNDING, b - a, 0), np.where(a - b > ROUNDING, a - b, 0))
         return Swap(*(Portion(float(part @ self.counts.count), float(part @ self.counts.bads)) for part in parts))
 
     def migration(self, bands: int) -> Floats:
@@ -200,7 +194,8 @@ def compare_rows(
 
     a, b = (replace(side, blanks=real(blank)) for side, blank in zip(sides, blanks, strict=True))
     if not (a.basis and b.basis):
-        a, b = _directed(a, b, paired(known if has_outcomes else shared), has_outcomes)
+        pairs = paired(known if has_outcomes else shared)
+        a, b = _directed(a, b, pairs.a, pairs, has_outcomes), _directed(b, a, pairs.b, pairs, has_outcomes)
     everyone = paired(shared, a.sign, b.sign)
     with_outcome = None
     if has_outcomes:
@@ -208,18 +203,13 @@ def compare_rows(
     return Comparison(a, b, everyone, with_outcome, real(rows & ~shared), source, data)
 
 
-def _directed(a: Side, b: Side, as_written: Pairs, has_outcomes: bool) -> tuple[Side, Side]:
-    """Each side that has no direction yet takes it from the best evidence there is."""
-    directed = []
-    for side, ranking, other in ((a, as_written.a, b), (b, as_written.b, a)):
-        if side.basis:
-            directed.append(side)
-        elif has_outcomes:
-            directed.append(replace(side, sign=-1 if ranking.power.auc < 0.5 else 1, basis="outcomes"))
-        elif other.basis:
-            sign = -other.sign if as_written.rank_correlation < 0 else other.sign
-            directed.append(replace(side, sign=sign, basis="other side"))
-        else:
-            like_a_pd = ranking.scores[0] >= 0 and ranking.scores[-1] <= 1
-            directed.append(replace(side, sign=-1 if like_a_pd else 1, basis="range"))
-    return directed[0], directed[1]
+def _directed(side: Side, other: Side, ranking: Ranking, as_written: Pairs, has_outcomes: bool) -> Side:
+    """A side that has no direction yet takes it from the best evidence there is."""
+    if side.basis:
+        return side
+    if has_outcomes:
+        return replace(side, sign=-1 if ranking.power.auc < 0.5 else 1, basis="outcomes")
+    if other.basis:
+        return replace(side, sign=-other.sign if as_written.rank_correlation < 0 else other.sign, basis="other side")
+    like_a_pd = ranking.scores[0] >= 0 and ranking.scores[-1] <= 1
+    return replace(side, sign=-1 if like_a_pd else 1, basis="range")

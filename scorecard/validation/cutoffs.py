@@ -9,6 +9,29 @@ from scorecard.config.review import CutoffConfig
 from scorecard.counts.table import ratio
 from scorecard.validation.samples import Sample
 
+USUAL_APPROVAL = 0.8
+"""The share that is taken to be approved, where nobody has named a cut-off."""
+ROUNDING = 1e-12
+
+
+def share_above(share: Floats) -> Floats:
+    """The share of applicants above each score, from their shares by rising score."""
+    return np.append(np.cumsum(share[::-1])[-2::-1], 0.0)
+
+
+def approved_at(weights: Floats, rate: float) -> Floats:
+    """The part of each rising score that is approved: all above the cut-off, and at it just enough for this rate."""
+    share = weights / weights.sum()
+    room = rate - share_above(share)
+    return np.where(room < ROUNDING, 0.0, np.where(room > share - ROUNDING, 1.0, ratio(room, share)))
+
+
+def cutoff_for(weights: Floats, approval: float = USUAL_APPROVAL) -> int:
+    """The position of the score that, as a cut-off, comes nearest to approving this share."""
+    held = np.flatnonzero(weights > 0)
+    approved = np.cumsum(weights[::-1])[::-1] / weights.sum()
+    return int(held[np.round(np.abs(approved[held] - approval), 10).argmin()])
+
 
 @dataclass(frozen=True)
 class Cutoffs:

@@ -1,9 +1,6 @@
 """Counts by period and by segment."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +10,7 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.counts.engine import Partitions
 from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import Outcomes
-from scorecard.validation.samples import Sample, count_groups, gathered, joined
+from scorecard.validation.samples import Group, Sample, count_groups, gathered
 from scorecard.values.levels import level_key
 
 MOST_PERIODS = 20
@@ -23,27 +20,12 @@ _SEGMENT_ROWS = 30
 _NO_MONTH = np.iinfo(np.int64).min
 
 
-@dataclass(frozen=True)
-class Group:
-    name: str
-    parts: Mapping[int, Sample]
-    """By the number of the sample."""
-
-    @cached_property
-    def whole(self) -> Sample:
-        return joined(self.name, list(self.parts.values()))
-
-
-def count_periods(rows: Partitions[Binned], card: Scorecard, *, with_bins: bool = False) -> list[Group]:
+def count_periods(rows: Partitions[Binned], card: Scorecard) -> list[Group]:
     """A tiny period is left out, so that none points to a person."""
-    groups = count_groups(rows, card, months_of, with_bins=with_bins)
-    sizes: Counter[int] = Counter()
-    for (month, _), group in groups.items():
-        sizes[month] += group.by_score.rows.sum()
-    names = period_names(sizes)
-    groups = {(month, sample): group for (month, sample), group in groups.items() if month in names}
-    periods = (Group(name, parts) for name, parts in gathered(groups, names.__getitem__).items())
-    return [period for period in periods if period.whole.by_score.rows.sum() >= EVIDENCE_ROWS]
+    months = count_groups(rows, card, months_of, with_bins=True)
+    names = period_names({month: sum(part.rows for part in months[month].values()) for month in sorted(months)})
+    periods = gathered((name, months[month]) for month, name in names.items())
+    return [period for period in periods if period.whole.rows >= EVIDENCE_ROWS]
 
 
 def period_names(rows: Mapping[int, float]) -> dict[int, str]:
@@ -56,20 +38,17 @@ def period_names(rows: Mapping[int, float]) -> dict[int, str]:
 
 def count_segments(rows: Partitions[Binned], card: Scorecard) -> list[Group]:
     """The largest first. Small segments are pooled and tiny parts left out, so that none points to a person."""
-    groups = count_groups(rows, card, _segments)
-    spelling = {level_key(level): level for level, _ in sorted(groups, reverse=True)}
-    sizes = dict.fromkeys(spelling, 0.0)
-    for (level, _), group in groups.items():
-        sizes[level_key(level)] += group.by_score.rows.sum()
-    largest = sorted(sizes, key=lambda key: (-sizes[key], key))[:MOST_SEGMENTS]
-    named = {key: spelling[key] for key in largest if sizes[key] >= _SEGMENT_ROWS}
-    found = gathered(groups, lambda level: named.get(level_key(level), "(other)"))
-    shown = (Group(name, large_enough(found.get(name, {}))) for name in dict.fromkeys([*named.values(), "(other)"]))
-    return [segment for segment in shown if segment.parts]
+    levels = count_groups(rows, card, _segments)
+    spelling = {level_key(level): level for level in sorted(levels, reverse=True)}
+    found = gathered((spelling[level_key(level)], parts) for level, parts in levels.items())
+    found.sort(key=lambda one: (-one.whole.rows, level_key(one.name)))
+    named = {one.name for one in found[:MOST_SEGMENTS] if one.whole.rows >= _SEGMENT_ROWS}
+    pooled = gathered((one.name if one.name in named else "(other)", one.parts) for one in found)
+    return [Group(one.name, parts) for one in pooled if (parts := large_enough(one.parts))]
 
 
 def large_enough(parts: Mapping[int, Sample]) -> dict[int, Sample]:
-    return {number: part for number, part in parts.items() if part.by_score.rows.sum() >= EVIDENCE_ROWS}
+    return {number: part for number, part in parts.items() if part.rows >= EVIDENCE_ROWS}
 
 
 _PERIOD_NAMES: tuple[Callable[[int], str], ...] = (

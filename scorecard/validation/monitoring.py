@@ -19,12 +19,11 @@ from scorecard.validation.drift import development_rows, drift
 from scorecard.validation.fairness.watch import Watched, group_findings, watch_groups
 from scorecard.validation.findings.finding import Evidence, Finding, Severity, ranked
 from scorecard.validation.findings.performance import drift_finding, failing_grades, pd_level
-from scorecard.validation.groups import Group, count_periods
-from scorecard.validation.samples import Sample, count_groups, everyone, gathered
+from scorecard.validation.groups import count_periods
+from scorecard.validation.samples import Group, Sample, count_all
 from scorecard.validation.stability import Stability
 from scorecard.values.wording import quoted_list
 
-NEW = "new"
 AUC_WATCH_P, AUC_SHIFT_P = 0.01, 0.001
 FLAGGED_RISE = 0.05
 _SURELY_SOME_BADS = 10
@@ -49,8 +48,8 @@ class Monitoring:
     known: Sample | None
     """The rows with an outcome."""
     periods: Sequence[Group]
-    symptoms: Sequence[Symptom] = ()
-    groups: Sequence[Watched] = ()
+    symptoms: Sequence[Symptom]
+    groups: Sequence[Watched]
 
     @property
     def under_target(self) -> str:
@@ -102,7 +101,7 @@ class Monitoring:
 
     def _unscored(self) -> Iterator[Finding]:
         if rows := sum(self.data.unscored.values()):
-            share = float(rows / (rows + self.new.by_score.rows.sum()))
+            share = rows / (rows + self.new.rows)
             message = f"{share:.1%} of the new rows get no score, and are in no figure: {self.data.unscored_words}."
             action = "Check the data feed, or add rows for these values to the table and import it again."
             # A baseline's `rows` include those that got no score, and its `count` does not.
@@ -175,11 +174,7 @@ class Monitoring:
             yield Finding("low", "open_outcomes", message, "Check that none of them means bad.", evidence)
 
 
-def monitor_rows(
-    card: Scorecard, rows: Partitions[Binned], data: NewData, symptoms: Sequence[Symptom] = ()
-) -> Monitoring:
-    everybody = Group(NEW, gathered(count_groups(rows, card, everyone, with_bins=True), lambda _: NEW)[NEW])
-    periods = count_periods(rows, card, with_bins=True) if data.dated else []
-    return Monitoring(
-        card, data, everybody.whole, everybody.parts.get(WITH_OUTCOME), periods, symptoms, watch_groups(rows, card)
-    )
+def monitor_rows(card: Scorecard, rows: Partitions[Binned], data: NewData, symptoms: Sequence[Symptom]) -> Monitoring:
+    new = count_all(rows, card, "new", with_bins=True)
+    periods = count_periods(rows, card) if data.dated else []
+    return Monitoring(card, data, new.whole, new.parts.get(WITH_OUTCOME), periods, symptoms, watch_groups(rows, card))

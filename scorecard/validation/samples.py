@@ -1,6 +1,6 @@
 """One pass over the rows gives counts by score and by bin. All validation starts from them."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeVar
@@ -47,6 +47,10 @@ class Sample:
             lowered_to_max=self.lowered_to_max + other.lowered_to_max,
         )
 
+    @property
+    def rows(self) -> float:
+        return float(self.by_score.rows.sum())
+
     @cached_property
     def discrimination(self) -> Discrimination:
         return discrimination(self.by_score)
@@ -72,20 +76,34 @@ class Sample:
         return self.bands(starts).counts
 
 
-def count_samples(rows: Partitions[Binned], card: Scorecard) -> dict[str, Sample]:
+@dataclass(frozen=True)
+class Group:
+    """Rows of any samples, such as those of a period."""
+
+    name: str
+    parts: Mapping[int, Sample]
+    """By the number of the sample."""
+
+    @cached_property
+    def whole(self) -> Sample:
+        return joined(self.name, list(self.parts.values()))
+
+
+def count_samples(rows: Partitions[Binned], card: Scorecard, *, with_bins: bool = True) -> dict[str, Sample]:
     """The samples that hold any rows, development first."""
-    groups = count_groups(rows, card, everyone, with_bins=True)
-    return {name: replace(groups[None, n], name=name) for n, name in enumerate(SAMPLES) if (None, n) in groups}
+    parts = count_all(rows, card, with_bins=with_bins).parts
+    return {SAMPLES[number]: replace(part, name=SAMPLES[number]) for number, part in parts.items()}
 
 
-def everyone(outcomes: Outcomes) -> tuple[Integers, Sequence[None]]:
-    return np.zeros(len(outcomes), dtype=np.intp), [None]
+def count_all(rows: Partitions[Binned], card: Scorecard, name: str = "", *, with_bins: bool = False) -> Group:
+    groups = count_groups(rows, card, lambda outcomes: (np.zeros(len(outcomes), np.intp), [name]), with_bins=with_bins)
+    return gathered([(name, groups.get(name, {}))])[0]
 
 
 def count_groups(
     rows: Partitions[Binned], card: Scorecard, grouping: Grouping[Key], *, with_bins: bool = False
-) -> dict[tuple[Key, int], Sample]:
-    """By the grouping's key and the number of the sample."""
+) -> dict[Key, dict[int, Sample]]:
+    """By the grouping's key, and then by the number of the sample."""
     points = {characteristic.name: characteristic.points for characteristic in card.characteristics}
     sizes = {name: len(own) for name, own in points.items()} | ({SEGMENT: len(card.segments)} if card.segments else {})
     scores = np.arange(card.score_min, card.score_max + 1)
@@ -94,7 +112,7 @@ def count_groups(
     below, above = card.score_min - 1, card.score_max + 1
     capped = np.clip(np.arange(-1, len(scores) + 1), 0, len(scores) - 1)
 
-    def tally(part: Binned) -> dict[tuple[Key, int], Sample]:
+    def tally(part: Binned) -> dict[Key, dict[int, Sample]]:
         positions, keys = grouping(part.outcomes)
         cell = positions.astype(np.intp) * (LEFT_OUT + 1) + part.outcomes.sample
         occupied = np.bincount(cell) > 0
@@ -106,12 +124,12 @@ def count_groups(
 
         by_total = by_group(np.clip(part.sum_of(points, bases), below, above) - below, len(capped))
         by_bin = {name: by_group(part.codes_of(name), size + 1) for name, size in sizes.items() if with_bins}
-        found = {}
+        found: dict[Key, dict[int, Sample]] = {}
         for index, (key, sample) in enumerate(divmod(int(one), LEFT_OUT + 1) for one in cells):
             totals, bins = by_total[index], {name: counts[index][:-1] for name, counts in by_bin.items()}
             if sample != LEFT_OUT and totals.count.any():
                 by_score, ends = totals.merged(capped, len(scores)), totals.rows[[0, -1]].tolist()
-                found[keys[key], sample] = Sample("", scores, pd, by_score, bins, *ends)
+                found.setdefault(keys[key], {})[sample] = Sample("", scores, pd, by_score, bins, *ends)
         return found
 
     return rows.total(tally)
@@ -121,9 +139,9 @@ def joined(name: str, groups: Sequence[Sample]) -> Sample:
     return replace(sum(groups[1:], groups[0]), name=name)
 
 
-def gathered(groups: Mapping[tuple[Key, int], Sample], name_of: Callable[[Key], str]) -> dict[str, dict[int, Sample]]:
-    """The groups joined under each name, in the order of the names, by the number of the sample."""
+def gathered(named: Iterable[tuple[str, Mapping[int, Sample]]]) -> list[Group]:
+    """One group for each name, in the order in which they first come."""
     found: dict[str, dict[int, Sample]] = {}
-    for (key, sample), group in groups.items():
-        found = add(found, {name_of(key): {sample: replace(group, name=name_of(key))}})
-    return {name: dict(sorted(found[name].items())) for name in sorted(found)}
+    for name, parts in named:
+        found[name] = add(found.get(name, {}), parts)
+    return [Group(name, {n: replace(parts[n], name=name) for n in sorted(parts)}) for name, parts in found.items()]

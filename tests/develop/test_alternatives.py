@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 import scorecard
 from scorecard.develop.fairer.search import Shift
-from scorecard.develop.fairer.standing import approved_at
+from scorecard.validation.cutoffs import approved_at
 from tests.books import outcomes, run
 
 pytestmark = pytest.mark.slow

@@ -62,6 +62,20 @@ def test_both_sides_approve_the_same_share_whatever_their_ties_and_direction(car
         assert found.auc["female"] == pytest.approx(auc)
 
 
+def test_a_groups_auc_and_its_interval_do_not_depend_on_the_approval_rate(card):
+    new = people(1000, 2).assign(grade=lambda rows: rows.ratio // 0.4)
+    alone = scorecard.compare("grade", card, new[new.sex == "female"]).tables["performance"].iloc[0]
+    for rate in (0.2, 0.6):
+        table = scorecard.compare("grade", card, new, approval_rate=rate).tables["fairness"]
+        found = table.set_index(["side", "group"]).loc["A", "female"]
+        assert [found.auc, found.auc_low, found.auc_high] == pytest.approx([alone.auc, alone.auc_low, alone.auc_high])
+
+
+def test_no_ratio_is_quoted_where_the_reference_is_too_small_to_print(card):
+    new = people(500, 2).assign(sex=["male"] * 5 + ["female"] * 495)
+    assert not any("impact ratio" in line for line in scorecard.compare("ratio", card, new).conclusions)
+
+
 @pytest.mark.slow
 def test_the_interval_of_a_change_in_ratio_covers_the_truth():
     covered = []

@@ -13,9 +13,9 @@ from scorecard.counts.table import ratio, squared_weights
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES, Applicants, Outcomes
 from scorecard.develop.draft import Draft
 from scorecard.errors import DataError
+from scorecard.validation.cutoffs import approved_at, cutoff_for
 from scorecard.validation.discrimination import Discrimination
 from scorecard.validation.fairness.counts import FEWEST_ROWS, scores_of
-from scorecard.validation.fairness.figures import cutoff_for
 from scorecard.validation.fairness.ratio import Ratio, approval_rate, impact_ratio
 from scorecard.values.levels import level_key
 
@@ -56,13 +56,6 @@ class Standing:
     def evenness(self) -> float:
         """What the search raises. A ratio above 1 is no fairer than 1."""
         return min(self.ratio.air, 1.0)
-
-
-def approved_at(weights: Floats, rate: float) -> Floats:
-    """For weights by rising score."""
-    share = weights / weights.sum()
-    room = rate - (np.cumsum(share[::-1])[::-1] - share)
-    return np.where(room < 1e-12, 0.0, np.where(room > share - 1e-12, 1.0, ratio(room, share)))
 
 
 class Yardstick:

@@ -27,7 +27,7 @@ from scorecard.reporting.document import (
 from scorecard.reporting.formats import FOUR_PLACES, PERCENT, SCORE, THREE_PLACES, WHOLE
 from scorecard.reporting.sections.common import beside, count_columns, labelled, printed_points
 from scorecard.reporting.tables import table_of
-from scorecard.validation.groups import Group
+from scorecard.validation.samples import Group
 from scorecard.values.levels import level_key
 from scorecard.values.wording import counted, in_words
 

@@ -12,7 +12,7 @@ from scorecard.reporting.formats import EXACT, ONE_PLACE, PERCENT, SCORE, SIGNIF
 from scorecard.reporting.frames import frame_of
 from scorecard.reporting.sections.common import by_sample, count_format, sternest_sample
 from scorecard.reporting.tables import table_of
-from scorecard.validation.blanks import USUAL_APPROVAL
+from scorecard.validation.cutoffs import USUAL_APPROVAL
 from scorecard.values.wording import in_words, sample_phrase
 
 SHEET = "Cut-offs"

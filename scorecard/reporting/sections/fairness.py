@@ -14,8 +14,9 @@ from scorecard.reporting.formats import ONE_PLACE, PERCENT, SCORE, THREE_PLACES,
 from scorecard.reporting.frames import stacked
 from scorecard.reporting.sections.common import labelled
 from scorecard.reporting.tables import table_of
+from scorecard.validation.cutoffs import USUAL_APPROVAL
 from scorecard.validation.fairness.counts import FEWEST_ROWS
-from scorecard.validation.fairness.figures import REFERENCE_SHARE, USUAL_APPROVAL
+from scorecard.validation.fairness.figures import REFERENCE_SHARE
 from scorecard.validation.findings.fairness import SIGNIFICANCE
 from scorecard.values.levels import level_key
 from scorecard.values.wording import counted, listed

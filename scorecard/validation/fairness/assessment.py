@@ -2,24 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isnan
 
-from scorecard.card.groups import FairnessBaseline
+from scorecard.card.groups import Attribute, FairnessBaseline, GroupBaseline
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.root import Config
 from scorecard.counts.engine import Partitions, add
-from scorecard.counts.memory import together
 from scorecard.counts.tallies import Binned
-from scorecard.data.applicants import DEVELOPMENT
-from scorecard.validation.fairness.counts import Tally, count_by_group, scores_of
-from scorecard.validation.fairness.figures import (
-    GroupFigures,
-    baseline_of,
-    cutoff_for,
-    group_figures,
-    settled,
-    with_known_outcomes,
-)
-from scorecard.validation.samples import count_groups, everyone
+from scorecard.data.applicants import DEVELOPMENT, SAMPLES
+from scorecard.validation.cutoffs import cutoff_for
+from scorecard.validation.fairness.counts import Tally, count_by_group
+from scorecard.validation.fairness.figures import GroupFigures, Policy, group_figures, with_references
+from scorecard.validation.samples import Sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,20 +25,27 @@ class Assessment:
 
 
 def assess(
-    rows: Partitions[Binned], card: Scorecard, config: Config, rejects: Partitions[Binned] | None = None
+    rows: Partitions[Binned], card: Scorecard, config: Config, development: Sample, rejects: Partitions[Binned] | None
 ) -> Assessment:
-    """With `rejects`, of all who applied."""
-    tally, scores = count_by_group(rows, card), scores_of(card)
-    known, chosen = tally, config.held_cutoff
-    if rejects:
-        tally = add(known, count_by_group(rejects, card))
-        if chosen is None:
-            applied = count_groups(together(rows, rejects), card, everyone)[None, DEVELOPMENT]
-            chosen = int(scores[cutoff_for(applied.by_score.count)])
-    cutoff, attributes = settled(tally, config.attributes, scores, chosen)
-    figures = group_figures(tally, attributes, scores, card.pd(scores), cutoff)
-    if rejects:
-        figures = with_known_outcomes(
-            figures, group_figures(known, attributes, scores, card.pd(scores), cutoff), inferred=True
-        )
-    return Assessment(tally, baseline_of(figures, attributes, cutoff, config.fairness.min_air), figures)
+    """Of all who applied: `development` holds its rejects too."""
+    known, cutoff = count_by_group(rows, card), config.held_cutoff
+    tally = add(known, count_by_group(rejects, card)) if rejects else known
+    if cutoff is None:
+        cutoff = int(development.scores[cutoff_for(development.by_score.count)])
+    policy = Policy.of(card, cutoff)
+    attributes = with_references(tally, config.attributes, policy)
+    figures = group_figures(tally, known, attributes, policy)
+    return Assessment(tally, _baseline(figures, attributes, cutoff, config.fairness.min_air), figures)
+
+
+def _baseline(
+    figures: Sequence[GroupFigures], attributes: Sequence[Attribute], cutoff: int, min_air: float
+) -> FairnessBaseline:
+    """Rounded, since later digits depend on the order of the rows and would change the card's hash."""
+
+    def kept(one: GroupFigures) -> GroupBaseline:
+        ratios = (None if isnan(value) else round(value, 6) for value in (one.air, one.air_low, one.air_high))
+        return GroupBaseline(one.attribute, one.group, round(one.approval_rate, 6), *ratios)
+
+    groups = tuple(kept(one) for one in figures if one.sample == SAMPLES[DEVELOPMENT])
+    return FairnessBaseline(tuple(attributes), cutoff, min_air, groups)

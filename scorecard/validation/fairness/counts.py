@@ -1,6 +1,7 @@
 """One pass over the rows gives each group's counts by score. They add up over partitions and samples."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import permutations
 from typing import Self
 
@@ -11,7 +12,7 @@ from scorecard.card.content import CardContent
 from scorecard.counts.engine import Partitions, add
 from scorecard.counts.table import Counts, squared_weights
 from scorecard.counts.tallies import Binned
-from scorecard.data.applicants import LEFT_OUT, Membership, Outcomes
+from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, WITH_OUTCOME, Membership, Outcomes
 from scorecard.values.levels import level_key
 
 FEWEST_ROWS = 10
@@ -113,3 +114,9 @@ def approved_from(counts: Counts) -> Floats:
 def everyone_in(groups: Groups) -> Counts:
     first, *others = (group.by_score for group in groups.values())
     return sum(others, first)
+
+
+def as_one_sample(tally: Tally) -> tuple[Tally, Tally]:
+    """Of new rows: all of them, and those with an outcome, each in the place of development."""
+    everyone = {name: {DEVELOPMENT: reduce(add, parts.values())} for name, parts in tally.items()}
+    return everyone, {name: {DEVELOPMENT: parts.get(WITH_OUTCOME, {})} for name, parts in tally.items()}

@@ -1,35 +1,51 @@
-"""The cut-off, the reference groups, and each group's figures against its reference."""
+"""The reference groups, and each group's figures against its reference."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import nan, sqrt
-from typing import Any
+from typing import Self
 
 import numpy as np
 
-from scorecard.arrays import Floats
-from scorecard.card.groups import Attribute, FairnessBaseline, GroupBaseline
+from scorecard.arrays import Flags, Floats, Integers
+from scorecard.card.groups import Attribute
+from scorecard.card.scorecard import Scorecard
 from scorecard.config.fairness import PAIRED
-from scorecard.counts.table import ratio, steady
+from scorecard.counts.table import Counts, ratio, steady
 from scorecard.data.applicants import BLANK_GROUP, DEVELOPMENT, SAMPLES
 from scorecard.data.population.membership import band_names
 from scorecard.errors import ConfigError
 from scorecard.validation.calibration import Bands
 from scorecard.validation.discrimination import discrimination
-from scorecard.validation.fairness.counts import FEWEST_ROWS, GroupCounts, Groups, Tally, everyone_in
+from scorecard.validation.fairness.counts import FEWEST_ROWS, GroupCounts, Groups, Tally, everyone_in, scores_of
 from scorecard.validation.fairness.ratio import Ratio, approval_rate, impact_ratio
 from scorecard.values.levels import level_key
 from scorecard.values.numbers import parse_number
 from scorecard.values.wording import quoted_list
 
-USUAL_APPROVAL = 0.8
 REFERENCE_SHARE = 0.05
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """What each of some rising scores means."""
+
+    scores: Floats | Integers
+    pd: Floats
+    approved: Flags | Floats
+    """Whether it is approved, or the part of its rows that is."""
+    cutoff: float
+
+    @classmethod
+    def of(cls, card: Scorecard, cutoff: int) -> Self:
+        scores = scores_of(card)
+        return cls(scores, card.pd(scores), scores >= cutoff, cutoff)
+
+
+@dataclass(frozen=True, kw_only=True)
 class GroupFigures:
-    """A row of the table `fairness`."""
+    """A row of the table `fairness`. Decisions are judged on everyone, and performance on known outcomes."""
 
     attribute: str
     group: str
@@ -42,18 +58,18 @@ class GroupFigures:
     air_high: float
     p_value: float
     smd: float
-    auc: float
-    bad_rate: float
-    mean_pd: float
-    goods_refused: float
+    auc: float = nan
+    bad_rate: float = nan
+    mean_pd: float = nan
+    goods_refused: float = nan
     """As a share of the group's goods."""
     reference: str
     rows: float
     mean_score: float
-    auc_low: float
-    auc_high: float
-    bad_rate_low: float
-    bad_rate_high: float
+    auc_low: float = nan
+    auc_high: float = nan
+    bad_rate_low: float = nan
+    bad_rate_high: float = nan
     inferred_share: float = 0.0
     """The rejects' part of the count. Their outcomes are inferred, and only `goods_refused` rests on them."""
 
@@ -62,32 +78,21 @@ class GroupFigures:
         return level_key(self.group) == level_key(self.reference)
 
 
-def cutoff_for(weights: Floats, approval: float = USUAL_APPROVAL) -> int:
-    """The position of the score that, as a cut-off, comes nearest to approving this share."""
-    held = np.flatnonzero(weights > 0)
-    approved = np.cumsum(weights[::-1])[::-1] / weights.sum()
-    return int(held[np.round(np.abs(approved[held] - approval), 10).argmin()])
-
-
-def settled(
-    tally: Tally, attributes: Sequence[Attribute], scores: np.ndarray, cutoff: float | None, sample: int = DEVELOPMENT
-) -> tuple[float, tuple[Attribute, ...]]:
-    """The cut-off, and the attributes with their references. Both are chosen once, and then held."""
-    if cutoff is None:
-        cutoff = scores[cutoff_for(everyone_in(tally[attributes[0].name][sample]).count)].item()
+def with_references(tally: Tally, attributes: Sequence[Attribute], policy: Policy) -> tuple[Attribute, ...]:
+    """They are chosen once, in development, and then held."""
     found: dict[str, Attribute] = {}
     named = {one.name for one in attributes if one.reference is not None}
     for one in attributes:
-        groups = tally[one.name][sample]
+        groups = tally[one.name][DEVELOPMENT]
         if one.pair and named.issuperset(one.pair):
             both = groups.get(level_key(PAIRED.join(found[side].reference or "" for side in one.pair)))
             one = replace(one, reference=both.name) if both and both.printable else one
-        reference = _most_approved(groups, scores >= cutoff) if one.reference is None else _named(one, groups)
+        reference = _most_approved(groups, policy.approved) if one.reference is None else _named(one, groups)
         found[one.name] = replace(one, reference=reference)
-    return cutoff, tuple(found.values())
+    return tuple(found.values())
 
 
-def _most_approved(groups: Groups, approved: np.ndarray) -> str | None:
+def _most_approved(groups: Groups, approved: Flags | Floats) -> str | None:
     """Or the largest, if none has REFERENCE_SHARE. None where no group that is known can be printed."""
     least = REFERENCE_SHARE * sum(group.rows for group in groups.values())
     known = [g for _, g in sorted(groups.items()) if g.printable and BLANK_GROUP not in g.name.split(PAIRED)]
@@ -119,76 +124,67 @@ def _order(attributes: Sequence[Attribute]) -> Callable[[GroupCounts], list[tupl
 
 
 def group_figures(
-    tally: Tally,
-    attributes: Sequence[Attribute],
-    scores: np.ndarray,
-    pd: Floats,
-    cutoff: float,
-    samples: Sequence[str] | Mapping[int, str] = SAMPLES,
+    tally: Tally, known: Tally, attributes: Sequence[Attribute], policy: Policy, new_sample: str | None = None
 ) -> list[GroupFigures]:
-    """Of the groups that may be printed, the reference first. `attributes` are those that `settled` gives."""
-    found, approved = [], scores >= cutoff
+    """Of the groups that may be printed, the reference first. `known` counts the rows whose outcome is.
+
+    In a build the others are rejects, with inferred outcomes. In a `new_sample` they have none.
+    """
+    found, order = [], _order(attributes)
     for attribute in attributes:
-        order, key = _order(attributes), level_key(attribute.reference or "")
         for number, groups in sorted(tally.get(attribute.name, {}).items()):
             shares = everyone_in(groups).share
-            deviation = sqrt(shares @ (scores - shares @ scores) ** 2)
-            reference = groups[key] if key in groups and groups[key].printable else None
-            shown = sorted((g for g in groups.values() if g.printable), key=lambda g: (g is not reference, order(g)))
-            for group in shown:
-                counts = group.by_score
-                mean, power = float(counts.share @ scores), discrimination(counts)
-                impact = impact_ratio(group, reference, approved) if reference else Ratio()
-                impact = Ratio(impact.air) if group is reference else impact
-                gap = mean - reference.by_score.share @ scores if reference else nan
-                whole = Bands.of(counts, pd, np.zeros(len(scores), dtype=np.intp), 1)
-                low, high = whole.bad_rate_interval()
-                found.append(
-                    GroupFigures(
-                        *(attribute.name, group.name, samples[number], steady(counts.count.sum()), cutoff),
-                        *(approval_rate(group, approved), impact.air, impact.low, impact.high, impact.p_value),
-                        smd=float(ratio(gap, deviation)),
-                        auc=power.auc,
-                        bad_rate=float(whole.counts.bad_rate[0]),
-                        mean_pd=float(counts.share @ pd),
-                        goods_refused=float(ratio(counts.goods[~approved].sum(), counts.goods.sum())),
-                        reference=attribute.reference or "",
-                        rows=group.rows,
-                        mean_score=mean,
-                        auc_low=power.auc_interval[0],
-                        auc_high=power.auc_interval[1],
-                        bad_rate_low=float(low[0]),
-                        bad_rate_high=float(high[0]),
-                    )
-                )
+            deviation = sqrt(shares @ (policy.scores - shares @ policy.scores) ** 2)
+            shown = {key: group for key, group in groups.items() if group.printable}
+            reference = shown.get(level_key(attribute.reference or ""))
+            for key, group in sorted(shown.items(), key=lambda item: (item[1] is not reference, order(item[1]))):
+                row = _decided(attribute, new_sample or SAMPLES[number], group, reference, deviation, policy)
+                part = known.get(attribute.name, {}).get(number, {}).get(key)
+                counts = part.by_score if part and part.printable else None
+                row = _with_outcomes(row, counts, policy) if counts else row
+                if not new_sample:
+                    inferred = round(1 - steady(counts.count.sum()) / row.count, 10) if counts else nan
+                    row = replace(row, goods_refused=_goods_refused(group.by_score, policy), inferred_share=inferred)
+                found.append(row)
     return found
 
 
-def with_known_outcomes(
-    figures: Sequence[GroupFigures], known: Sequence[GroupFigures], *, inferred: bool = False
-) -> list[GroupFigures]:
-    """Decisions are judged on everyone, and performance on the rows whose outcome is `known`."""
-    own = {(one.attribute, level_key(one.group), one.sample): one for one in known}
-    names = ["auc", "auc_low", "auc_high", "bad_rate", "bad_rate_low", "bad_rate_high", "mean_pd"]
-    names += ["goods_refused"] * (not inferred)
+def _decided(
+    attribute: Attribute,
+    sample: str,
+    group: GroupCounts,
+    reference: GroupCounts | None,
+    deviation: float,
+    policy: Policy,
+) -> GroupFigures:
+    impact = impact_ratio(group, reference, policy.approved) if reference else Ratio()
+    impact = Ratio(impact.air) if group is reference else impact
+    mean = float(group.by_score.share @ policy.scores)
+    return GroupFigures(
+        attribute=attribute.name,
+        group=group.name,
+        sample=sample,
+        count=steady(group.by_score.count.sum()),
+        cutoff=policy.cutoff,
+        approval_rate=approval_rate(group, policy.approved),
+        air=impact.air,
+        air_low=impact.low,
+        air_high=impact.high,
+        p_value=impact.p_value,
+        smd=float(ratio(mean - reference.by_score.share @ policy.scores, deviation)) if reference else nan,
+        reference=attribute.reference or "",
+        rows=group.rows,
+        mean_score=mean,
+    )
 
-    def joined(one: GroupFigures) -> GroupFigures:
-        part = own.get((one.attribute, level_key(one.group), one.sample))
-        figures: dict[str, Any] = {name: getattr(part, name, nan) for name in names}
-        share = (round(1 - part.count / one.count, 10) if part else nan) if inferred else 0.0
-        return replace(one, **figures, inferred_share=share)
 
-    return list(map(joined, figures))
+def _with_outcomes(row: GroupFigures, counts: Counts, policy: Policy) -> GroupFigures:
+    power, whole = discrimination(counts), Bands.of(counts, policy.pd, np.zeros(len(counts), dtype=np.intp), 1)
+    low, high = whole.bad_rate_interval()
+    row = replace(row, auc=power.auc, auc_low=power.auc_interval[0], auc_high=power.auc_interval[1])
+    row = replace(row, bad_rate=whole.counts.bad_rate.item(), bad_rate_low=low.item(), bad_rate_high=high.item())
+    return replace(row, mean_pd=float(counts.share @ policy.pd), goods_refused=_goods_refused(counts, policy))
 
 
-def baseline_of(
-    figures: Sequence[GroupFigures], attributes: Sequence[Attribute], cutoff: float, min_air: float
-) -> FairnessBaseline:
-    """Rounded, since later digits depend on the order of the rows and would change the card's hash."""
-
-    def kept(one: GroupFigures) -> GroupBaseline:
-        ratios = (None if np.isnan(value) else round(value, 6) for value in (one.air, one.air_low, one.air_high))
-        return GroupBaseline(one.attribute, one.group, round(one.approval_rate, 6), *ratios)
-
-    groups = tuple(kept(one) for one in figures if one.sample == SAMPLES[DEVELOPMENT])
-    return FairnessBaseline(tuple(attributes), int(cutoff), min_air, groups)
+def _goods_refused(counts: Counts, policy: Policy) -> float:
+    return float(ratio(counts.goods @ (1.0 - policy.approved), counts.goods.sum()))

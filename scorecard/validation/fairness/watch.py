@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from math import hypot, isnan, nan
 from typing import Literal
 
@@ -10,13 +9,12 @@ from scipy.special import ndtr
 
 from scorecard.card.groups import GroupBaseline
 from scorecard.card.scorecard import Scorecard
-from scorecard.counts.engine import Partitions, add
+from scorecard.counts.engine import Partitions
 from scorecard.counts.table import ratio
 from scorecard.counts.tallies import Binned
-from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.validation.discrimination import Z_95
-from scorecard.validation.fairness.counts import FEWEST_ROWS, Tally, count_by_group, scores_of
-from scorecard.validation.fairness.figures import GroupFigures, group_figures, with_known_outcomes
+from scorecard.validation.fairness.counts import FEWEST_ROWS, as_one_sample, count_by_group
+from scorecard.validation.fairness.figures import GroupFigures, Policy, group_figures
 from scorecard.validation.findings.finding import Evidence, Finding
 from scorecard.values.levels import level_key
 
@@ -38,17 +36,9 @@ def watch_groups(rows: Partitions[Binned], card: Scorecard) -> list[Watched]:
     """At the card's own cut-off and references, for the attributes that the rows carry."""
     if not (baseline := card.fairness) or not (tally := count_by_group(rows, card)):
         return []
-    scores = scores_of(card)
-
-    def figures(counts: Tally) -> list[GroupFigures]:
-        return group_figures(counts, baseline.attributes, scores, card.pd(scores), baseline.cutoff, ["new"])
-
-    everyone = figures({name: {0: reduce(add, parts.values())} for name, parts in tally.items()})
-    known = figures({name: {0: parts[WITH_OUTCOME]} for name, parts in tally.items() if WITH_OUTCOME in parts})
+    figures = group_figures(*as_one_sample(tally), baseline.attributes, Policy.of(card, baseline.cutoff), "new")
     before = {(one.attribute, level_key(one.group)): one for one in baseline.groups}
-    found = [
-        Watched(one, before.get((one.attribute, level_key(one.group)))) for one in with_known_outcomes(everyone, known)
-    ]
+    found = [Watched(one, before.get((one.attribute, level_key(one.group)))) for one in figures]
     tests = sum(not isnan(one.now.air_high) for one in found)
     return [one if isnan(one.now.air_high) else _judged(one, baseline.min_air, tests) for one in found]
 

@@ -6,10 +6,9 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.data.description import DataDescription
 from scorecard.selection.trail import Selection
 from scorecard.validation.cross_validation import CrossValidation
-from scorecard.validation.findings import characteristics, hand_points, inputs, levels, performance
+from scorecard.validation.findings import characteristics, hand_points, inputs, performance
 from scorecard.validation.findings.finding import Finding, ranked
-from scorecard.validation.groups import Group
-from scorecard.validation.samples import Sample
+from scorecard.validation.samples import Group, Sample
 from scorecard.validation.stability import Stability
 
 
@@ -40,7 +39,7 @@ def find(
             *performance.poor_calibration(card, samples),
             *performance.drift(card, stability),
             *characteristics.unexpected_shapes(selection),
-            *levels.without_order(selection),
+            *characteristics.without_order(selection),
             *characteristics.reversals(selection, samples),
             *characteristics.manual_breaches(selection),
             *characteristics.fixed_coefficients(selection, not_estimated),

@@ -11,8 +11,7 @@ from scorecard.validation.discrimination import fall_p_value
 from scorecard.validation.drift import drift as drift_of
 from scorecard.validation.findings.finding import Evidence, Finding, Severity, in_sample
 from scorecard.validation.grades import by_grade, concentration
-from scorecard.validation.groups import Group
-from scorecard.validation.samples import Sample, joined
+from scorecard.validation.samples import Group, Sample, joined
 from scorecard.validation.stability import SCORE, Stability
 
 GINI_DROP = 0.05
@@ -118,7 +117,7 @@ def crowding(card: Scorecard, development: Sample) -> Iterator[Finding]:
     if (share := concentration(card, development).largest_share) > _GRADE_SHARE:
         message, action = f"One grade holds {share:.0%} of development.", "Use a finer master scale under grades."
         yield Finding("low", "concentration", message, action, Evidence("share", share, _GRADE_SHARE))
-    share = (development.raised_to_min + development.lowered_to_max) / float(development.by_score.rows.sum())
+    share = (development.raised_to_min + development.lowered_to_max) / development.rows
     if share > _CAPPED_SHARE:
         message = f"The cap touches {share:.0%} of development, so those applicants are not ranked and their PD is off."
         action = "Lower scaling.pdo, move scaling.base_score, or set scaling.method: stretch."
