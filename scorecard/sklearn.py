@@ -20,7 +20,8 @@ from scorecard.binning.columns import bin_columns
 from scorecard.config.loading import parse_config
 from scorecard.config.root import Config
 from scorecard.counts.memory import MemoryEngine
-from scorecard.data.population.loading import MIN_DEVELOPMENT_BADS, population_of
+from scorecard.data.population.loading import population_of
+from scorecard.data.population.steps import MIN_DEVELOPMENT_BADS
 from scorecard.data.typed.reading import read_column
 from scorecard.develop.bench import Bench
 from scorecard.develop.lineage import Lineage

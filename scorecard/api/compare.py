@@ -19,9 +19,9 @@ from scorecard.config.fairness import FairnessConfig
 from scorecard.config.loading import parse_config
 from scorecard.data.applicants import LEFT_OUT, Outcomes
 from scorecard.data.population.membership import attributes_in, read_memberships
-from scorecard.data.scoring.feed import place, refuse, symptoms
+from scorecard.data.scoring.feed import place, read_inputs, refuse, symptoms
 from scorecard.data.scoring.held_back import seen_by, was_fitted
-from scorecard.data.scoring.new_rows import Values, last_day, read_inputs, read_outcomes, read_scores, texts_of
+from scorecard.data.scoring.new_rows import Values, last_day, read_outcomes, read_scores, texts_of
 from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.table import Table

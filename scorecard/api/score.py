@@ -9,10 +9,8 @@ import pandas as pd
 
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import FileOptions, SparkConfig
-from scorecard.counts.engine import add
-from scorecard.data.population.waterfall import RowsAside
 from scorecard.data.scoring.batch import ScoreSummary, score_table
-from scorecard.data.scoring.feed import Tally, refuse, symptoms
+from scorecard.data.scoring.feed import refuse, symptoms
 from scorecard.data.scoring.opening import open_card, real_rows
 from scorecard.data.typed.doubts import as_one_file
 from scorecard.io.files import read_in_batches
@@ -39,31 +37,21 @@ def score_file(
         from scorecard.spark.scoring import score_file_on_spark
 
         return score_file_on_spark(card, data, output, flags, spark.master, points, accept_drift)
-    write, summary = row_writer(output), ScoreSummary(card.hash)
-    write_files({output: partial(write, _scored(card, data, flags, points, accept_drift, summary), card.hash)})
+    write, summary = row_writer(output), ScoreSummary()
+
+    def scores() -> Iterator[pd.DataFrame]:
+        nonlocal summary
+        for table in as_one_file(lambda: read_in_batches(data, flags, list(card.readings), card.source.file)):
+            rows = real_rows(card, table, more_rows=summary.rows > 0)
+            scored, own = score_table(card, table, points=points, rows=rows, first_row=summary.rows + 1)
+            summary += own
+            yield scored
+        # A reader may have more to say once it has reached the end. A refusal here leaves no file behind.
+        summary += ScoreSummary(remarks=table.remarks)
+        summary = summary.concluded(card, source_name(data, flags), accept_drift)
+
+    write_files({output: partial(write, scores(), card.hash)})
     return summary
-
-
-def _scored(
-    card: Scorecard, data: Path, flags: FileOptions, points: bool, accept_drift: bool, so_far: ScoreSummary
-) -> Iterator[pd.DataFrame]:
-    tallies: dict[str, Tally] = {}
-    aside = RowsAside()
-    for table in as_one_file(lambda: read_in_batches(data, flags, list(card.readings), card.source.file)):
-        rows = real_rows(card, table, more_rows=so_far.rows > 0)
-        scored = score_table(card, table, points=points, rows=rows, first_row=so_far.rows + 1)
-        scores, tallies = scored.frame, add(tallies, scored.tallies)
-        so_far.count(card, scores["flags"].value_counts().to_dict())
-        so_far.unscored += int(scores["score"].isna().sum())
-        if not rows.all():
-            empty = table.empty_rows()
-            so_far.empty_rows += int((empty & ~rows).sum())
-            aside += RowsAside.of(table, ~rows & ~empty)
-        so_far.remarks |= table.remarks | aside.remarks
-        yield scores
-    so_far.symptoms = symptoms(card, tallies)
-    if not accept_drift:
-        refuse(so_far.symptoms, source_name(data, flags))
 
 
 def score_frame(card: Scorecard, frame: pd.DataFrame, *, points: bool, accept_drift: bool) -> pd.DataFrame:
@@ -71,7 +59,7 @@ def score_frame(card: Scorecard, frame: pd.DataFrame, *, points: bool, accept_dr
         from scorecard.spark.scoring import score_spark_frame
 
         return cast(pd.DataFrame, score_spark_frame(card, frame, points=points, accept_drift=accept_drift))
-    scored = score_table(card, Table.from_frame(frame), points=points)
+    scored, summary = score_table(card, Table.from_frame(frame), points=points)
     if not accept_drift:
-        refuse(symptoms(card, scored.tallies), "The data frame")
-    return scored.frame.set_axis(frame.index)
+        refuse(symptoms(card, summary.tallies), "The data frame")
+    return scored.set_axis(frame.index)

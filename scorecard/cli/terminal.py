@@ -66,8 +66,8 @@ def summarise_build(result: Result, paths: Iterable[Path]) -> None:
 
 def summarise_scores(summary: ScoreSummary, output: Path) -> None:
     say(f"Scored {summary.rows:,} rows with the card {summary.card_hash[:12]}.")
-    if summary.empty_rows:
-        say(f"{summary.empty_rows:,} empty rows were skipped.")
+    if summary.aside.empty:
+        say(f"{summary.aside.empty:,} empty rows were skipped.")
     _list_lines([*summary.remarks.values(), *(f"Accepted: {one.column} {one.text}." for one in summary.symptoms)])
     if summary.unscored:
         say(

@@ -14,7 +14,8 @@ from scorecard.counts.memory import partitioned
 from scorecard.counts.segments import in_card_rows
 from scorecard.counts.table import Counts, steady
 from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, WITH_OUTCOME, Applicants
-from scorecard.data.scoring.new_rows import read_inputs, read_outcomes
+from scorecard.data.scoring.feed import read_inputs
+from scorecard.data.scoring.new_rows import read_outcomes
 from scorecard.data.scoring.opening import real_rows
 from scorecard.errors import DataError
 from scorecard.io.table import Table

@@ -13,8 +13,8 @@ from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import SEGMENT
 from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, SAMPLES, Applicants
 from scorecard.data.derived import with_derived_columns
-from scorecard.data.population.fingerprints import fingerprints
 from scorecard.data.population.loading import Population
+from scorecard.data.population.repeats import fingerprints
 from scorecard.errors import OutputError
 from scorecard.io.output import Content
 from scorecard.reporting.row_files import row_writer

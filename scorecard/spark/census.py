@@ -1,37 +1,33 @@
 """Decisions about a whole column, taken on the driver from the counts of its distinct values."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
 
-from scorecard.arrays import Integers
+from scorecard.arrays import Flags, Integers
 from scorecard.data.typed.dates import day_texts
 from scorecard.errors import DataError
-from scorecard.io.cells import Rows
 from scorecard.io.files import value_table
 from scorecard.io.table import Table
 from scorecard.spark.partitions import SparkPartitions
-from scorecard.spark.sources import Batch, SparkSource
+from scorecard.spark.sources import SparkSource
 
 _MOST_VALUES = 100_000
 
 
 def census(
-    source: SparkSource, batches: SparkPartitions[Batch], header: str, count: Callable[[Batch], Mapping[str, int]]
+    source: SparkSource, parts: SparkPartitions[tuple[Table, Flags]], header: str, *, of_days: bool
 ) -> tuple[Table, Integers]:
-    def bounded(batch: Batch) -> dict[str, int]:
-        if len(counts := count(batch)) > _MOST_VALUES:
+    """Of the chosen rows of each table. A day is counted by its text, without its time."""
+
+    def count(part: tuple[Table, Flags]) -> dict[str, int]:
+        table, rows = part
+        cells = day_texts(table, header)[0] if of_days else table.cells_as_written(header).as_text()
+        counts: Counter[str] = Counter()
+        for text, number in zip(cells.texts.to_pylist(), cells.text_counts(rows).tolist(), strict=True):
+            counts[text] += number
+        if len(counts := +counts) > _MOST_VALUES:
             raise DataError(
                 f"Column '{header}' has over {_MOST_VALUES:,} different values. Check that it is the right one."
             )
         return dict(counts)
 
-    return value_table(source.name, header, batches.total(bounded), source.options)
-
-
-def day_counts(table: Table, header: str, rows: Rows) -> Counter[str]:
-    """By the text of the day, without its time."""
-    cells, texts = day_texts(table, header, keep_time=False)
-    counts: Counter[str] = Counter()
-    for text, number in zip(texts, cells.text_counts(rows).tolist(), strict=True):
-        counts[text] += number
-    return +counts
+    return value_table(source.name, header, parts.total(count), source.options)

@@ -1,23 +1,23 @@
 """Scoring on Spark's executors, with the same code as in memory."""
 
 import pickle
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions
-from scorecard.data.population.sifting import Place
-from scorecard.data.scoring.batch import Scored, ScoreSummary, score_table
-from scorecard.data.scoring.feed import Tally, refuse, symptoms
-from scorecard.errors import OutputError
+from scorecard.data.population.non_applicants import Place
+from scorecard.data.population.steps import running_starts
+from scorecard.data.scoring.batch import ScoreSummary, score_table
+from scorecard.errors import DataError, OutputError
 from scorecard.io.files import arrow_table
 from scorecard.io.table import Table
-from scorecard.spark.intake import applicant_rows, count_rows, read_as_one_file
+from scorecard.spark.intake import applicant_rows, read_as_one_file
 from scorecard.spark.session import spark_errors
 from scorecard.spark.sources import SparkSource, spark_path
 
@@ -31,21 +31,22 @@ def score_spark_frame(card: Scorecard, frame: Any, *, points: bool, accept_drift
     headers, name = list(source.headers), source.name
     id_header = card.source.id and source.headers_only().find(card.source.id)
     passed = [n for n, header in enumerate(headers) if not id_header or header.strip() == id_header]
-    added = _as_arrow(score_table(card, source.headers_only(), points=points)).drop_columns(id_header or "row").schema
+    no_scores, _ = score_table(card, source.headers_only(), points=points)
+    added = _as_arrow(no_scores).drop_columns(id_header or "row").schema
     checked = not accept_drift and not frame.isStreaming
 
     def score(stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in stream:
             table = arrow_table(name, batch.rename_columns(headers), FileOptions())
             table.marks_seen = {} if checked else None  # The check has judged the marks of all batches together.
-            scores = _as_arrow(score_table(card, table, points=points))
+            scores = _as_arrow(score_table(card, table, points=points)[0])
             columns = [*batch.select(passed).columns, *scores.select(added.names).cast(added).columns]
             yield from pa.table(columns, names=[f"c{n}" for n in range(len(columns))]).to_batches()
 
     if checked:
         with source.batches() as batches:
-            tallies = read_as_one_file(source, batches, lambda table, _: score_table(card, table).tallies)
-            refuse(symptoms(card, tallies.total(lambda part: part)), "The frame")
+            summaries = read_as_one_file(source, batches, lambda table, _: score_table(card, table)[1])
+            summaries.total(lambda summary: summary).concluded(card, "The frame", accept_drift)
     fields = [*(frame.schema[n] for n in passed), *from_arrow_schema(added)]
     by_position = StructType()
     for n, field in enumerate(fields):
@@ -65,27 +66,26 @@ def score_file_on_spark(
     if output.exists():
         raise OutputError(f"{output} exists, and on Spark nothing is overwritten. Remove it, or choose another name.")
     source = SparkSource.of(data, flags, list(card.readings), master, card.source.file)
+    source.headers_only().require(card.readings)
     with source.batches(keep_empty_rows=True) as batches:
-        new = count_rows(card, source, batches)
-        starts = new.starts
+        sizes = batches.total(lambda batch: {batch.place: int(applicant_rows(card, batch.table()).sum())})
+        if not any(sizes.values()):
+            raise DataError(f"{source.name} has column names but no rows.")
+        starts = running_starts(sizes)
 
-        def score(table: Table, place: Place) -> tuple[pa.Table, dict[str, int], dict[str, Tally]]:
-            rows = applicant_rows(card, table)
-            scored = score_table(card, table, points=points, rows=rows, first_row=starts[place] + 1)
-            return _as_arrow(scored), dict(Counter(scored.frame["flags"].tolist())), scored.tallies
+        def score(table: Table, place: Place) -> tuple[pa.Table, ScoreSummary]:
+            rows, first_row = applicant_rows(card, table), starts[place] + 1
+            scores, summary = score_table(card, table, points=points, rows=rows, first_row=first_row, batch=place)
+            return _as_arrow(scores), summary
 
-        scored = read_as_one_file(source, new.batches, score)
+        scored = read_as_one_file(source, batches, score)
         # Counting first finds bad input before anything is written.
-        schemas, by_flags, tallies = scored.total(lambda part: ([part[0].schema], *part[1:]))
-        broken = symptoms(card, tallies)
-        if not accept_drift:
-            refuse(broken, source.name)
-        schema = schemas[0]
+        schemas, summary = scored.total(lambda part: ([part[0].schema] if len(part[0]) else [], part[1]))
+        summary, schema = summary.concluded(card, source.name, accept_drift), schemas[0]
         with spark_errors(source.name):
-            blobs = scored.rdd.map(lambda both: (pickle.dumps(both[0].cast(schema)),)).toDF("batch binary")
+            filled = scored.where(lambda part: len(part[0]) > 0)
+            blobs = filled.rdd.map(lambda part: (pickle.dumps(part[0].cast(schema)),)).toDF("batch binary")
             blobs.mapInArrow(_unpacked, from_arrow_schema(schema)).write.parquet(spark_path(output))
-    summary = ScoreSummary(card.hash, empty_rows=new.empty_rows, remarks=new.remarks, symptoms=broken)
-    summary.count(card, by_flags)
     return summary
 
 
@@ -95,7 +95,7 @@ def _unpacked(stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             yield from pickle.loads(blob.as_py()).to_batches()
 
 
-def _as_arrow(scored: Scored) -> pa.Table:
-    found = pa.Table.from_pandas(scored.frame, preserve_index=False)
+def _as_arrow(scores: pd.DataFrame) -> pa.Table:
+    found = pa.Table.from_pandas(scores, preserve_index=False)
     schema = pa.schema((f.name, pa.string() if f.type == pa.large_string() else f.type) for f in found.schema)
     return found.cast(schema)

@@ -10,6 +10,11 @@ from typing import Any
 
 from scorecard.errors import ConfigError, DataError, ScorecardError
 
+_NO_CONNECT = (
+    "engine: spark does not support Spark Connect. Use a classic SparkSession, with SPARK_REMOTE unset, "
+    "or score with the Spark SQL export."
+)
+
 
 def session(master: str | None) -> Any:
     """The active session, or a new one on `master`, or else on Spark's own default."""
@@ -21,9 +26,9 @@ def session(master: str | None) -> Any:
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     # Asked first, since a Connect session is not among the classic ones.
     if is_remote() or "SPARK_REMOTE" in os.environ or (master or "").startswith("sc://"):
-        raise no_connect()
+        raise ConfigError(_NO_CONNECT)
     if active := SparkSession.getActiveSession():
-        return _classic(active)
+        return classic(active)
     if (master or "local").startswith("local"):
         # Or the workers would take whichever Python is first on the path.
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
@@ -37,24 +42,13 @@ def session(master: str | None) -> Any:
         raise ConfigError(
             f"Spark did not start: {_cause(error)}. It needs Java 17 or later; check spark.master."
         ) from None
-    return _classic(started)
+    return classic(started)
 
 
-def is_connect(session_or_frame: object) -> bool:
-    return "connect" in type(session_or_frame).__module__
-
-
-def no_connect() -> ConfigError:
-    return ConfigError(
-        "engine: spark does not support Spark Connect. Use a classic SparkSession, with SPARK_REMOTE unset, "
-        "or score with the Spark SQL export."
-    )
-
-
-def _classic(spark: Any) -> Any:
-    if is_connect(spark):
-        raise no_connect()
-    return spark
+def classic(session_or_frame: Any) -> Any:
+    if "connect" in type(session_or_frame).__module__:
+        raise ConfigError(_NO_CONNECT)
+    return session_or_frame
 
 
 @contextmanager

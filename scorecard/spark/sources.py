@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial, reduce
 from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, Self
@@ -17,7 +18,7 @@ import pyarrow.compute as pc
 from scorecard.card.source import FileHabits
 from scorecard.config.data import DataConfig, FileOptions, is_url
 from scorecard.config.locations import Url, location
-from scorecard.data.population.sifting import Place
+from scorecard.data.population.non_applicants import Place
 from scorecard.data.population.steps import running_starts
 from scorecard.errors import ConfigError, DataError
 from scorecard.io.files import arrow_table, opened
@@ -27,7 +28,7 @@ from scorecard.io.text.layout import detect_layout, one_character, records
 from scorecard.io.text.streams import open_text
 from scorecard.spark.parquet import PLACE, read_parquet
 from scorecard.spark.partitions import SparkPartitions
-from scorecard.spark.session import is_connect, no_connect, session, spark_errors
+from scorecard.spark.session import classic, session, spark_errors
 from scorecard.values.levels import level_key
 
 BATCH_CELLS = 1_000_000
@@ -42,6 +43,7 @@ class Batch:
     source: "SparkSource"
     """Without its frame, which cannot leave the driver."""
     first_row: int = 0
+    """For messages."""
 
     def table(self) -> Table:
         source = self.source
@@ -51,12 +53,6 @@ class Batch:
         table.separator, table.encoding = source.separator, source.encoding
         table.remarks |= remark_on(source.name, source.encoding)
         return table
-
-
-def numbered(batches: SparkPartitions[Batch]) -> SparkPartitions[Batch]:
-    """Each with the number of its first row, for messages."""
-    starts = running_starts(batches.total(lambda batch: {batch.place: len(batch.cells)}))
-    return batches.view(lambda batch: replace(batch, first_row=starts[batch.place]))
 
 
 @dataclass(frozen=True)
@@ -78,9 +74,7 @@ class SparkSource:
     ) -> Self:
         """`data` is a Spark data frame or a path."""
         if not isinstance(data, str | Path):
-            if is_connect(data):
-                raise no_connect()
-            return cls(data, data.columns, "Spark data frame", options)
+            return cls(classic(data), data.columns, "Spark data frame", options)
         path = location(data)
         local = _local(path)
         with spark_errors(path.name):
@@ -118,7 +112,7 @@ class SparkSource:
         frame = self.frame.toDF(*(f"c{n}" for n in range(len(self.frame.columns))))
         where = frame.columns[-len(PLACE) :] if self.is_file else [functions.lit(""), functions.lit(0)]
         frame = frame.select(*frame.columns[: len(self.headers)], *where)
-        packer = _Packer(replace(self, frame=None), keep_empty_rows)
+        packer = partial(_packed, replace(self, frame=None), keep_empty_rows)
         with spark_errors(self.name):
             blobs = frame.mapInArrow(packer, "batch binary").rdd.map(lambda row: pickle.loads(row[0]))
             # One batch of no rows, so that even an empty source has headers to check and a total to give.
@@ -126,30 +120,23 @@ class SparkSource:
             blobs = blobs if blobs.getNumPartitions() else blobs.context.parallelize([], 1)
             whole = blobs.mapPartitionsWithIndex(lambda index, part: chain([no_rows] * (index == 0), part))
         with closing(SparkPartitions[Batch](whole, self.name).kept()) as batches:
-            yield batches
+            starts = running_starts(batches.total(lambda batch: {batch.place: len(batch.cells)}))
+            yield batches.view(lambda batch: replace(batch, first_row=starts[batch.place]))
 
 
-@dataclass(frozen=True)
-class _Packer:
+def _packed(source: SparkSource, keep_empty_rows: bool, stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     """Runs on the executors, and joins Spark's small Arrow batches into ours."""
+    from pyspark import TaskContext
 
-    source: SparkSource
-    keep_empty_rows: bool
-
-    def __call__(self, stream: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        from pyspark import TaskContext
-
-        context, width = TaskContext.get(), len(self.source.headers)
-        for number, (split, pieces) in enumerate(_runs(stream, max(BATCH_CELLS // width, 1))):
-            cells = pa.Table.from_batches(pieces).select(range(width)).rename_columns(list(self.source.headers))
-            if self.source.assumed_utf8 and any(pc.any(pc.match_substring(one, "\ufffd")).as_py() for one in cells):
-                raise DataError(
-                    f"{self.source.name} is not UTF-8 text. Name its encoding in data.encoding or --encoding."
-                )
-            if not self.keep_empty_rows and self.source.is_file:
-                cells = cells.filter(~_empty_rows(cells))
-            place = (*split, context.partitionId() if context else 0, number)
-            yield pa.record_batch([[pickle.dumps(Batch(place, cells.combine_chunks(), self.source))]], ["batch"])
+    context, width = TaskContext.get(), len(source.headers)
+    for number, (split, pieces) in enumerate(_runs(stream, max(BATCH_CELLS // width, 1))):
+        cells = pa.Table.from_batches(pieces).select(range(width)).rename_columns(list(source.headers))
+        if source.assumed_utf8 and any(pc.any(pc.match_substring(one, "\ufffd")).as_py() for one in cells):
+            raise DataError(f"{source.name} is not UTF-8 text. Name its encoding in data.encoding or --encoding.")
+        if not keep_empty_rows and source.is_file:
+            cells = cells.filter(reduce(pc.or_, (column.is_valid() for column in cells.columns)))
+        place = (*split, context.partitionId() if context else 0, number)
+        yield pa.record_batch([[pickle.dumps(Batch(place, cells.combine_chunks(), source))]], ["batch"])
 
 
 def _runs(stream: Iterator[pa.RecordBatch], rows: int) -> Iterator[tuple[tuple[str, int], list[pa.RecordBatch]]]:
@@ -168,14 +155,6 @@ def _runs(stream: Iterator[pa.RecordBatch], rows: int) -> Iterator[tuple[tuple[s
             pieces.append(batch[first:end])
     if pieces:
         yield split, pieces
-
-
-def _empty_rows(cells: pa.Table) -> np.typing.NDArray[np.bool_]:
-    empty = np.ones(len(cells), dtype=bool)
-    for column in cells.columns:
-        if not (empty := empty & column.is_null().to_numpy()).any():
-            break
-    return empty
 
 
 def spark_path(path: Path) -> str:

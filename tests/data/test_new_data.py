@@ -6,7 +6,7 @@ import scorecard
 from scorecard.config.data import FileOptions
 from scorecard.config.root import Config
 from scorecard.data.population.loading import load_population
-from scorecard.data.population.waterfall import RowsAside
+from scorecard.data.population.non_applicants import RowsAside
 from scorecard.data.scoring.opening import read_new_file, real_rows
 from scorecard.errors import DataError
 from scorecard.io.table import Table

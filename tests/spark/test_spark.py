@@ -249,3 +249,21 @@ def test_derived_characteristics_are_built_and_scored_as_in_memory(spark):
 
 def test_the_spark_sql_export_equals_python_with_segments_formulas_and_crosses(spark):
     assert_equals_python(Spark(spark), *full_card())
+
+
+def test_rows_with_no_score_are_counted_as_in_memory(spark, small_splits, tmp_path):
+    table = pd.DataFrame({"characteristic": "home", "bin": ["own", "rent"], "points": [30, 10]})
+    table.to_csv(tmp_path / "table.csv", index=False)
+    rows = book(3000).assign(home=["own", "rent", "rent"] * 900 + ["boat"] * 300, note="x" * 800)
+    rows.to_csv(tmp_path / "new.csv", index=False)
+    card = scorecard.import_card(tmp_path / "table.csv", baseline=rows).card
+    card.save(tmp_path / "scorecard.json")
+    on_spark, in_memory = (
+        score_file(tmp_path, tmp_path / "new.csv", tmp_path / name, FileOptions(), spark=engine)
+        for name, engine in (("s.parquet", SparkConfig()), ("m.parquet", None))
+    )
+    assert on_spark == in_memory
+    assert on_spark.unscored == 300
+    # The last batch has no row with a score.
+    on_spark, in_memory = (scorecard.monitor(card, tmp_path / "new.csv", spark=one) for one in (SparkConfig(), None))
+    assert on_spark.run.data == in_memory.run.data

@@ -1,7 +1,9 @@
-"""The rows that a rule of `data.exclude_rows` leaves out of the population."""
+"""The rows that a rule of `data.exclude_rows`, or of a card, leaves out of the population."""
 
 import calendar
 import re
+from collections import Counter
+from collections.abc import Iterator
 from datetime import date
 from math import isnan
 
@@ -10,6 +12,7 @@ import pyarrow.compute as pc
 
 from scorecard.arrays import Flags
 from scorecard.card.population import PopulationRule, rule_bounds
+from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import Exclusion
 from scorecard.data.typed.dates import decide_date_format, read_days
 from scorecard.data.typed.reading import read_column
@@ -105,3 +108,22 @@ def _period(header: str, text: str, date_format: str | None) -> tuple[date, date
 def _check_order(header: str, in_order: bool) -> None:
     if not in_order:
         raise ConfigError(f"data.exclude_rows for '{header}' has a from that lies after its to. Swap them.")
+
+
+def outside(card: Scorecard, table: Table, rows: Flags) -> Iterator[tuple[PopulationRule, Flags]]:
+    """For each rule whose column the table has, those of `rows` that it is the first to leave out."""
+    for rule in card.exclusions:
+        if header := table.find(rule.column):
+            missing = card.source.file.missing + rule.codes
+            left_out = excluded_rows(table, header, rule, rows, is_date=False, missing=missing) & rows
+            rows = rows & ~left_out
+            yield rule, left_out
+
+
+def within(card: Scorecard, table: Table, rows: Flags) -> tuple[Flags, Counter[str]]:
+    """The rows that remain, and how many each rule leaves out, by its description."""
+    counts: Counter[str] = Counter()
+    for rule, left_out in outside(card, table, rows):
+        rows = rows & ~left_out
+        counts[rule.description()] += int(np.count_nonzero(left_out))
+    return rows, +counts

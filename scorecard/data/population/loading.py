@@ -1,8 +1,7 @@
 """From a config and its data to the applicants that a card is fitted on."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import Self
 
 import pandas as pd
 
@@ -11,21 +10,15 @@ from scorecard.data.applicants import Applicants
 from scorecard.data.description import DataDescription
 from scorecard.data.history.evidence import Study
 from scorecard.data.history.joining import for_development
-from scorecard.data.population.fingerprints import fingerprints, nearly_all_differ, repeat_beyond_chance
-from scorecard.data.population.repeats import clustered
+from scorecard.data.population.repeats import clustered, fingerprints, nearly_all_differ, repeat_beyond_chance
 from scorecard.data.population.roles import Roles, assign_roles
 from scorecard.data.population.sifting import Plan, Sifter
-from scorecard.data.population.steps import MIN_DEVELOPMENT_BADS as MIN_DEVELOPMENT_BADS
-from scorecard.data.population.steps import sift, with_columns
+from scorecard.data.population.steps import MIN_DEVELOPMENT_BADS, sift, with_columns
 from scorecard.data.typed.inference import ColumnTyper
 from scorecard.errors import ConfigError
-from scorecard.io.cells import Rows
 from scorecard.io.files import file_hash, read_table
 from scorecard.io.origins import is_database
 from scorecard.io.table import Table
-from scorecard.values.columns import TextColumn
-
-Total = TypeVar("Total")
 
 
 @dataclass(frozen=True)
@@ -79,7 +72,7 @@ def population_of(
 ) -> Population:
     plan = Plan(config, roles or assign_roles(table, config))
     sifter, headers = Sifter(table, plan), plan.roles.headers
-    plan, description, _ = sift(_OneTable(sifter), plan, fewest_bads)
+    plan, description, _ = sift(sifter, plan, fewest_bads)
     columns, description = with_columns(description, ColumnTyper(table, sifter.modelled), table, plan.roles)
     ids = table.ids(headers["id"]) if "id" in headers else pd.Series(pd.RangeIndex(1, len(table) + 1), name="row")
     if (repeated := sifter.repeated) is not None:
@@ -90,19 +83,3 @@ def population_of(
         outcomes, repeats = clustered(everyone.outcomes, fingerprints(everyone), config.samples)
         description = replace(description, repeats=repeats)
     return Population(Applicants(columns, outcomes), description, ids)
-
-
-@dataclass(frozen=True)
-class _OneTable:
-    """The only partition, which keeps its progress from step to step and can name the row at fault."""
-
-    sifter: Sifter
-
-    def total(self, plan: Plan, tally: Callable[[Sifter], Total]) -> Total:
-        return tally(self.sifter.follow(plan))
-
-    def labels(self, plan: Plan) -> tuple[Table, TextColumn, Rows]:
-        return self.sifter.table, self.sifter.labels, self.sifter.included
-
-    def dates(self, plan: Plan) -> tuple[Table, Rows]:
-        return self.sifter.table, self.sifter.follow(plan).included

@@ -9,14 +9,13 @@ from scorecard.arrays import Flags, Floats
 from scorecard.card.groups import Attribute
 from scorecard.config.fairness import PAIRED
 from scorecard.data.applicants import BLANK_GROUP, Membership, Memberships
-from scorecard.data.typed.decimals import settle_mark
-from scorecard.data.typed.reading import read_levels, read_numbers
+from scorecard.data.population.outcome import read_labels
+from scorecard.data.population.weights import read_amounts
 from scorecard.errors import DataError
 from scorecard.io.cells import first_row, narrow
 from scorecard.io.table import Table
-from scorecard.io.written import WrittenNumbers
 from scorecard.values.codes import number_codes, text_codes
-from scorecard.values.columns import Column, NumberColumn, Reading
+from scorecard.values.columns import Column, NumberColumn
 from scorecard.values.levels import level_key
 from scorecard.values.wording import number_text
 
@@ -69,8 +68,7 @@ def band_names(cuts: Sequence[float]) -> tuple[str, ...]:
 
 def _by_values(table: Table, attribute: Attribute, rows: Flags) -> Membership:
     (header,) = table.require(attribute.columns)
-    cells = table.cells_as_written(header).as_text()
-    column = read_levels(cells, cells.text_counts(rows), table.options.missing)
+    column = read_labels(table, header, rows)
     labels = {level_key(value): label for value, label in attribute.labels}
     names = [*(labels.get(level_key(level), level) for level in column.levels), BLANK_GROUP]
     groups = list(dict.fromkeys(names))
@@ -86,7 +84,7 @@ def _by_values(table: Table, attribute: Attribute, rows: Flags) -> Membership:
 
 def _by_bands(table: Table, attribute: Attribute, rows: Flags) -> Membership:
     way_out = f"fairness.groups.{attribute.name} has cuts, which need numbers. Correct it, or remove the cuts."
-    values = _numbers(table, table.require(attribute.columns)[0], rows, way_out, text_codes(attribute.special))
+    values = read_amounts(table, table.require(attribute.columns)[0], rows, way_out, text_codes(attribute.special))
     return _in_bands(attribute, values)
 
 
@@ -100,7 +98,7 @@ def _in_bands(attribute: Attribute, values: Floats) -> Membership:
 def _by_probabilities(table: Table, attribute: Attribute, rows: Flags) -> Membership:
     """What the probabilities leave of a row is in `(other)`, so one column gives two groups."""
     headers, way_out = table.require(attribute.columns), "A probability is from 0 to 1, or blank."
-    given = np.array([np.where(rows, _numbers(table, header, rows, way_out), np.nan) for header in headers])
+    given = np.array([np.where(rows, read_amounts(table, header, rows, way_out), np.nan) for header in headers])
     for header, own in zip(headers, given, strict=True):
         if (position := first_row((own < 0) | (own > 1), rows)) is not None:
             raise table.error(header, position, f"is not a probability. {way_out}")
@@ -113,14 +111,6 @@ def _by_probabilities(table: Table, attribute: Attribute, rows: Flags) -> Member
     shares = np.vstack([shares / np.where(whole, total, 1), np.where(whole | blank, 0, 1 - total), blank])
     groups = (*(group for group, _ in attribute.probabilities), _REST, BLANK_GROUP)
     return Membership(groups, np.repeat(np.arange(len(groups), dtype=np.int8)[:, None], len(total), axis=1), shares)
-
-
-def _numbers(table: Table, header: str, rows: Flags, way_out: str, blanks: tuple[str, ...] = ()) -> Floats:
-    cells, missing = table.cells(header), (*table.options.missing, *blanks)
-    written = WrittenNumbers.parse(cells.texts, missing)
-    mark = settle_mark(table, header, cells, written, cells.text_counts(rows), rows)
-    column = read_numbers(table, header, cells, written, Reading("number", missing, mark), rows, way_out)
-    return np.asarray(column.values, dtype=float)
 
 
 def _paired(attribute: Attribute, first: Membership, second: Membership) -> Membership:

@@ -6,16 +6,23 @@ holds only words where applicants have numbers. Any other row is an applicant, h
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from scorecard.arrays import Flags, Floats, Integers
-from scorecard.io.cells import Cells, matching, trimmed
+from scorecard.io.cells import Cells, flags, matching, text_array, trimmed
 from scorecard.io.table import Table
 from scorecard.values.levels import level_key
 from scorecard.values.numbers import BLANK_TOKENS
+from scorecard.values.wording import counted
+
+Place = tuple[str | int, ...]
+"""Where a batch comes in the order of the rows."""
 
 _TOTAL = (
     r"(?i)(?:.*[^\pL])?(?:(?:sub|sous|grand)?tota(?:l|ls|le|les|al|ux)|(?:zwischen|gesamt)?summe|gesamt\pL*|insgesamt"
@@ -31,6 +38,33 @@ _COLUMNS_SEEN = 20
 _FEWEST_AMOUNTS, _SMALLEST_SUM = 6, 100
 
 
+@dataclass(frozen=True)
+class RowsAside:
+    """Rows that are no applicants. They add up over a file's batches."""
+
+    empty: int = 0
+    count: int = 0
+    """Those of totals, units or notes."""
+    first: str = field(default="", compare=False)
+    batch: Place = field(default=(), compare=False)
+    """That of the first. Batches that come in order need none."""
+
+    @classmethod
+    def of(cls, table: Table, rows: Flags, batch: Place = ()) -> Self:
+        filled = rows & ~table.empty_rows() if rows.any() else rows
+        first = f"{table.place(int(filled.argmax()))} of {table.source}" if filled.any() else ""
+        return cls(int(rows.sum() - filled.sum()), int(filled.sum()), first, batch)
+
+    def __add__(self, other: Self) -> Self:
+        earlier = min(self, other, key=lambda one: (not one.count, one.batch))
+        return type(self)(self.empty + other.empty, self.count + other.count, earlier.first, earlier.batch)
+
+    @property
+    def remarks(self) -> dict[str, str]:
+        what = f"{counted(self.count, 'row')} of totals, units or notes{', the first' * (self.count > 1)}"
+        return {"non-applicants": f"Left out {what}: {self.first}."} if self.count else {}
+
+
 def non_applicants(
     table: Table, headers: Sequence[str], id_header: str | None, levels: Mapping[str, Collection[str]]
 ) -> Flags:
@@ -39,10 +73,11 @@ def non_applicants(
     if len(table.names) < 2 or not len(table):
         return found
     key = id_header or table.names[0]
-    columns = {name: table.cells(name) for name in dict.fromkeys([key, *[*headers, *table.names][:_COLUMNS_SEEN]])}
-    first = columns[key]
     # An id has a digit, and no spaces. Without ids, a total starts with a word or a gap, or comes last.
-    nameless = _holding(first, r"\D*|.*\S\s+\S.*", blank=True) & ~_holding(first, _NUMBER)
+    first = table.cells(key)
+    nameless = _holding(first, r"\D*|.*\S\s+\S.*", blank=True)
+    if nameless.any():
+        nameless &= ~_holding(first, _NUMBER)
     if not id_header:
         nameless[-1] = True
         for name in table.names[1:3]:
@@ -51,8 +86,8 @@ def non_applicants(
     if not len(rows):
         return found
 
-    kinds = [_kinds(cells, rows, levels.get(name, ())) for name, cells in columns.items()]
-    number, word, label, level = (np.array(kind) for kind in zip(*kinds, strict=True))
+    columns = {name: table.cells(name) for name in dict.fromkeys([key, *[*headers, *table.names][:_COLUMNS_SEEN]])}
+    number, word, label, level = _kinds(columns, rows, levels)
     numbers, words = number.sum(axis=0), word.sum(axis=0)
     has_gap = numbers + words < len(columns)
     # A subtotal may name its group beside its label, where an applicant would have an id.
@@ -89,21 +124,27 @@ def _holding(cells: Cells, pattern: str, *, blank: bool = False) -> Flags:
     return found if cells.numbers is None else found & np.isnan(cells.numbers)
 
 
-def _kinds(cells: Cells, rows: Integers, levels: Collection[str] = ()) -> tuple[Flags, Flags, Flags, Flags]:
-    """Which of these rows hold a number, a word, a word for a total, and a known level."""
-    stored = np.zeros(len(rows), bool) if cells.numbers is None else ~np.isnan(cells.numbers[rows])
-    if cells.codes is None:
-        none = np.zeros(len(rows), bool)
-        return stored, none, none, none
-    present = np.flatnonzero(np.bincount(np.add(cells.codes[rows], 1, dtype=np.intp))[1:])
-    texts = pc.utf8_lower(trimmed(cells.texts.take(present)))
-    number = _matching(texts, f"(?i){_NUMBER}")
-    level = np.isin(np.array(texts.to_pylist(), object), list(levels)) if levels else np.zeros(len(texts), bool)
-    word = ~number & (level | ~np.array(pc.is_in(texts, _BLANKS), bool))
-    per_text = np.zeros((4, len(cells.texts) + 1), bool)
-    per_text[:, present] = number, word, word & ~level & _matching(texts, _TOTAL), level
-    number, word, label, level = per_text[:, cells.codes[rows]]
-    return number | stored, word, label, level
+def _kinds(columns: Mapping[str, Cells], rows: Integers, levels: Mapping[str, Collection[str]]) -> Flags:
+    """By column, which of these rows hold a number, a word, a word for a total, and a known level."""
+    kinds = np.zeros((4, len(columns), len(rows)), bool)
+    codes = [
+        np.full(len(rows), -1, np.int8) if cells.codes is None else cells.codes[rows] for cells in columns.values()
+    ]
+    present = [np.flatnonzero(np.bincount(np.add(own, 1, dtype=np.intp))[1:]) for own in codes]
+    # The texts of all columns go together, since a pattern takes longer to compile than to match.
+    texts = pa.concat_arrays([cells.texts.take(own) for cells, own in zip(columns.values(), present, strict=True)])
+    texts, start = pc.utf8_lower(trimmed(texts)), 0
+    number, total, blank = _matching(texts, f"(?i){_NUMBER}"), _matching(texts, _TOTAL), flags(pc.is_in(texts, _BLANKS))
+    for at, (name, cells) in enumerate(columns.items()):
+        own = slice(start, start + len(present[at]))
+        level = flags(pc.is_in(texts[own], text_array(levels.get(name, ()))))
+        word = ~number[own] & (level | ~blank[own])
+        per_text = np.zeros((4, len(cells.texts) + 1), bool)
+        per_text[:, present[at]] = number[own], word, word & ~level & total[own], level
+        kinds[:, at], start = per_text[:, codes[at]], own.stop
+        if cells.numbers is not None:
+            kinds[0, at] |= ~np.isnan(cells.numbers[rows])
+    return kinds
 
 
 def _adds_up(columns: Sequence[Cells], rows: Integers, has_number: Flags) -> Flags:
@@ -152,13 +193,11 @@ def _is_heading(
     for place in np.flatnonzero(rows[:2] == np.arange(len(rows[:2]))):
         row = rows[place]
         below = np.arange(row + 1, min(row + 100, len(table)))
-        over_numbers, recurs = 0, False
-        for name, cells in columns.items():
-            if cells.codes is not None and _kinds(cells, rows[place : place + 1])[1][0]:
-                number, word, *_ = _kinds(cells, below)
-                over_numbers += name not in levels and number.sum() > word.sum()
-                recurs |= cells.codes[row] in cells.codes[below]
-        heading[place] |= over_numbers > 0 and not recurs
+        own_word = _kinds(columns, np.array([row]), {})[1, :, 0]
+        number, word, *_ = _kinds(columns, below, {})
+        over_numbers = own_word & [name not in levels for name in columns] & (number.sum(axis=1) > word.sum(axis=1))
+        codes = (cells.codes for cells in compress(columns.values(), own_word) if cells.codes is not None)
+        heading[place] |= over_numbers.any() and not any(own[row] in own[below] for own in codes)
     return heading
 
 

@@ -38,9 +38,9 @@ class Outcome:
     blank: Flags
 
 
-def read_labels(table: Table, header: str) -> TextColumn:
+def read_labels(table: Table, header: str, rows: Rows = None) -> TextColumn:
     cells = table.cells_as_written(header).as_text()
-    return read_levels(cells, cells.text_counts(), table.options.missing)
+    return read_levels(cells, cells.text_counts(rows), table.options.missing)
 
 
 def decide_outcome(

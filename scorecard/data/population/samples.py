@@ -11,9 +11,9 @@ from scorecard.arrays import Flags, Floats, Integers
 from scorecard.config.data import SamplesConfig
 from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, OUT_OF_TIME, TEST, Outcomes
 from scorecard.data.population.hashing import Keys, uniform
+from scorecard.data.population.outcome import read_labels
 from scorecard.data.population.roles import header_named
 from scorecard.data.typed.dates import Days
-from scorecard.data.typed.reading import read_levels
 from scorecard.errors import DataError
 from scorecard.io.cells import first_row
 from scorecard.io.table import Table
@@ -72,8 +72,7 @@ def spare_draw(keys: Keys, seed: int) -> Floats:
 
 def read_samples(table: Table, header: str, included: Flags) -> Samples:
     """The samples as the analyst's own column gives them."""
-    cells = table.cells_as_written(header).as_text()
-    column = read_levels(cells, cells.text_counts(included), ())
+    column = read_labels(table, header, included)
     named = [_SAMPLE_NAMED.get(re.sub("[-_ ]", "", level_key(level)), LEFT_OUT) for level in column.levels]
     sample: Samples = np.array([*named, LEFT_OUT], np.int8)[column.codes]
     if (position := first_row(sample == LEFT_OUT, included)) is not None:
@@ -87,8 +86,7 @@ def read_segment(table: Table, name: str | None, included: Flags) -> TextColumn 
     if name is None:
         return None
     header = header_named(table, name, "data.segment")
-    cells = table.cells_as_written(header).as_text()
-    segment = read_levels(cells, cells.text_counts(included), table.options.missing)
+    segment = read_labels(table, header, included)
     if len(segment.levels) > MOST_SEGMENT_VALUES:
         raise DataError(
             f"data.segment is '{header}', which has {len(segment.levels):,} different values; the limit is "

@@ -3,10 +3,10 @@
 What takes all rows to decide comes in a `Plan`, so the same steps serve a whole table and one batch of many.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -14,14 +14,14 @@ from scorecard.arrays import Flags, Floats, Integers
 from scorecard.card.history import LEFT_OUT_BECAUSE
 from scorecard.config.root import Config
 from scorecard.data.applicants import Outcomes
+from scorecard.data.description import Role
 from scorecard.data.population.exclusions import excluded_rows
 from scorecard.data.population.hashing import Keys, id_keys, position_keys
 from scorecard.data.population.membership import attributes_in, read_memberships
-from scorecard.data.population.non_applicants import non_applicants
+from scorecard.data.population.non_applicants import Place, non_applicants
 from scorecard.data.population.outcome import OutcomeRule, apply_outcome, read_labels
 from scorecard.data.population.roles import Roles, header_named
 from scorecard.data.population.samples import assign_samples, read_samples, read_segment, spare_draw, split_counts
-from scorecard.data.population.waterfall import Waterfall
 from scorecard.data.population.weights import read_weights
 from scorecard.data.typed.dates import Days, read_days
 from scorecard.errors import ConfigError
@@ -29,8 +29,7 @@ from scorecard.io.cells import Rows
 from scorecard.io.table import Table
 
 ZERO_WEIGHT, BLANK_DATE = "The weight is zero", "The date is blank"
-Place = tuple[str | int, ...]
-"""Where a batch comes in the order of the rows."""
+Total = TypeVar("Total")
 
 
 def out_of_time_setting(config: Config, roles: Roles) -> float | date:
@@ -69,7 +68,8 @@ class Sifter:
         self._done = Plan(config, roles)
         self._needs_a_date = bool(out_of_time_setting(config, roles))
         self.labels = read_labels(table, roles.headers["target"])
-        self.waterfall = Waterfall(len(table))
+        self.included: Flags = np.ones(len(table), bool)
+        self._left_out: list[tuple[str, Integers]] = []
         self.weight: Floats | None = None
         self.frequency: Floats | None = None
         self.days: Days | None = None
@@ -79,12 +79,24 @@ class Sifter:
             applicants = self.included & ~self.aside
             is_date, codes = header == roles.headers.get("date"), config.codes_outside(rule)
             rows = excluded_rows(table, header, rule, applicants, is_date=is_date, missing=codes)
-            self.waterfall.leave_out(rule.description(), rows & applicants)
-        self.waterfall.leave_out("The row holds totals, units or a note", self.aside)
+            self._leave_out(rule.description(), rows & applicants)
+        self._leave_out("The row holds totals, units or a note", self.aside)
+        self._follow(plan)
 
-    @property
-    def included(self) -> Flags:
-        return self.waterfall.included
+    def total(self, plan: Plan, tally: Callable[[Self], Total]) -> Total:
+        """As the only partition, which keeps its progress from step to step."""
+        self._follow(plan)
+        return tally(self)
+
+    def values(self, plan: Plan, role: Role) -> tuple[Table, Rows]:
+        """The table itself, which can name the row at fault."""
+        self._follow(plan)
+        return self.table, self.included
+
+    def waterfall(self, bad: Flags, frequency: Floats | None) -> dict[tuple[int, str], Integers]:
+        """The rows and the bads that each step left out, by its number and reason."""
+        steps = enumerate(self._left_out)
+        return {(number, reason): rows_and_bads(bad, frequency, rows) for number, (reason, rows) in steps}
 
     @property
     def rows_read(self) -> Floats | None:
@@ -98,7 +110,7 @@ class Sifter:
             return self.included * self.frequency
         return None if self.included.all() else self.included
 
-    def follow(self, plan: Plan) -> Self:
+    def _follow(self, plan: Plan) -> None:
         """Takes the steps that the plan allows, and that have not been taken yet."""
         if plan.rule and not self._done.rule:
             self._judge(plan.rule)
@@ -112,27 +124,31 @@ class Sifter:
             own = self.outcomes
             self.outcomes = replace(plan.clustered[self.place], day=self.days, segment=own.segment, groups=own.groups)
         self._done = plan
-        return self
+
+    def _leave_out(self, reason: str, rows: Flags) -> None:
+        """A row is counted under the first reason that leaves it out."""
+        self._left_out.append((reason, np.flatnonzero(rows & self.included)))
+        self.included = self.included & ~rows
 
     def _judge(self, rule: OutcomeRule) -> None:
         outcome = apply_outcome(self.labels, rule)
         self.outcome = outcome = replace(outcome, bad=outcome.bad & ~self.aside, good=outcome.good & ~self.aside)
-        self.waterfall.leave_out("The outcome is blank", outcome.blank)
+        self._leave_out("The outcome is blank", outcome.blank)
         for level, reason in LEFT_OUT_BECAUSE.items() if self._config.history else ():
             if level in self.labels.levels:
-                self.waterfall.leave_out(reason, self.labels.codes == self.labels.levels.index(level))
-        self.waterfall.leave_out("The outcome is neither good nor bad", ~outcome.bad & ~outcome.good)
+                self._leave_out(reason, self.labels.codes == self.labels.levels.index(level))
+        self._leave_out("The outcome is neither good nor bad", ~outcome.bad & ~outcome.good)
         if "weight" in self._headers:
             frequency = self._config.data.weight_kind == "frequency"
             self.weight = read_weights(self.table, self._headers["weight"], self.included, frequency=frequency)
             self.frequency = self.weight if frequency else None
-            self.waterfall.leave_out(ZERO_WEIGHT, self.weight == 0)
+            self._leave_out(ZERO_WEIGHT, self.weight == 0)
 
     def _read_dates(self, date_format: str | None) -> None:
         if "date" in self._headers:
             self.days = read_days(self.table, self._headers["date"], date_format, self.included)
             if self._needs_a_date:
-                self.waterfall.leave_out(BLANK_DATE, np.isnat(self.days))
+                self._leave_out(BLANK_DATE, np.isnat(self.days))
 
     def _outcomes(self, first_day: date | None, first_position: int) -> tuple[Outcomes, Integers | None]:
         table, samples, keys = self.table, self._config.samples, self._keys(first_position)
@@ -142,9 +158,10 @@ class Sifter:
             sample = assign_samples(keys, self.included, samples, self.days, first_day)
         segment = read_segment(table, self._config.data.segment, self.included)
         draw = spare_draw(keys, samples.seed)
-        outcomes = Outcomes(self.outcome.bad, sample, draw, self.weight, self.frequency, self.days, segment)
         groups = read_memberships(table, attributes_in(table, self._config.attributes), self.included)
-        outcomes = replace(outcomes, groups=groups)
+        outcomes = Outcomes(
+            self.outcome.bad, sample, draw, self.weight, self.frequency, self.days, segment, groups=groups
+        )
         if self.frequency is None or not samples.test or self._headers.keys() & {"id", "sample"}:
             return outcomes, None
         repeated, outcomes = split_counts(outcomes, keys, samples)
@@ -156,3 +173,8 @@ class Sifter:
         if "id" not in self._headers:
             return position_keys(positions)
         return id_keys(self.table.cells_as_written(self._headers["id"]), positions, self.table.options.missing)
+
+
+def rows_and_bads(bad: Flags, frequency: Floats | None, rows: Flags | Integers | slice = slice(None)) -> Integers:
+    counts = np.bincount(bad[rows], None if frequency is None else frequency[rows], 2).astype(np.int64)
+    return np.array([counts.sum(), counts[1]])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import accumulate
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -12,14 +12,22 @@ from scorecard.arrays import Integers
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.data import Exclusion
 from scorecard.config.root import MEASURES, Config
-from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, Outcomes
-from scorecard.data.description import PRINTABLE_ROWS, ColumnProfile, DataDescription, LeftOut
+from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT
+from scorecard.data.description import PRINTABLE_ROWS, ColumnProfile, DataDescription, LeftOut, Role
 from scorecard.data.population.exclusions import is_on_dates
+from scorecard.data.population.non_applicants import Place, RowsAside
 from scorecard.data.population.outcome import decide_outcome, level_counts, outcome_values, read_labels
 from scorecard.data.population.roles import Roles
 from scorecard.data.population.samples import decide_first_day
-from scorecard.data.population.sifting import BLANK_DATE, ZERO_WEIGHT, Place, Plan, Sifter, out_of_time_setting
-from scorecard.data.population.waterfall import RowsAside, rows_and_bads
+from scorecard.data.population.sifting import (
+    BLANK_DATE,
+    ZERO_WEIGHT,
+    Plan,
+    Sifter,
+    Total,
+    out_of_time_setting,
+    rows_and_bads,
+)
 from scorecard.data.population.weights import unit_of
 from scorecard.data.typed.dates import decide_date_format
 from scorecard.data.typed.inference import ColumnTyper, TypedColumn
@@ -29,11 +37,9 @@ from scorecard.io.cells import Rows
 from scorecard.io.files import value_table
 from scorecard.io.table import Table
 from scorecard.threads import in_threads
-from scorecard.values.columns import Column, TextColumn
+from scorecard.values.columns import Column
 
 MIN_DEVELOPMENT_BADS = 20
-Steps = Mapping[tuple[int, str], Integers]
-Total = TypeVar("Total")
 
 
 class Sifted(Protocol):
@@ -41,43 +47,40 @@ class Sifted(Protocol):
 
     def total(self, plan: Plan, tally: Callable[[Sifter], Total]) -> Total: ...
 
-    def labels(self, plan: Plan) -> tuple[Table, TextColumn, Rows]:
-        """A table with the outcomes that remain, and how many rows each of its own stands for."""
-
-    def dates(self, plan: Plan) -> tuple[Table, Rows]:
-        """Likewise for the dates."""
+    def values(self, plan: Plan, role: Role) -> tuple[Table, Rows]:
+        """A table with the outcomes or dates that remain, and how many rows each of its own stands for."""
 
 
 def sift(parts: Sifted, plan: Plan, fewest_bads: int = MIN_DEVELOPMENT_BADS) -> tuple[Plan, DataDescription, Integers]:
     """The whole plan, a description of all but the columns, and the number of rows in each sample."""
     config, roles, target = plan.config, plan.roles, plan.roles.headers["target"]
-    table, labels, rows = parts.labels(plan)
+    table, rows = parts.values(plan, "target")
     if not np.any(rows):
         _check_rows_remain(parts, plan, table.source)
-    rule = decide_outcome(table, target, labels, config.data.bad, config.data.good, rows)
+    rule = decide_outcome(table, target, read_labels(table, target), config.data.bad, config.data.good, rows)
     plan = replace(plan, rule=rule)
     if "date" in roles.headers:
-        dates, rows = parts.dates(plan)
+        dates, rows = parts.values(plan, "date")
         plan = replace(plan, dates_decided=True, date_format=decide_date_format(dates, roles.headers["date"], rows))
-    remaining, positions, days = parts.total(plan, _extent)
+    remaining, positions, weights, days = parts.total(plan, _extent)
     if not remaining:
         _check_rows_remain(parts, plan, table.source)
     if setting := out_of_time_setting(config, roles):
         first_day = decide_first_day(np.array(list(days), "datetime64[D]"), np.array(list(days.values())), setting)
         plan = replace(plan, first_day=first_day)
     if config.data.has_sampling_weights:
-        plan = replace(plan, weight_unit=unit_of(max(parts.total(plan, _largest_weight).values())))
+        plan = replace(plan, weight_unit=unit_of(max(weights.values())))
     plan = replace(plan, first_positions=running_starts(positions))
 
     def tally(part: Sifter) -> tuple[Any, ...]:
-        bad, read = part.outcome.bad, part.rows_read
+        bad, read, outcomes = part.outcome.bad, part.rows_read, part.outcomes
         return (
             rows_and_bads(bad, read),
-            part.waterfall.tally(bad, read),
+            part.waterfall(bad, read),
             dict(level_counts(part.labels, read)),
-            _development_size(part.outcomes),
-            np.bincount(part.outcomes.sample, minlength=LEFT_OUT + 1),
-            {part.place: RowsAside.of(part.table, part.aside)},
+            rows_and_bads(outcomes.bad, outcomes.rows, outcomes.sample == DEVELOPMENT),
+            np.bincount(outcomes.sample, minlength=LEFT_OUT + 1),
+            RowsAside.of(part.table, part.aside, part.place),
             _rules_on_dates(part.table, config),
         )
 
@@ -97,7 +100,7 @@ def sift(parts: Sifted, plan: Plan, fewest_bads: int = MIN_DEVELOPMENT_BADS) -> 
         out_of_time_from=plan.first_day,
         weight_unit=plan.weight_unit,
         exclusions=_population_rules(on_dates, roles, config, left_out),
-        remarks=tuple(sum((aside[place] for place in sorted(aside)), RowsAside()).remarks.values()),
+        remarks=tuple(aside.remarks.values()),
     )
     return plan, description, sizes
 
@@ -141,25 +144,31 @@ def running_starts(sizes: Mapping[Place, int]) -> dict[Place, int]:
     return dict(zip(places, accumulate((sizes[place] for place in places), initial=0), strict=False))
 
 
-def _extent(part: Sifter) -> tuple[int, dict[Place, int], dict[date, float]]:
-    """The rows that remain, those with an outcome, and the real rows on each day."""
+def _extent(part: Sifter) -> tuple[int, dict[Place, int], dict[Place, float], dict[date, float]]:
+    """The rows that remain, those with an outcome, the largest weight, and the real rows on each day."""
     days = {}
     if part.days is not None and (dated := part.included & ~np.isnat(part.days)).any():
         first = part.days[dated].min()
         frequency = None if part.frequency is None else part.frequency[dated]
         per_day = np.bincount((part.days[dated] - first).astype(np.intp), frequency)
         days = {(first + later).item(): float(per_day[later]) for later in np.flatnonzero(per_day)}
-    return int(part.included.sum()), {part.place: int((part.outcome.bad | part.outcome.good).sum())}, days
-
-
-def _largest_weight(part: Sifter) -> dict[Place, float]:
-    return {part.place: 0.0 if part.weight is None else float(part.weight.max(initial=0, where=part.included))}
+    known = int((part.outcome.bad | part.outcome.good).sum())
+    largest = 0.0 if part.weight is None else float(part.weight.max(initial=0, where=part.included))
+    return int(part.included.sum()), {part.place: known}, {part.place: largest}, days
 
 
 def _check_rows_remain(parts: Sifted, plan: Plan, source: str) -> None:
-    remaining, steps = parts.total(plan, lambda part: (part.included.sum(), part.waterfall.tally(part.included, None)))
-    if not remaining:
-        raise _no_rows_left(source, plan.roles, steps)
+    remaining, steps = parts.total(plan, lambda part: (part.included.sum(), part.waterfall(part.included, None)))
+    if remaining:
+        return
+    last = next((reason for (_, reason), counts in sorted(steps.items(), reverse=True) if counts[0]), None)
+    if last == ZERO_WEIGHT:
+        raise DataError(f"Every weight in '{plan.roles.headers['weight']}' is zero. Check data.weight.")
+    if last == BLANK_DATE:
+        raise DataError(f"Column '{plan.roles.headers['date']}' of {source} holds no dates. Check data.date.")
+    if last:
+        raise DataError(f"data.exclude_rows leaves out every row once this rule applies: {last}.")
+    raise DataError(f"{source} has column names but no rows.")
 
 
 def _rules_on_dates(table: Table, config: Config) -> dict[tuple[int, str], int]:
@@ -181,7 +190,7 @@ def _population_rules(
     )
 
 
-def _left_out(steps: Steps, config: Config) -> tuple[LeftOut, ...]:
+def _left_out(steps: Mapping[tuple[int, str], Integers], config: Config) -> tuple[LeftOut, ...]:
     """The analyst's own rules are listed even where they leave out no row."""
     rules, found = config.data.exclude_rows, []
     for (number, reason), counts in sorted(steps.items()):
@@ -191,23 +200,6 @@ def _left_out(steps: Steps, config: Config) -> tuple[LeftOut, ...]:
         if rows or number < len(rules):
             found.append(LeftOut(reason, rows, bads))
     return tuple(found)
-
-
-def _no_rows_left(source: str, roles: Roles, steps: Steps) -> DataError:
-    last = next((reason for (_, reason), counts in sorted(steps.items(), reverse=True) if counts[0]), None)
-    if last == ZERO_WEIGHT:
-        return DataError(f"Every weight in '{roles.headers['weight']}' is zero. Check data.weight.")
-    if last == BLANK_DATE:
-        return DataError(f"Column '{roles.headers['date']}' of {source} holds no dates. Check data.date.")
-    if last:
-        return DataError(f"data.exclude_rows leaves out every row once this rule applies: {last}.")
-    return DataError(f"{source} has column names but no rows.")
-
-
-def _development_size(outcomes: Outcomes) -> Integers:
-    """Its real rows and bads."""
-    rows = outcomes.sample == DEVELOPMENT
-    return rows_and_bads(outcomes.bad[rows], None if outcomes.rows is None else outcomes.rows[rows])
 
 
 def _check_development(size: Integers, fewest_bads: int) -> None:

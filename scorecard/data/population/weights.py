@@ -1,4 +1,4 @@
-"""Row weights."""
+"""Row weights, and other columns that must hold numbers."""
 
 import numpy as np
 
@@ -22,13 +22,8 @@ def unit_of(largest: float) -> float:
 
 def read_weights(table: Table, header: str, rows: Flags, *, frequency: bool) -> Floats:
     """Each row's weight. Only `rows` must have a valid one; elsewhere an invalid weight becomes 1."""
-    cells = table.cells(header)
-    written = WrittenNumbers.parse(cells.texts, table.options.missing)
-    mark = settle_mark(table, header, cells, written, cells.text_counts(rows), rows)
-    reading = Reading("number", table.options.missing, mark)
     way_out = "Every row with an outcome needs a weight of 0 or more: correct it, or remove data.weight."
-    column = read_numbers(table, header, cells, written, reading, rows, way_out)
-    weights = column.values.astype(np.float64, copy=False)
+    weights = read_amounts(table, header, rows, way_out)
     valid = np.isfinite(weights) & (weights >= 0)
     if (position := first_row(~valid, rows)) is not None:
         raise table.error(header, position, f"cannot be a weight. {way_out}")
@@ -38,3 +33,12 @@ def read_weights(table: Table, header: str, rows: Flags, *, frequency: bool) -> 
             problem = "is not a count of rows. Correct it, or set data.weight_kind: sampling."
             raise table.error(header, position, problem)
     return weights if valid.all() else np.where(valid, weights, 1.0)
+
+
+def read_amounts(table: Table, header: str, rows: Flags, way_out: str, blanks: tuple[str, ...] = ()) -> Floats:
+    """Under the decimal mark that the column itself settles."""
+    cells, missing = table.cells(header), (*table.options.missing, *blanks)
+    written = WrittenNumbers.parse(cells.texts, missing)
+    mark = settle_mark(table, header, cells, written, cells.text_counts(rows), rows)
+    column = read_numbers(table, header, cells, written, Reading("number", missing, mark), rows, way_out)
+    return np.asarray(column.values, dtype=float)

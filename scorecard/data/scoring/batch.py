@@ -1,54 +1,70 @@
 """Scores for new applicants: the sum of their printed points, capped."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from scorecard.arrays import Flags, Integers
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import SEGMENT
-from scorecard.data.scoring.feed import Symptom, Tally, place
-from scorecard.data.scoring.intake import outside
-from scorecard.data.scoring.new_rows import read_inputs
+from scorecard.data.population.exclusions import outside
+from scorecard.data.population.non_applicants import Place, RowsAside
+from scorecard.data.scoring.feed import Symptom, Tally, place, read_inputs, refuse, symptoms
 from scorecard.io.table import Table
 from scorecard.values.columns import Column, NumberColumn
 
 
 @dataclass(frozen=True)
-class Scored:
-    frame: pd.DataFrame
-    tallies: dict[str, Tally]
-
-
-@dataclass
 class ScoreSummary:
-    card_hash: str
+    """It adds up over a file's batches, and is then `concluded`."""
+
     rows: int = 0
     flagged: int = 0
     unscored: int = 0
-    empty_rows: int = 0
     flagged_by_column: Counter[str] = field(default_factory=Counter)
+    aside: RowsAside = field(default_factory=RowsAside)
     remarks: dict[str, str] = field(default_factory=dict)
-    symptoms: list[Symptom] = field(default_factory=list)
+    tallies: dict[str, Tally] = field(default_factory=dict, compare=False)
+    symptoms: Sequence[Symptom] = ()
     """Those that --accept-drift let through."""
+    card_hash: str = ""
 
-    def count(self, card: Scorecard, rows_by_flags: Mapping[Any, int]) -> None:
-        for text, rows in rows_by_flags.items():
-            self.rows += rows
-            self.flagged += rows if text else 0
-            self.flagged_by_column.update({name: rows for name in card.flag_names if f";{name};" in f";{text};"})
+    def __add__(self, other: Self) -> Self:
+        both = self.tallies.keys() & other.tallies.keys()
+        return type(self)(
+            self.rows + other.rows,
+            self.flagged + other.flagged,
+            self.unscored + other.unscored,
+            self.flagged_by_column + other.flagged_by_column,
+            self.aside + other.aside,
+            self.remarks | other.remarks,
+            self.tallies | other.tallies | {name: self.tallies[name] + other.tallies[name] for name in both},
+        )
+
+    def concluded(self, card: Scorecard, source: str, accept_drift: bool) -> Self:
+        found = symptoms(card, self.tallies)
+        if not accept_drift:
+            refuse(found, source)
+        return replace(self, remarks=self.remarks | self.aside.remarks, symptoms=found, card_hash=card.hash)
 
 
 def score_table(
-    card: Scorecard, table: Table, *, points: bool = False, rows: Flags | None = None, first_row: int = 1
-) -> Scored:
+    card: Scorecard,
+    table: Table,
+    *,
+    points: bool = False,
+    rows: Flags | None = None,
+    first_row: int = 1,
+    batch: Place = (),
+) -> tuple[pd.DataFrame, ScoreSummary]:
     """A row for each row of the table, or each of `rows`, in order."""
     rows = np.ones(len(table), dtype=bool) if rows is None else rows
     strangers = [(rule.column, left_out) for rule, left_out in outside(card, table, rows)]
@@ -58,31 +74,50 @@ def score_table(
     codes, flagged = placed.codes, {name: np.zeros(len(table), bool) for name in card.flag_names}
     for name, marked in chain(_doubtful(card, inputs, codes), strangers):
         flagged[name] |= marked
-    scores = card.add_up(codes)
+    columns = _results(card, codes, _flags(flagged, len(table))) | (_points(card, codes, len(table)) if points else {})
     id_name = card.source.id if card.source.id and table.find(card.source.id) else None
-    columns = {"score": card.units.printed(scores), "pd": card.pd(scores), "flags": _flags(flagged, len(table))}
-    reasons = ReasonOrder.of(card)
+    label, ids = (id_name, table.ids(id_name).array) if id_name else ("row", np.cumsum(rows) + (first_row - 1))
+    scored = pd.DataFrame({f"{label} (id)" if label in columns else label: ids, **columns}, copy=False)
+
+    def count(marked: Flags) -> int:
+        return int(np.count_nonzero(marked & rows))
+
+    summary = ScoreSummary(
+        rows=count(rows),
+        flagged=count(reduce(np.logical_or, flagged.values())),
+        unscored=count(card.uncovered(codes)),
+        flagged_by_column=+Counter({name: count(marked) for name, marked in flagged.items()}),
+        aside=RowsAside.of(table, ~rows, batch),
+        remarks=table.remarks,
+        tallies=placed.tallies,
+    )
+    return scored if rows.all() else scored[rows], summary
+
+
+def _results(card: Scorecard, codes: Mapping[str, Integers], flags: ExtensionArray) -> dict[str, Any]:
+    scores, reasons = card.add_up(codes), ReasonOrder.of(card)
+    columns = {"score": card.units.printed(scores), "pd": card.pd(scores), "flags": flags}
     leading = list(enumerate(reasons.leading(codes), start=1))
     columns |= {f"reason_{place}": _texts([*reasons.texts, ""], wordings) for place, wordings in leading}
     if reasons.coded:
         columns |= {f"reason_code_{place}": _texts([*reasons.codes, ""], wordings) for place, wordings in leading}
-    grades = np.searchsorted(card.grade_starts, scores, side="right")
-    columns["grade"] = _texts(card.grade_names, grades)
+    columns["grade"] = _texts(card.grade_names, np.searchsorted(card.grade_starts, scores, side="right"))
     if card.has_gaps:
         columns |= {name: _without(columns[name], card.uncovered(codes)) for name in columns if name != "flags"}
     if card.segments:
         columns["segment"] = _texts([segment.name for segment in card.segments], codes[SEGMENT])
-    if points and card.has_base_points:
-        columns["base_points"] = card.units.printed(np.full(len(table), card.base_of(codes)))
-    if points:
-        for name, own in card.by_plain_name.items():
-            columns[f"points_{name}"] = card.units.printed(np.asarray(sum(c.earned(codes[c.name]) for c in own)))
-        for name, own in card.by_plain_name.items():
-            if gaps := [np.isin(codes[c.name], c.gaps) for c in own if c.gaps]:
-                columns[f"points_{name}"] = _without(columns[f"points_{name}"], np.any(gaps, axis=0))
-    label, ids = (id_name, table.ids(id_name).array) if id_name else ("row", np.cumsum(rows) + (first_row - 1))
-    scored = pd.DataFrame({f"{label} (id)" if label in columns else label: ids, **columns}, copy=False)
-    return Scored(scored if rows.all() else scored[rows], placed.tallies)
+    return columns
+
+
+def _points(card: Scorecard, codes: Mapping[str, Integers], rows: int) -> dict[str, Any]:
+    columns = {}
+    if card.has_base_points:
+        columns["base_points"] = card.units.printed(np.full(rows, card.base_of(codes)))
+    for name, own in card.by_plain_name.items():
+        points = card.units.printed(np.asarray(sum(c.earned(codes[c.name]) for c in own)))
+        gaps = [np.isin(codes[c.name], c.gaps) for c in own if c.gaps]
+        columns[f"points_{name}"] = _without(points, np.any(gaps, axis=0)) if gaps else points
+    return columns
 
 
 def _without(column: Any, rows: Flags) -> Any:
@@ -105,7 +140,7 @@ def _doubtful(
         yield from ((c.plain_name, codes[c.name] == row) for row, flagged in enumerate(c.flagged) if flagged)
 
 
-def _flags(by_column: Mapping[str, Flags], rows: int) -> pd.api.extensions.ExtensionArray:
+def _flags(by_column: Mapping[str, Flags], rows: int) -> ExtensionArray:
     """The flagged columns of each row, joined by `;`. Each distinct combination is joined once."""
     combination, names = np.zeros(rows, dtype=np.intp), [""]
     for name, rows_flagged in by_column.items():
@@ -116,5 +151,5 @@ def _flags(by_column: Mapping[str, Flags], rows: int) -> pd.api.extensions.Exten
     return _texts(names, combination)
 
 
-def _texts(texts: list[str], positions: Integers) -> pd.api.extensions.ExtensionArray:
+def _texts(texts: list[str], positions: Integers) -> ExtensionArray:
     return pd.array(texts, dtype="str").take(positions)

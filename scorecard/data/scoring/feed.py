@@ -17,11 +17,12 @@ from scorecard.card.extremes import Zones
 from scorecard.card.inputs import Input
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import SEGMENT
+from scorecard.data.typed.reading import read_column
 from scorecard.errors import DriftError
 from scorecard.io.cells import flags
 from scorecard.io.table import Table
 from scorecard.threads import in_threads
-from scorecard.values.columns import Column, NumberColumn
+from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.expressions import Name
 
 CHANCE = 1e-9
@@ -284,3 +285,10 @@ def _beyond(count: int, rows: int, share: float, odds_ratio: float) -> bool:
 
 def _symptom(name: str, what: str, count: int, rows: int, share: float) -> Symptom:
     return Symptom(name, f"is {what} in {count:,} of {rows:,} rows, against {share:.1%} in development", int(count))
+
+
+def read_inputs(table: Table, readings: Mapping[str, Reading], rows: Flags) -> dict[str, Column]:
+    """Nothing outside `rows` is an error."""
+    wanted, headers = None if rows.all() else rows, dict(zip(readings, table.require(readings), strict=True))
+    read = in_threads(lambda name: read_column(table, headers[name], readings[name], wanted), list(headers), len(table))
+    return dict(zip(readings, read, strict=True))

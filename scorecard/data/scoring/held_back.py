@@ -11,11 +11,12 @@ from scorecard.card.evidence import Split
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.data import SamplesConfig
 from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, OUT_OF_TIME, TEST, WITH_OUTCOME, Outcomes
+from scorecard.data.population.exclusions import within
 from scorecard.data.population.hashing import id_keys, mix, position_keys, sketch
 from scorecard.data.population.repeats import clustered
 from scorecard.data.population.samples import assign_samples, decide_first_day, read_samples, spare_draw, split_counts
-from scorecard.data.scoring.intake import within
-from scorecard.data.scoring.new_rows import read_inputs, read_outcomes
+from scorecard.data.scoring.feed import read_inputs
+from scorecard.data.scoring.new_rows import read_outcomes
 from scorecard.errors import DataError
 from scorecard.io.table import Table
 

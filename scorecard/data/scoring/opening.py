@@ -11,8 +11,7 @@ from scorecard.card.storage import card_path, load
 from scorecard.config.data import FileOptions
 from scorecard.config.loading import validated
 from scorecard.config.locations import location
-from scorecard.data.population.non_applicants import non_applicants
-from scorecard.data.population.waterfall import RowsAside
+from scorecard.data.population.non_applicants import RowsAside, non_applicants
 from scorecard.errors import ConfigError
 from scorecard.io.files import read_table
 from scorecard.io.table import Table, is_spark_frame

@@ -19,8 +19,8 @@ from scorecard.data.description import LACKING, ColumnProfile
 from scorecard.data.population.exclusions import excluded_rows
 from scorecard.data.population.loading import Population
 from scorecard.data.population.membership import attributes_in, read_memberships, with_whole_pairs
-from scorecard.data.scoring.feed import place, refuse, symptoms
-from scorecard.data.scoring.new_rows import read_inputs, read_outcomes
+from scorecard.data.scoring.feed import place, read_inputs, refuse, symptoms
+from scorecard.data.scoring.new_rows import read_outcomes
 from scorecard.develop.assembly import source_of
 from scorecard.errors import ConfigError, DataError
 from scorecard.io.files import read_table

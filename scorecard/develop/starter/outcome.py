@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scorecard.data.population.loading import MIN_DEVELOPMENT_BADS
 from scorecard.data.population.outcome import level_counts, read_labels
+from scorecard.data.population.steps import MIN_DEVELOPMENT_BADS
 from scorecard.errors import DataError
 from scorecard.io.table import Table
 from scorecard.values.labels import matching_keys, outcome_key
