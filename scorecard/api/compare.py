@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scorecard.api.outcomes import GivenHistory, find_outcomes
+from scorecard.api.outcomes import GivenHistory, Values, find_outcomes, last_day, texts_of
 from scorecard.arrays import Flags, Floats
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
@@ -21,7 +21,7 @@ from scorecard.data.applicants import LEFT_OUT, Outcomes
 from scorecard.data.population.membership import attributes_in, read_memberships
 from scorecard.data.scoring.feed import place, read_inputs, refuse, symptoms
 from scorecard.data.scoring.held_back import seen_by, was_fitted
-from scorecard.data.scoring.new_rows import Values, last_day, read_outcomes, read_scores, texts_of
+from scorecard.data.scoring.new_rows import read_outcomes, read_scores
 from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.table import Table

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from scorecard.api.outcomes import with_outcome
 from scorecard.card.inputs import Input
 from scorecard.card.scale import Scale
 from scorecard.card.scorecard import Characteristic, Row, Scorecard
@@ -17,7 +18,6 @@ from scorecard.card.source import FileHabits, Source
 from scorecard.card.storage import card_path
 from scorecard.card.units import MOST_DECIMALS, MOST_STEPS, Units
 from scorecard.config.data import FileOptions
-from scorecard.data.scoring.new_rows import with_outcome
 from scorecard.data.scoring.opening import open_data
 from scorecard.data.typed.reading import read_column
 from scorecard.errors import ConfigError, DataError, nearest

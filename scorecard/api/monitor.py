@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scorecard.api.outcomes import GivenHistory, find_outcomes
+from scorecard.api.outcomes import GivenHistory, Values, find_outcomes, last_day, texts_of
 from scorecard.card.evidence import needed
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
@@ -17,7 +17,7 @@ from scorecard.counts.memory import partitioned
 from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import Applicants
 from scorecard.data.scoring.feed import Tally, refuse, symptoms
-from scorecard.data.scoring.new_rows import NewData, Values, last_day, take_in, texts_of
+from scorecard.data.scoring.new_rows import NewData, take_in
 from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError
 from scorecard.io.origins import refuse_database_on_spark

@@ -1,7 +1,8 @@
 """The outcomes of new rows: the card's own column, one that is named in its place, or monthly statuses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,11 @@ from scorecard.card.source import Source
 from scorecard.config.history import HistoryConfig
 from scorecard.config.loading import load_config, validated
 from scorecard.data.history.joining import for_checking, open_history
-from scorecard.data.scoring.new_rows import Values, texts_of, with_outcome
-from scorecard.errors import ConfigError
+from scorecard.data.population.outcome import decide_outcome, read_labels
+from scorecard.errors import ConfigError, DataError
 from scorecard.io.table import Table
 
+Values = str | float | Iterable[str | float] | None
 GivenHistory = pd.DataFrame | str | Path | Mapping[str, Any] | None
 """A frame, a file, a config with a `history`, or some keys of that section."""
 
@@ -63,3 +65,35 @@ def _from_history(table: Table, source: Source, given: GivenHistory) -> tuple[Ta
     table = for_checking(table, id_name, definition, open_history(settings, definition, frame))
     source = replace(source, target=OUTCOME, bad=(BAD,), good=(GOOD,), other_outcomes_left_out=True)
     return table, source, [*files, *filter(None, [settings.path])]
+
+
+def texts_of(values: Values) -> list[str]:
+    if values is None:
+        return []
+    return [str(values)] if isinstance(values, str) or not isinstance(values, Iterable) else list(map(str, values))
+
+
+def last_day(given: date | str | None) -> date | None:
+    try:
+        return None if given is None else date.fromisoformat(str(given)[:10])
+    except ValueError:
+        raise ConfigError(f"--outcomes-until must be a day such as 2024-06-30, not '{given}'.") from None
+
+
+def with_outcome(table: Table, source: Source, target: str | None, bad: Sequence[str], good: Sequence[str]) -> Source:
+    """The source with an outcome named on the command line. Unlike a card's own, it must be in the data."""
+    if not (target or bad or good):
+        return source
+    if not (target := target or source.target):
+        raise ConfigError("No card names the outcome's column, so name it with --target.")
+    if not (bad or source.bad):
+        raise ConfigError(f"No card names a bad outcome, so say with --bad which value of '{target}' is bad.")
+    (header,) = table.require([target])
+    if not bad:
+        bad, good = source.bad, good or source.good
+    try:
+        rule = decide_outcome(table, header, read_labels(table, header), bad, good)
+    except (ConfigError, DataError) as error:
+        raise type(error)(str(error).replace("data.bad", "--bad").replace("data.good", "--good")) from None
+    bad, good = sorted(rule.bad), sorted(rule.good)
+    return replace(source, target=header, bad=tuple(bad), good=tuple(good), other_outcomes_left_out=True)

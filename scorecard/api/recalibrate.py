@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scorecard.api.outcomes import GivenHistory, find_outcomes
+from scorecard.api.outcomes import GivenHistory, Values, find_outcomes, last_day
 from scorecard.card.scale import MasterGrade, Scale
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import name_in
@@ -17,7 +17,7 @@ from scorecard.counts.memory import partitioned
 from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.data.scoring.feed import refuse, symptoms
-from scorecard.data.scoring.new_rows import NewData, Values, last_day, take_in
+from scorecard.data.scoring.new_rows import NewData, take_in
 from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
 from scorecard.errors import ConfigError, DataError, FitError
 from scorecard.io.output import refuse_to_overwrite

@@ -1,11 +1,12 @@
 """Data frames as CSV that loses no digit and that a spreadsheet will not run as formulas."""
 
 import re
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 # A spreadsheet may skip spaces and control characters, and take a full-width sign for a plain one.
@@ -21,29 +22,37 @@ def to_csv(frame: pd.DataFrame, guard: str = "'") -> bytes:
 
     `guard` goes before text that a spreadsheet would run as a formula.
     """
-    parts = [_lines([[_text(str(header), guard)] for header in frame.columns])]
+    parts = [_lines([_encoded([_text(str(header), guard)]) for header in frame.columns])]
     for start in range(0, len(frame), _ROWS_AT_ONCE):
         rows = frame.iloc[start : start + _ROWS_AT_ONCE]
         parts.append(_lines([_fields(column, guard) for _, column in rows.items()]))
     return b"".join(parts)
 
 
-def _lines(columns: list[list[str]]) -> bytes:
+def _lines(columns: list[pa.Array]) -> bytes:
     if len(columns) == 1:
         # Readers skip an empty line.
-        columns = [[field or '""' for field in columns[0]]]
-    text = "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
-    return text.encode(errors="backslashreplace")
+        columns = [pc.if_else(pc.equal(columns[0], b""), b'""', columns[0])]
+    comma, line_end = _encoded([",", "\n"])
+    lines = pc.binary_join_element_wise(*columns, comma)
+    text: bytes = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), line_end)[0].as_py()
+    return text + b"\n"
 
 
-def _fields(column: "pd.Series[Any]", guard: str) -> list[str]:
+def _fields(column: "pd.Series[Any]", guard: str) -> pa.Array:
     if column.dtype == object:
         # Factorizing would take 1 and True for one value.
-        return ["" if blank else _field(value, guard) for value, blank in zip(column, column.isna(), strict=True)]
+        values = zip(column, column.isna(), strict=True)
+        return _encoded(["" if blank else _field(value, guard) for value, blank in values])
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
+        return pa.array(column.to_numpy()).cast(pa.string()).cast(pa.large_binary())
     codes, distinct = pd.factorize(column)
-    write = str if pd.api.types.is_integer_dtype(column.dtype) else partial(_field, guard=guard)
-    fields: list[str] = np.array([*map(write, distinct.tolist()), ""], dtype=object)[codes].tolist()
-    return fields
+    write = _text if isinstance(column.dtype, pd.StringDtype) else _field
+    return _encoded(["", *(write(value, guard) for value in distinct.tolist())]).take(codes + 1)
+
+
+def _encoded(texts: list[str]) -> pa.Array:
+    return pa.array([text.encode(errors="backslashreplace") for text in texts], pa.large_binary())
 
 
 def _field(value: object, guard: str) -> str:

@@ -1,7 +1,6 @@
 """Rows that a finished card is checked on. Their outcomes, dates and weights are all optional."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Self
@@ -15,19 +14,17 @@ from scorecard.data.applicants import LEFT_OUT, WITH_OUTCOME, WITHOUT_OUTCOME, A
 from scorecard.data.description import Meaning, OutcomeValue
 from scorecard.data.population.exclusions import within
 from scorecard.data.population.membership import attributes_in, read_memberships
-from scorecard.data.population.outcome import OutcomeRule, apply_outcome, decide_outcome, outcome_values, read_labels
+from scorecard.data.population.outcome import OutcomeRule, apply_outcome, outcome_values, read_labels
 from scorecard.data.population.weights import read_weights, unit_of
 from scorecard.data.scoring.feed import Tally, place, read_inputs
 from scorecard.data.typed.dates import decide_date_format, read_days
 from scorecard.data.typed.reading import read_column
-from scorecard.errors import ConfigError, DataError
+from scorecard.errors import DataError
 from scorecard.io.cells import first_row
 from scorecard.io.table import Table
 from scorecard.values.columns import NumberColumn, Reading
 from scorecard.values.labels import matching_keys, outcome_key
 from scorecard.values.wording import counted, quoted
-
-Values = str | float | Iterable[str | float] | None
 
 
 @dataclass(frozen=True)
@@ -94,38 +91,6 @@ class NewData:
         """The commonest values that are neither good nor bad, with their rows; empty if there are none."""
         unknown = [value for value in self.outcome_values if value.meaning == "left out"]
         return ", ".join(f"{quoted(value.value)} ({value.rows:,})" for value in unknown[:8])
-
-
-def texts_of(values: Values) -> list[str]:
-    if values is None:
-        return []
-    return [str(values)] if isinstance(values, str) or not isinstance(values, Iterable) else list(map(str, values))
-
-
-def last_day(given: date | str | None) -> date | None:
-    try:
-        return None if given is None else date.fromisoformat(str(given)[:10])
-    except ValueError:
-        raise ConfigError(f"--outcomes-until must be a day such as 2024-06-30, not '{given}'.") from None
-
-
-def with_outcome(table: Table, source: Source, target: str | None, bad: Sequence[str], good: Sequence[str]) -> Source:
-    """The source with an outcome named on the command line. Unlike a card's own, it must be in the data."""
-    if not (target or bad or good):
-        return source
-    if not (target := target or source.target):
-        raise ConfigError("No card names the outcome's column, so name it with --target.")
-    if not (bad or source.bad):
-        raise ConfigError(f"No card names a bad outcome, so say with --bad which value of '{target}' is bad.")
-    (header,) = table.require([target])
-    if not bad:
-        bad, good = source.bad, good or source.good
-    try:
-        rule = decide_outcome(table, header, read_labels(table, header), bad, good)
-    except (ConfigError, DataError) as error:
-        raise type(error)(str(error).replace("data.bad", "--bad").replace("data.good", "--good")) from None
-    bad, good = sorted(rule.bad), sorted(rule.good)
-    return replace(source, target=header, bad=tuple(bad), good=tuple(good), other_outcomes_left_out=True)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from scorecard.arrays import Flags
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.storage import card_path, load
 from scorecard.config.data import FileOptions
-from scorecard.config.loading import validated
 from scorecard.config.locations import location
 from scorecard.data.population.non_applicants import RowsAside, non_applicants
 from scorecard.errors import ConfigError
@@ -25,6 +24,8 @@ def open_card(card: Scorecard | str | Path) -> tuple[Scorecard, list[Path]]:
 
 
 def with_table(options: FileOptions | None, table: str | None, query: str | None) -> FileOptions | None:
+    from scorecard.config.loading import validated  # It brings the whole config, which scoring has no need of.
+
     given = {key: value for key, value in {"table": table, "query": query}.items() if value}
     return validated(FileOptions, dict(options or FileOptions()) | given, "Options") if given else options
 
