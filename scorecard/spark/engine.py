@@ -148,8 +148,9 @@ def _clustered(plan: Plan, typed: SparkPartitions[_Typed], candidates: Iterable[
 
 def _joined(parts: Sequence[Outcomes]) -> Outcomes:
     """Without days, segments and groups."""
-    arrays = {name: [getattr(part, name) for part in parts] for name in ("bad", "sample", "draw", "weight", "rows")}
-    joined = Outcomes(**{name: np.concatenate(own) for name, own in arrays.items() if own[0] is not None})
+    held = [name for name in ("bad", "sample", "draw", "weight", "rows") if getattr(parts[0], name) is not None]
+    arrays: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in held}
+    joined = Outcomes(**arrays)
     clusters = [astuple(part.clusters) for part in parts if part.clusters]
     return replace(joined, clusters=Clusters(*np.hstack(clusters))) if clusters else joined
 
