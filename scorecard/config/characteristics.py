@@ -1,15 +1,14 @@
-"""The analyst's choices for single columns."""
+"""The analyst's choices for single columns, and for pairs of them that are binned as one grid."""
 
-from collections import Counter
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from scorecard.config.fields import Codes, ConfigSection, Keyword, Numbers, Points, SomeTexts, Text
-from scorecard.config.modelling import MAX_BINS, Shape
+from scorecard.config.fields import Codes, ConfigSection, Keyword, Numbers, Points, Share, SomeTexts, Text, own_names
+from scorecard.config.modelling import MaxBins, MinBads, MinShare, Shape
 from scorecard.values.codes import number_codes
 from scorecard.values.columns import ColumnType
-from scorecard.values.levels import level_key
+from scorecard.values.levels import level_key, repeated
 
 BLANK_WORDS = ("missing", "blank", "blanks")
 MOST_SIDE_BINS = 20
@@ -24,10 +23,15 @@ def _ascending(cuts: tuple[float, ...]) -> tuple[float, ...]:
 
 
 def _none_twice(levels: tuple[str, ...]) -> tuple[str, ...]:
-    for key, times in Counter(map(level_key, levels)).items():
-        if times > 1 or not key:
-            raise ValueError(f"lists '{key}' twice" if key else "lists a blank, but blanks have the (missing) row")
+    if not all(map(level_key, levels)):
+        raise ValueError("lists a blank, but blanks have the (missing) row")
+    if twice := repeated(levels):
+        raise ValueError(f"lists '{twice[0]}' twice")
     return levels
+
+
+def _means_blank(word: str) -> bool:
+    return word.strip("() ").lower() in BLANK_WORDS
 
 
 Cuts = Annotated[Numbers, AfterValidator(_ascending)]
@@ -73,13 +77,13 @@ class CharacteristicConfig(ConfigSection):
     """Joins blanks or a special code to the bin that holds a value, such as {missing: 30}."""
     blanks: Annotated[Literal["neutral"] | None, Keyword] = None
     """neutral: blanks get a WoE of 0, whatever their bad rate."""
-    max_bins: Annotated[int, Field(ge=2, le=MAX_BINS)] | None = None
+    max_bins: MaxBins | None = None
     """Replaces binning.max_bins."""
-    min_share: Annotated[float, Field(ge=0, le=0.5)] | None = None
+    min_share: MinShare | None = None
     """Replaces binning.min_share."""
-    min_bads: Annotated[int, Field(ge=0)] | None = None
+    min_bads: MinBads | None = None
     """Replaces binning.min_bads."""
-    min_gap: Annotated[float, Field(ge=0, lt=1)] | None = None
+    min_gap: Share | None = None
     """Replaces binning.min_gap."""
     points: dict[Text, Points] = Field(default_factory=dict)
     """Points by hand, such as {30: 80, missing: 45}. A bin is named by a value in it."""
@@ -108,11 +112,10 @@ class CharacteristicConfig(ConfigSection):
 
     @property
     def joins_blanks(self) -> bool:
-        return self.join != self.without_joined_blanks().join
+        return any(map(_means_blank, self.join))
 
     def without_joined_blanks(self) -> Self:
-        join = {key: host for key, host in self.join.items() if key.strip("() ").lower() not in BLANK_WORDS}
-        return self.model_copy(update={"join": join})
+        return self.model_copy(update={"join": {key: host for key, host in self.join.items() if not _means_blank(key)}})
 
     @model_validator(mode="after")
     def _one_type(self) -> Self:
@@ -125,3 +128,29 @@ class CharacteristicConfig(ConfigSection):
 
 
 Characteristics = dict[Text, Annotated[CharacteristicConfig, BeforeValidator(lambda entry: entry or {})]]
+
+
+def _a_pair(given: Any) -> Any:
+    if not isinstance(given, list | tuple) or len(given) != 2:
+        raise ValueError("must list two columns, such as [age, home]")
+    return given
+
+
+def _each_once(crosses: dict[str, tuple[str, str]]) -> dict[str, tuple[str, str]]:
+    names, pairs = set(map(level_key, crosses)), dict[frozenset[str], str]()
+    for name, sides in crosses.items():
+        keys = frozenset(map(level_key, sides))
+        if len(keys) < 2:
+            raise ValueError(f"crosses '{sides[0]}' with itself in {name}")
+        if level_key(name) in keys:
+            raise ValueError(f"gives the cross {name} the name of one of its sides")
+        if keys & names:
+            raise ValueError(f"has a cross as a side of {name}, but a side is a column or a derived name")
+        if pairs.setdefault(keys, name) != name:
+            raise ValueError(f"has the same two sides in {pairs[keys]} and {name}")
+    return crosses
+
+
+Crosses = Annotated[
+    dict[Text, Annotated[tuple[Text, Text], BeforeValidator(_a_pair)]], own_names(), AfterValidator(_each_once)
+]

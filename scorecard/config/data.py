@@ -1,21 +1,42 @@
 """The data and its samples."""
 
+import os
 import re
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
 
 from scorecard.card.population import PopulationRule
-from scorecard.config.fields import Codes, ConfigSection, Keyword, Points, Share, SomeTexts, Text, Texts, as_list
+from scorecard.config.fields import Codes, ConfigSection, Keyword, Points, Rate, Share, SomeTexts, Text, Texts, as_list
 from scorecard.config.locations import URL, location
 
 
 def is_url(path: Path) -> bool:
     """Such as s3a://bucket/loans, which only Spark reads."""
     return URL.match(path.as_posix()) is not None
+
+
+def _beside_the_config(path: Any, info: ValidationInfo) -> Any:
+    """The context is the config's folder, where the config is a file."""
+    if not isinstance(path, Path) or info.context is None:
+        return path
+    if "\0" in str(path):
+        raise ValueError("holds a character that no path may")
+    return path if is_url(path) else info.context / os.path.expanduser(path)  # noqa: PTH111  (Path's may raise)
+
+
+Beside = AfterValidator(_beside_the_config)
 
 
 def _as_typed(value: Any, as_path: Callable[[Any], Path]) -> Path:
@@ -67,7 +88,7 @@ class FileOptions(ConfigSection):
 class Origin(FileOptions):
     """Where rows come from: a file, or a table or query of a database."""
 
-    path: Annotated[Path, WrapValidator(_as_typed)] | None = None
+    path: Annotated[Path, WrapValidator(_as_typed), Beside] | None = None
     """The file, relative to the config. It may be a SQLite or DuckDB database."""
     url: Annotated[Path, WrapValidator(_as_url)] | None = None
     """A database in place of path, such as postgresql://analyst@warehouse/risk."""
@@ -190,7 +211,7 @@ class RejectsConfig(Origin):
     """How many times as risky a reject is as an accept with its score; 2 for parcelling, else 1."""
     cutoff: Points | None = None
     """For hard_cutoff: rejects riskier than this score are bad. By default, as many as their PDs expect."""
-    reject_rate: Annotated[float, Field(ge=1e-6, le=1 - 1e-6)] | None = None
+    reject_rate: Rate | None = None
     """The true share of applicants who were refused; by default their share of the two files."""
 
     @property

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from scorecard.config.fields import ConfigSection, Numbers, Text
-from scorecard.values.levels import level_key
+from scorecard.config.fields import ConfigSection, Numbers, Positive, Text, UpToOne, own_names
+from scorecard.values.levels import level_key, repeated
 
 PAIRED = " × "
 """Joins the names of two attributes, and of their groups."""
@@ -51,9 +51,8 @@ class AttributeConfig(ConfigSection):
             raise ValueError("has probabilities, so it can have no column, cuts or labels")
         if self.cuts and self.labels:
             raise ValueError("needs cuts or labels, not both")
-        for names in (self.probabilities, self.probabilities.values(), self.labels):
-            if len(set(map(level_key, names))) < len(names):
-                raise ValueError("names a group, a code or a column twice")
+        if any(map(repeated, (self.probabilities, self.probabilities.values(), self.labels))):
+            raise ValueError("names a group, a code or a column twice")
         return self
 
 
@@ -62,14 +61,15 @@ class FairnessConfig(ConfigSection):
 
     groups: Annotated[
         dict[Text, AttributeConfig],
+        own_names(),
         BeforeValidator(_by_name, json_schema_input_type=dict[str, AttributeConfig | None] | list[str] | str),
     ] = Field(default_factory=dict)
     """The attributes, by name, such as {sex: {reference: male}, age: {cuts: [62]}}."""
     pairs: Annotated[tuple[tuple[Text, Text], ...], BeforeValidator(_pairs)] = ()
     """Attributes to measure together, such as [[sex, age]]."""
-    min_air: Annotated[float, Field(gt=0, le=1)] = 0.8
+    min_air: UpToOne = 0.8
     """An adverse impact ratio below this is a finding."""
-    max_smd: Annotated[float, Field(gt=0)] = 0.5
+    max_smd: Positive = 0.5
     """A mean score more than this many standard deviations below the reference's is a finding."""
     max_proxy_auc: Annotated[float, Field(gt=0.5, le=1)] = 0.7
     """A characteristic that tells a group from the reference with an AUC above this is a finding."""
@@ -77,8 +77,6 @@ class FairnessConfig(ConfigSection):
     @model_validator(mode="after")
     def _pairs_of_groups(self) -> Self:
         known = set(map(level_key, self.groups))
-        if len(known) < len(self.groups):
-            raise ValueError("lists an attribute twice under groups (case and padding do not count)")
         for pair in self.pairs:
             if stray := [name for name in pair if level_key(name) not in known]:
                 raise ValueError(f"has '{stray[0]}' in pairs, but not under groups")

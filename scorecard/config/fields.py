@@ -1,6 +1,7 @@
 """The kinds of value that settings take, as people write them."""
 
-from math import isfinite, isnan
+from collections.abc import Mapping
+from math import inf, isfinite, isnan
 from typing import Annotated, Any
 
 from pydantic import (
@@ -15,8 +16,9 @@ from pydantic import (
 )
 
 from scorecard.values.codes import number_codes, text_codes
-from scorecard.values.levels import level_key, level_text
+from scorecard.values.levels import level_key, level_text, repeated
 from scorecard.values.numbers import parse_number
+from scorecard.values.parsing import Misplaced, parse
 
 
 def _as_text(value: Any) -> Any:
@@ -69,19 +71,52 @@ def _each_once(codes: tuple[float | str, ...]) -> tuple[float | str, ...]:
     return (*sorted(set(number_codes(codes))), *(texts[key] for key in sorted(texts)))
 
 
+def own_names(most: float = inf) -> BeforeValidator:
+    """For entries that the analyst names. Too many are refused before any is read."""
+
+    def check(entries: Any) -> Any:
+        names = list(map(str, entries)) if isinstance(entries, Mapping) else []
+        if len(names) > most:
+            raise ValueError(f"is over the limit of {most} names")
+        if twice := repeated(names):
+            raise ValueError(f"has '{twice[0]}' twice (case and padding do not count)")
+        if unfit := [name for name in names if level_key(name) in ("", "(intercept)", "(score)", "(segment)")]:
+            raise ValueError(f"cannot have the name '{unfit[0]}'")
+        return entries
+
+    return BeforeValidator(check)
+
+
+def _parses(text: str) -> str:
+    try:
+        parse(text := text.strip())
+    except Misplaced as error:
+        raise ValueError(error.within(text).removesuffix(".")) from None
+    return text
+
+
 Keyword = BeforeValidator(as_keyword)
 Scalar = str | float | bool
 Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=Scalar)]
+ExpressionText = Annotated[Text, AfterValidator(_parses)]
+"""Its grammar is checked here, and its names once the data is known."""
 Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list, json_schema_input_type=Scalar | list[Scalar])]
 SomeTexts = Annotated[Texts, AfterValidator(_not_empty)]
-Numbers = Annotated[tuple[FiniteFloat, ...], BeforeValidator(as_list, json_schema_input_type=float | list[float])]
+Numbers = Annotated[
+    tuple[FiniteFloat, ...], Field(fail_fast=True), BeforeValidator(as_list, json_schema_input_type=float | list[float])
+]
 Code = Annotated[FiniteFloat | str, BeforeValidator(_as_code, json_schema_input_type=float | str)]
 Codes = Annotated[
     tuple[Code, ...],
+    Field(fail_fast=True),
     BeforeValidator(as_list, json_schema_input_type=float | str | list[float | str]),
     AfterValidator(_each_once),
 ]
+Positive = Annotated[float, Field(gt=0)]
+NotNegative = Annotated[float, Field(ge=0)]
+UpToOne = Annotated[float, Field(gt=0, le=1)]
 Share = Annotated[float, Field(ge=0, lt=1)]
+Rate = Annotated[float, Field(ge=1e-6, le=1 - 1e-6)]
 
 
 class ConfigSection(BaseModel):
@@ -90,7 +125,7 @@ class ConfigSection(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _empty_means_default(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
+        if not isinstance(given, dict) or all(value is not None for value in given.values()):
             return given
         known = {field.alias or name for name, field in cls.model_fields.items()}
         return {key: value for key, value in given.items() if value is not None or key not in known}

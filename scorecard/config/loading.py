@@ -3,8 +3,7 @@
 import os
 import re
 import typing
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +11,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from scorecard.config.data import FileOptions, Origin, is_url
+from scorecard.config.data import FileOptions
 from scorecard.config.root import Config
 from scorecard.errors import ConfigError, nearest
 from scorecard.passwords import without_passwords
@@ -22,15 +21,6 @@ _NULLS = {"", "~", "null", "Null", "NULL"}
 
 KeyPath = tuple[str | int, ...]
 SectionT = TypeVar("SectionT", bound=BaseModel)
-OriginT = TypeVar("OriginT", bound=Origin)
-
-
-class _Loader(yaml.composer.Composer, yaml.CBaseLoader):
-    """libyaml's parser, for speed, under Python's composer: libyaml's own crashes on deep nesting."""
-
-    def __init__(self, text: str) -> None:
-        yaml.CBaseLoader.__init__(self, text)
-        yaml.composer.Composer.__init__(self)
 
 
 def load_config(path: Path, text: str | None = None) -> Config:
@@ -38,18 +28,7 @@ def load_config(path: Path, text: str | None = None) -> Config:
     config = read_yaml(path, Config, text)
     if config.data.location is None and config.history is None:
         raise ConfigError(f"{path.name}: data.path is required. Name the file of past applicants, or give data.url.")
-    data = origin_beside(path, config.data)
-    output, bins = (given and _beside(path, given) for given in (config.output, config.bins))
-    rejects = config.rejects and origin_beside(path, config.rejects)
-    config = config.model_copy(update={"history": config.history and origin_beside(path, config.history)})
-    if template := config.document.template:
-        document = config.document.model_copy(update={"word": _beside(path, template)})
-        config = config.model_copy(update={"document": document})
-    return config.model_copy(update={"data": data, "output": output, "bins": bins, "rejects": rejects})
-
-
-def origin_beside(config_path: Path, origin: OriginT) -> OriginT:
-    return origin.model_copy(update={"path": _beside(config_path, origin.path)}) if origin.path else origin
+    return config
 
 
 def output_folder(config_path: Path, config: Config) -> Path:
@@ -58,18 +37,14 @@ def output_folder(config_path: Path, config: Config) -> Path:
 
 
 def parse_config(settings: Mapping[str, Any] | Config) -> Config:
-    if isinstance(settings, Config):
-        return settings
-    return validated(Config, settings, "config")
+    return settings if isinstance(settings, Config) else validated(Config, settings, "config")
 
 
 def read_yaml(path: Path, section: type[SectionT], text: str | None = None) -> SectionT:
-    document = _Document(path.name)
     text = read_text(path) if text is None else _decoded(path, text.encode(errors="surrogatepass"))
     try:
-        # A base loader leaves every value as text, so `bad: yes` and `bad: 01` stay what was typed.
-        root = yaml.compose(text, Loader=_Loader)
-        settings = {} if root is None else document.plain(root, ())
+        document = _Document(path, text)
+        return validated(section, document.settings, path.name, document)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = _yaml_problem(error, "".join(text.splitlines()[line - 1 : line]))
@@ -78,20 +53,18 @@ def read_yaml(path: Path, section: type[SectionT], text: str | None = None) -> S
         cause = str(error).splitlines()[0]
         raise ConfigError(f"{path.name} is not plain text ({cause}). Save it as UTF-8.") from None
     except RecursionError:
-        raise ConfigError(f"{path.name} is nested too deeply, or an alias refers to itself.") from None
-    return validated(section, settings, path.name, document.lines)
+        raise ConfigError(f"{path.name} is nested too deeply.") from None
 
 
-def validated(
-    section: type[SectionT], settings: Any, source: str, lines: Mapping[KeyPath, int] | None = None
-) -> SectionT:
+def validated(section: type[SectionT], settings: Any, source: str, document: "_Document | None" = None) -> SectionT:
+    folder, lines = (document.path.parent, document.lines) if document else (None, {})
     try:
-        return section.model_validate(dict(settings) if isinstance(settings, Mapping) else settings)
+        return section.model_validate(dict(settings) if isinstance(settings, Mapping) else settings, context=folder)
     except ValidationError as error:
         # A misspelt key also shows as a missing one; the misspelling is the cause.
-        first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
+        first = min(error.errors(include_url=False), key=lambda detail: detail["type"] != "extra_forbidden")
         place = first["loc"]
-        line = next((lines[place[:n]] for n in range(len(place), 0, -1) if lines and place[:n] in lines), 0)
+        line = next((lines[place[:n]] for n in range(len(place), 0, -1) if place[:n] in lines), 0)
         where = f"{source}, line {line}" if line else source
         raise ConfigError(f"{where}: {_complaint(section, first)}") from None
 
@@ -128,44 +101,63 @@ def _yaml_problem(error: yaml.MarkedYAMLError, line: str) -> str:
     return str(error.problem)
 
 
-def _beside(config_path: Path, path: Path) -> Path:
-    if "\0" in str(path):
-        raise ConfigError(f"{config_path.name}: the path {str(path)!r} holds a character that no path may.")
-    if is_url(path):
-        return path
-    return config_path.parent / os.path.expanduser(path)  # noqa: PTH111  (Path's raises on an unknown user)
-
-
-@dataclass
 class _Document:
-    """Turns YAML nodes into plain values, noting each key's line and the size with aliases expanded."""
+    """YAML as plain values. Every value is left as text, so `bad: yes` and `bad: 01` stay what was typed.
 
-    name: str
-    lines: dict[KeyPath, int] = field(default_factory=dict)
-    size: int = 0
+    It is built from libyaml's events: libyaml's own composer crashes on deep nesting, and Python's is slow.
+    """
 
-    def plain(self, node: yaml.Node, place: KeyPath) -> Any:
-        self.size += 1 + (len(node.value) if isinstance(node, yaml.ScalarNode) else 1)
-        if self.size > MAX_CONFIG_BYTES:
-            raise ConfigError(f"{self.name} is over the limit of 1 MB once its aliases are expanded.")
-        if isinstance(node, yaml.SequenceNode):
-            return [self.plain(item, (*place, index)) for index, item in enumerate(node.value)]
-        return self._mapping(node, place) if isinstance(node, yaml.MappingNode) else node.value
+    def __init__(self, path: Path, text: str) -> None:
+        self.path, self._parser, self._size = path, yaml.CBaseLoader(text), 0
+        self.lines: dict[KeyPath, int] = {}
+        self._anchored: dict[str, tuple[Any, int]] = {}
+        self.settings: Any = {}
+        starts = (event for event in self._until(yaml.StreamEndEvent) if isinstance(event, yaml.DocumentStartEvent))
+        for is_second, start in enumerate(starts):
+            if is_second:
+                raise self._error(start, "this --- starts a second document. Remove it.")
+            self.settings = self._value(self._parser.get_event(), ())
 
-    def _mapping(self, node: yaml.MappingNode, place: KeyPath) -> dict[str, Any]:
+    def _until(self, end: type[yaml.Event]) -> Iterator[Any]:
+        while not isinstance(event := self._parser.get_event(), end):
+            yield event
+
+    def _value(self, event: Any, place: KeyPath, nulls: Container[str] = ()) -> Any:
+        """What starts with this event. An alias counts towards the limit with the size of what it stands for."""
+        size_before = self._size
+        if isinstance(event, yaml.ScalarEvent):
+            value: Any = None if event.value in nulls and not event.style else event.value
+            size = 1 + len(event.value)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            items = enumerate(self._until(yaml.SequenceEndEvent))
+            value, size = [self._value(item, (*place, index)) for index, item in items], 2
+        elif isinstance(event, yaml.MappingStartEvent):
+            value, size = self._mapping(place), 2
+        elif event.anchor in self._anchored:
+            value, size = self._anchored[event.anchor]
+        else:
+            raise self._error(event, "an alias refers to itself, or to no anchor. Put text with a * in quotes.")
+        self._size += size
+        if self._size > MAX_CONFIG_BYTES:
+            raise ConfigError(f"{self.path.name} is over the limit of 1 MB once its aliases are expanded.")
+        if event.anchor:
+            self._anchored[event.anchor] = value, self._size - size_before
+        return value
+
+    def _mapping(self, place: KeyPath) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
-        for key_node, value_node in node.value:
-            key, line = self.plain(key_node, place), key_node.start_mark.line + 1
-            if not isinstance(key, str):
-                raise ConfigError(f"{self.name}, line {line}: a key must be a name. Put it in quotes.")
+        for event in self._until(yaml.MappingEndEvent):
+            if not isinstance(key := self._value(event, place), str):
+                raise self._error(event, "a key must be a name. Put it in quotes.")
+            inner = (*place, key)
             if key in mapping:
-                earlier = self.lines[(*place, key)]
-                raise ConfigError(f"{self.name}, line {line}: '{key}' is already set on line {earlier}.")
-            self.lines[(*place, key)] = line
-            unquoted = isinstance(value_node, yaml.ScalarNode) and not value_node.style
-            is_null = unquoted and value_node.value in _NULLS
-            mapping[key] = None if is_null else self.plain(value_node, (*place, key))
+                raise self._error(event, f"'{key}' is already set on line {self.lines[inner]}.")
+            self.lines[inner] = event.start_mark.line + 1
+            mapping[key] = self._value(self._parser.get_event(), inner, _NULLS)
         return mapping.pop("<<") | mapping if isinstance(mapping.get("<<"), dict) else mapping
+
+    def _error(self, event: Any, problem: str) -> ConfigError:
+        return ConfigError(f"{self.path.name}, line {event.start_mark.line + 1}: {problem}")
 
 
 def _complaint(section: type[BaseModel], error: ErrorDetails) -> str:
@@ -183,6 +175,8 @@ def _complaint(section: type[BaseModel], error: ErrorDetails) -> str:
             return f"{key} must hold `key: value` lines, not '{given}'."
         case "tuple_type" | "missing":
             return f"{key} must be a list such as [1, 2], not '{given}'."
+        case "too_long":
+            return f"{key} is over the limit of {error['ctx']['max_length']} values."
         case _:
             expected = error["msg"].removeprefix("Input ").split(", unable")[0]
             return f"{key}: '{given}' is not allowed; it {expected[0].lower()}{expected[1:]}."

@@ -6,9 +6,19 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from scorecard.card.units import MOST_DECIMALS, Units
-from scorecard.config.fields import ConfigSection, Keyword, Points, Texts, as_keyword
+from scorecard.config.fields import (
+    ConfigSection,
+    Keyword,
+    NotNegative,
+    Points,
+    Positive,
+    Rate,
+    Share,
+    Texts,
+    UpToOne,
+    as_keyword,
+)
 
-MAX_BINS = 50
 _MOST_STEPS = 200_000
 
 
@@ -24,6 +34,9 @@ def _number_or(word: str, *, zero: bool) -> BeforeValidator:
     return BeforeValidator(check)
 
 
+MaxBins = Annotated[int, Field(ge=2, le=50)]
+MinShare = Annotated[float, Field(ge=0, le=0.5)]
+MinBads = Annotated[int, Field(ge=0)]
 Shape = Literal["auto", "monotonic", "increasing", "decreasing", "u", "inverted_u", "free"]
 
 
@@ -32,15 +45,15 @@ class BinningConfig(ConfigSection):
 
     shape: Annotated[Shape, Keyword] = "auto"
     """The shape of the bad rate over a number characteristic."""
-    max_bins: Annotated[int, Field(ge=2, le=MAX_BINS)] = 10
+    max_bins: MaxBins = 10
     """The most range or category bins of a characteristic."""
-    min_share: Annotated[float, Field(ge=0, le=0.5)] | None = None
+    min_share: MinShare | None = None
     """The least share of development rows in a bin. Without it 2%, or less on overwhelming evidence."""
-    min_bads: Annotated[int, Field(ge=0)] | None = None
+    min_bads: MinBads | None = None
     """The fewest bads in a bin, and the fewest goods. Without it 5, or fewer on overwhelming evidence."""
-    min_gap: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    min_gap: Share = 0.0
     """The least gap in bad rate between neighbouring bins; 0.01 is one percentage point."""
-    penalty: Annotated[float, Field(ge=0)] = 0.25
+    penalty: NotNegative = 0.25
     """The log-likelihood that a further bin must gain; 1 is AIC."""
     unknown: Annotated[Literal["worst", "neutral"], Keyword] = "worst"
     """The WoE of a row with no evidence: the characteristic's worst, or 0."""
@@ -57,13 +70,13 @@ class BinningConfig(ConfigSection):
 class SelectionConfig(ConfigSection):
     """The screens that a candidate must pass."""
 
-    min_iv: Annotated[float, Field(ge=0)] = 0.01
+    min_iv: NotNegative = 0.01
     """The least information value."""
-    max_correlation: Annotated[float, Field(gt=0, le=1)] = 0.8
+    max_correlation: UpToOne = 0.8
     """The highest correlation between the WoE of two characteristics."""
     max_vif: Annotated[float, Field(gt=1)] = 5
     """The highest variance inflation factor."""
-    max_p: Annotated[float, Field(gt=0, le=1)] = 0.05
+    max_p: UpToOne = 0.05
     """The highest p-value, in the noise screen and in the Wald test."""
     max_characteristics: Annotated[int, Field(ge=1)] = 20
     """The most characteristics on the card."""
@@ -84,7 +97,7 @@ class ModelConfig(ConfigSection):
     """The ridge penalty on the coefficients."""
     class_weight: Annotated[float | Literal["balanced"], _number_or("balanced", zero=False)] = 1.0
     """The weight of a bad in the fit. The PD stays calibrated."""
-    population_bad_rate: Annotated[float, Field(ge=1e-6, le=1 - 1e-6)] | None = None
+    population_bad_rate: Rate | None = None
     """The true bad rate, where goods were sampled down."""
 
     @property
@@ -103,7 +116,7 @@ class ScalingConfig(ConfigSection):
     """The points that double the odds."""
     base_score: float = 600
     """The score at the base odds."""
-    base_odds: Annotated[float, Field(gt=0)] = 10
+    base_odds: Positive = 10
     """Goods for each bad at the base score."""
     base_points: bool = False
     """Print the intercept as a row of its own, which every applicant earns, instead of sharing it out."""

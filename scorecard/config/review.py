@@ -5,15 +5,16 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from scorecard.config.fields import ConfigSection, Keyword, Points, Text, Texts
+from scorecard.config.data import Beside
+from scorecard.config.fields import ConfigSection, Keyword, Points, Positive, Text, Texts, UpToOne
 
 
 class StabilityConfig(ConfigSection):
     """The PSI at which a verdict changes."""
 
-    watch: Annotated[float, Field(gt=0)] = 0.10
+    watch: Positive = 0.10
     """Below this PSI the verdict is stable."""
-    shift: Annotated[float, Field(gt=0)] = 0.25
+    shift: Positive = 0.25
     """From this PSI the verdict is shift."""
 
     @model_validator(mode="after")
@@ -34,7 +35,7 @@ class DocumentConfig(ConfigSection):
     """Anything else that a reviewer should know, one paragraph each."""
     held_back_seen: bool = False
     """Held-back figures were shown while the card was edited, and the report says so."""
-    word: Annotated[bool | Path, Field(union_mode="left_to_right")] = False
+    word: Annotated[bool | Path, Field(union_mode="left_to_right"), Beside] = False
     """Also write report.docx: true, or the path of a .docx whose styles it takes, relative to the config."""
 
     @property
@@ -47,7 +48,7 @@ class GradeConfig(ConfigSection):
 
     name: Text
     """As it is printed."""
-    max_pd: Annotated[float, Field(gt=0, le=1)] | None = None
+    max_pd: UpToOne | None = None
     """The highest PD in the grade."""
     min_score: Points | None = None
     """Or the lowest score in the grade."""
@@ -73,9 +74,9 @@ def one_scale(grades: tuple[GradeConfig, ...]) -> tuple[GradeConfig, ...]:
 class CutoffConfig(ConfigSection):
     """The lending decision that the card will serve."""
 
-    gain: Annotated[float, Field(gt=0)] | None = None
+    gain: Positive | None = None
     """The gain on a good loan."""
-    loss: Annotated[float, Field(gt=0)] | None = None
+    loss: Positive | None = None
     """The loss on a bad loan, as a positive amount."""
     score: Points | None = None
     """The riskiest score that is approved, if it has been chosen."""

@@ -1,17 +1,15 @@
 """A whole config, made of the sections beside this file."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from scorecard.card.groups import Attribute
-from scorecard.config.characteristics import Characteristics
-from scorecard.config.crosses import Crosses
-from scorecard.config.data import DataConfig, Exclusion, RejectsConfig, SamplesConfig, SparkConfig, is_url
-from scorecard.config.expressions import Derive
+from scorecard.config.characteristics import CharacteristicConfig, Characteristics, Crosses
+from scorecard.config.data import Beside, DataConfig, Exclusion, RejectsConfig, SamplesConfig, SparkConfig, is_url
 from scorecard.config.fairness import PAIRED, FairnessConfig
-from scorecard.config.fields import ConfigSection, Keyword, Text
+from scorecard.config.fields import ConfigSection, ExpressionText, Keyword, Text, own_names
 from scorecard.config.history import HistoryConfig, with_derived_outcome
 from scorecard.config.modelling import BinningConfig, ModelConfig, ScalingConfig, SelectionConfig
 from scorecard.config.review import CutoffConfig, DocumentConfig, GradeConfig, StabilityConfig, one_scale
@@ -20,6 +18,8 @@ from scorecard.values.codes import Code, text_codes
 from scorecard.values.levels import level_key
 from scorecard.values.names import is_about
 
+MAX_DERIVED = 200
+_NO_SETTINGS = CharacteristicConfig()
 MEASURES = "It is in fairness.groups, so it is used to measure and never to score."
 
 
@@ -30,7 +30,7 @@ class Config(ConfigSection):
     """The card's name; by default that of the data file or table."""
     data: DataConfig
     history: HistoryConfig | None = None
-    derive: Derive = Field(default_factory=dict)
+    derive: Annotated[dict[Text, ExpressionText], own_names(MAX_DERIVED)] = Field(default_factory=dict)
     """Columns that the card works out from others, by name, such as {loan_to_income: loan / income}."""
     crosses: Crosses = Field(default_factory=dict)
     """Pairs of characteristics to bin as one grid, by name, such as {age_by_home: [age, home]}."""
@@ -49,14 +49,16 @@ class Config(ConfigSection):
     document: DocumentConfig = DocumentConfig()
     characteristics: Characteristics = Field(default_factory=dict)
     """Choices for single columns, by name."""
-    bins: Path | None = None
+    bins: Annotated[Path, Beside] | None = None
     """A bins.yaml to start from, relative to the config. Entries under characteristics win."""
     rejects: RejectsConfig | None = None
     engine: Annotated[Literal["memory", "spark"], Keyword] = "memory"
     """Where the rows are held while fitting."""
     spark: SparkConfig = SparkConfig()
-    output: Path | None = None
+    output: Annotated[Path, Beside] | None = None
     """The folder for the results, relative to the config; by default reports/NAME."""
+
+    _outcome_from_history = model_validator(mode="before")(with_derived_outcome)
 
     @model_validator(mode="after")
     def _scores_are_as_printed(self) -> Self:
@@ -85,15 +87,15 @@ class Config(ConfigSection):
     def held_cutoff(self) -> int | None:
         return None if self.cutoff.score is None else self.scaling.units.held(self.cutoff.score)
 
-    @model_validator(mode="before")
-    @classmethod
-    def _outcome_from_history(cls, given: Any) -> Any:
-        return with_derived_outcome(given)
-
     def special_of(self, column: str) -> tuple[Code, ...]:
-        own = (own.special for name, own in self.characteristics.items() if level_key(name) == level_key(column))
-        common = () if self.derives(column) else self.data.special
-        return next((codes for codes in own if codes is not None), common)
+        own = self._settings_of(column).special
+        if own is not None:
+            return own
+        return () if self.derives(column) else self.data.special
+
+    def _settings_of(self, column: str) -> CharacteristicConfig:
+        key = level_key(column)
+        return next((own for name, own in self.characteristics.items() if level_key(name) == key), _NO_SETTINGS)
 
     def derives(self, name: str) -> bool:
         return level_key(name) in map(level_key, self.derive)
@@ -125,7 +127,7 @@ class Config(ConfigSection):
         """Whether it is a group's column, and no age by its name or its settings. An age may also score."""
         if level_key(column) not in self.fairness.columns:
             return False
-        told = any(own.age_rule for name, own in self.characteristics.items() if level_key(name) == level_key(column))
+        told = self._settings_of(column).age_rule
         return not (told or any(is_about(column, kind) for kind in ("age", "any_age", "birth")))
 
     @property

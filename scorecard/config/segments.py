@@ -5,10 +5,8 @@ from typing import Annotated, Self, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from scorecard.config.characteristics import Characteristics
-from scorecard.config.expressions import ExpressionText
-from scorecard.config.fields import ConfigSection, Text
+from scorecard.config.fields import ConfigSection, ExpressionText, Text, own_names
 from scorecard.config.modelling import BinningConfig, ModelConfig, SelectionConfig
-from scorecard.values.levels import level_key
 
 MAX_SEGMENTS = 20
 Section = TypeVar("Section", bound=BaseModel)
@@ -47,14 +45,13 @@ def _everyone_in_one(segments: dict[str, SegmentConfig]) -> dict[str, SegmentCon
         raise ValueError(f"has only '{last}'. Before it, add a segment with a where")
     if open_ended := [name for name in first if not segments[name].where]:
         raise ValueError(f"needs a where for '{open_ended[0]}': only the last segment takes the rest")
-    if len(set(map(level_key, segments)) - {""}) < len(segments):
-        raise ValueError("needs a different name for each segment (case and padding do not count)")
     return segments
 
 
 Segments = Annotated[
     dict[Text, Annotated[SegmentConfig, BeforeValidator(lambda entry: entry or {})]],
     Field(max_length=MAX_SEGMENTS),
+    own_names(MAX_SEGMENTS),
     AfterValidator(_everyone_in_one),
 ]
 

@@ -66,13 +66,43 @@ def test_out_of_time_is_a_share_or_a_first_day(load, text, value):
         ("name: a\0", "is not plain text"),
         ("name: [a", "not valid YAML"),
         pytest.param("name: " + "[" * 100_000, "nest", id="deep"),
-        ("name: &a [*a]", "an alias refers to itself"),
+        ("name: &a [*a]", "line 5: an alias refers to itself"),
+        ("name: *", "not valid YAML"),
+        ("name: *star", "Put text with a * in quotes"),
+        pytest.param(
+            "name: [&a0 x" + "".join(f", &a{n + 1} {'[' * 50}*a{n}{']' * 50}" for n in range(100)) + "]",
+            "nest",
+            id="deep through aliases",
+        ),
+        ("---\nname: other", "line 5: this --- starts a second document"),
+        ('bins: "a\\0b"', "line 5: bins holds a character that no path may"),
+        ("scaling: {range: [1, 2, 3]}", "scaling.range is over the limit of 2 values"),
+        ("derive: {a: x + 1, ' A': x}", "derive has 'a' twice"),
+        ("crosses: {a: [x, y], A: [x, z]}", "crosses has 'a' twice"),
+        ("fairness: {groups: [sex, SEX]}", "fairness.groups has 'sex' twice"),
+        ("segments: {'': {where: x > 1}, rest: }", "segments cannot have the name ''"),
+        pytest.param(
+            "derive:\n" + "".join(f"  a{n}: (\n" for n in range(201)), "over the limit of 200 names", id="unread names"
+        ),
     ],
 )
 def test_a_mistake_is_named_with_its_line(load, more, message):
     with pytest.raises(ConfigError) as error:
         load(START + more)
     assert message in str(error.value)
+
+
+def test_an_alias_repeats_its_anchor_and_a_merge_is_overridden_key_by_key(load):
+    entries = "a: &usual {cuts: &cuts [1, 2], label: ~, keep: true}, b: {<<: *usual, keep: false}, c: {special: *cuts}"
+    a, b, c = load(f"---\n{START}characteristics: {{{entries}}}\n...\n").characteristics.values()
+    assert (a.cuts, a.label, a.keep) == ((1, 2), None, True)
+    assert (b.cuts, b.keep, c.special) == ((1, 2), False, (1, 2))
+
+
+def test_every_path_starts_from_the_configs_folder_but_a_url_does_not(load, tmp_path):
+    config = load(START + "bins: bins.yaml\ndocument: {word: own.docx}\nrejects: {path: 's3a://bucket/refused'}\n")
+    assert (config.bins, config.document.template) == (tmp_path / "bins.yaml", tmp_path / "own.docx")
+    assert str(config.rejects.path) == "s3a://bucket/refused"
 
 
 def test_no_break_spaces_from_a_web_page_are_spaces(load):
