@@ -140,10 +140,10 @@ class Bins:
         rows = {level_key(level): row for row, group in self.levels_by_row.items() for level in group}
         return rows | {digit: rows[truth] for digit, truth in TRUTHS.items() if truth in rows and digit not in rows}
 
-    def keys_of(self, row: int) -> list[str]:
+    def _keys_of(self, row: int) -> tuple[str, ...]:
         """Every `level_key` that takes this row."""
         keys = dict.fromkeys([*map(level_key, self.levels_by_row[row]), *TRUTHS])
-        return [key for key in keys if self.row_of_level.get(key) == row]
+        return tuple(key for key in keys if self.row_of_level.get(key) == row)
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
@@ -151,7 +151,7 @@ class Bins:
         ends = (None, *(cut if lower and not self.computed else None for cut, lower in self.edges))
         last = len(self.cuts) if self.type == "number" else self.other_row
         blank = Rule("blank", self.missing_row)
-        listed = [Rule("in", row, keys=tuple(self.keys_of(row))) for row, group in self.levels_by_row.items() if group]
+        listed = [Rule("in", row, keys=self._keys_of(row)) for row, group in self.levels_by_row.items() if group]
         return (
             # A text code has no number, so it is looked for before the blanks are.
             *((*listed, blank) if self.type == "number" else (blank, *listed)),

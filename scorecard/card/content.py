@@ -21,7 +21,7 @@ from scorecard.card.source import Source
 from scorecard.card.units import MOST_STEPS, Units
 from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.expressions import Name
-from scorecard.values.levels import level_key
+from scorecard.values.levels import repeated
 
 BASE_POINTS, EVERYONE = "(base points)", "every applicant"
 """The characteristic and the bin of that row, where it is printed."""
@@ -62,7 +62,7 @@ class CardContent:
         if not self.characteristics:
             raise ValueError("it has no characteristics")
         for what, listed in (("a characteristic", self.characteristics), ("an input", self.inputs)):
-            if len({level_key(one.name) for one in listed}) < len(listed):
+            if repeated(one.name for one in listed):
                 raise ValueError(f"{what} is listed twice")
         check_segments(self.segments, {c.segment for c in self.characteristics})
         if self.segments and self.base_points is not None:

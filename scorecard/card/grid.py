@@ -108,9 +108,7 @@ class Grid(Bins):
         return self.cells[-1][-1]
 
     def codes(self, columns: Mapping[str, Column], name: str) -> Integers:
-        return self.cell_of(*(side.bins.assign(columns[side.name]) for side in self.sides))
-
-    def cell_of(self, down: Integers, across: Integers) -> Integers:
+        down, across = (side.bins.assign(columns[side.name]) for side in self.sides)
         return np.asarray(self.table.astype(np.min_scalar_type(len(self)))[down, across])
 
     @cached_property

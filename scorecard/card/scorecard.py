@@ -55,6 +55,10 @@ class Scorecard(CardContent):
     def _single(self) -> SingleScorer:
         return SingleScorer(self)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The scorer is made of closures, which cannot be pickled."""
+        return {name: value for name, value in vars(self).items() if name != "_single"}
+
     def save(self, path: str | Path) -> None:
         from scorecard.io.card_file import save_card
 

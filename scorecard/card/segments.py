@@ -13,7 +13,7 @@ import numpy as np
 from scorecard.arrays import Integers
 from scorecard.values.columns import Column, NumberColumn
 from scorecard.values.expressions import Expression
-from scorecard.values.levels import level_key
+from scorecard.values.levels import repeated
 
 SEGMENT = "(segment)"
 """Stands for the applicant's segment among the names of characteristics."""
@@ -49,7 +49,7 @@ def check_segments(segments: Sequence[Segment], of_characteristics: set[str | No
     names: set[str | None] = {segment.name for segment in segments}
     if of_characteristics != (names or {None}):
         raise ValueError("its segments are not those of its characteristics")
-    if len({level_key(segment.name) for segment in segments}) < len(segments):
+    if repeated(segment.name for segment in segments):
         raise ValueError("a segment is listed twice")
     if any((segment.rule is None) != (segment is segments[-1]) for segment in segments):
         raise ValueError("every segment but the last needs a rule, and the last has none")

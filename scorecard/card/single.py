@@ -1,14 +1,16 @@
 """One applicant at a time, for a live service. It holds no state that changes, so threads may share it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
+from scorecard.card.characteristic import Characteristic
 from scorecard.card.content import CardContent
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.errors import DataError
 from scorecard.values.cell import read_cell
+from scorecard.values.expressions import Value
 from scorecard.values.levels import level_key
 
 
@@ -38,89 +40,76 @@ class SingleScorer:
     def __init__(self, card: CardContent) -> None:
         order, scores = ReasonOrder.of(card), np.arange(card.score_min, card.score_max + 1)
         self._card, self._order, self._names = card, order, frozenset(card.readings)
-        reason_of = {c.name: place for place, reason in enumerate(order.reasons) for c in reason.characteristics}
-        # A reason of another segment earns no points, and so stays at a rank that is never given.
-        self._starts = [
-            [reason.start if reason.segment == own[0].segment else 0 for reason in order.reasons]
-            for own in card.by_segment
+        self._inputs = [
+            (one.name, one.reading, one.reading.type == "number" and not one.reading.missing, one.extremes, one.special)
+            for one in card.inputs
         ]
         self._rules = [segment.rule.for_one() for segment in card.segments if segment.rule is not None]
+        self._watched = [card.inputs_of_segment(number) for number in range(len(card.by_segment))]
+        self._tables = [_table(base, own, order) for base, own in card.tables]
+        self._scores = card.units.printed(scores).tolist()
         self._pds = card.pd(scores).tolist() if card.pd_scale else [None] * len(scores)
         grades = card.grade_names
         self._grades = [grades[n] for n in np.searchsorted(card.grade_starts, scores, side="right")]
-        self._inputs = [
-            (one.name, one.reading, one.extremes and one.extremes.low, one.extremes and one.extremes.high, one.special)
-            for one in card.inputs
-        ]
-        self._watched = [card.inputs_of_segment(number) for number in range(len(card.by_segment))]
-        self._tables = [
-            [
-                (
-                    c.plain_name,
-                    reason_of[c.name],
-                    c.row_for_one(),
-                    list(zip(c.points.tolist(), c.flagged, order.wordings[c.name].tolist(), strict=True)),
-                    c.gaps,
-                )
-                for c in own
-            ]
-            for own in card.by_segment
-        ]
-        self._bases = card.bases
         self._flag_places = {name: place for place, name in enumerate(card.flag_names)}
 
     def __call__(self, applicant: Mapping[str, Any]) -> ScoredApplicant:
-        if not hasattr(applicant, "keys"):
-            raise DataError(f"An applicant must be a mapping of columns to values, not a {type(applicant).__name__}.")
-        given = applicant
-        if not self._names.issubset(applicant.keys()):
-            applicant = self._under_the_cards_names(applicant)
-        values: dict[str, Any] = {}
-        order, step = self._order, self._order.step
-        covered, flags, wordings, segment = True, [], [len(order.texts)] * step, 0
-        for name, reading, low, high, special in self._inputs:
-            values[name] = value = read_cell(applicant[name], reading, name)
-            if low is not None and (value < low or value > high) and value not in special:  # type: ignore[operator]
-                flags.append(name)
+        card, order, step = self._card, self._order, self._order.step
+        values, flags = self._read(applicant)
+        segment = 0
         if self._rules:
             segment = next((n for n, holds in enumerate(self._rules) if holds(values) == 1), len(self._rules))
             flags = [name for name in flags if name in self._watched[segment]]
-        total, ranks = self._bases[segment], self._starts[segment].copy()
-        for name, reason, row_of, rows, gaps in self._tables[segment]:
-            points, flagged, wording = rows[row := row_of(values)]
+        total, starts, characteristics = self._tables[segment]
+        covered, ranks, wordings = True, starts.copy(), [len(order.texts)] * step
+        for name, reason, row_of, rows in characteristics:
+            points, flagged, wording, has_points = rows[row_of(values)]
             total += points
             ranks[reason] += step * points
             if wording < wordings[reason]:
                 wordings[reason] = wording
             if flagged:
                 flags.append(name)
-                covered = covered and row not in gaps
-        if self._card.exclusions and (stranger := self._outside_the_population(given)):
+                covered &= has_points
+        if card.exclusions and (stranger := self._outside_the_population(applicant)):
             flags.append(stranger)
-        score = min(max(total, self._card.score_min), self._card.score_max)
+        place = min(max(total, card.score_min), card.score_max) - card.score_min
         leading = [wordings[ranks.index(rank)] for rank in sorted(ranks)[:MOST_REASONS] if rank < 0 and covered]
-        reasons = [order.texts[wording] for wording in leading]
-        first, second, third, fourth = reasons + [""] * (MOST_REASONS - len(reasons))
-        place = score - self._card.score_min
+        reasons, padding = [order.texts[wording] for wording in leading], [""] * (MOST_REASONS - len(leading))
+        first, second, third, fourth = reasons + padding
         scored: ScoredApplicant = {
-            "score": self._card.units.printed(score),
-            "pd": self._pds[place],
+            "score": self._scores[place] if covered else None,
+            "pd": self._pds[place] if covered else None,
             "flags": ";".join(sorted(set(flags), key=self._flag_places.__getitem__)) if flags else "",
             "reason_1": first,
             "reason_2": second,
             "reason_3": third,
             "reason_4": fourth,
-            "grade": self._grades[place],
+            "grade": self._grades[place] if covered else "",
             "reasons": reasons,
         }
-        if not covered:
-            scored["score"], scored["pd"], scored["grade"] = None, None, ""
         if self._rules:
-            scored["segment"] = self._card.segments[segment].name
+            scored["segment"] = card.segments[segment].name
         if order.coded:
-            codes = [order.codes[wording] for wording in leading] + [""] * (MOST_REASONS - len(leading))
+            codes = [order.codes[wording] for wording in leading] + padding
             scored["reason_code_1"], scored["reason_code_2"], scored["reason_code_3"], scored["reason_code_4"] = codes
         return scored
+
+    def _read(self, applicant: Mapping[str, Any]) -> tuple[dict[str, Value], list[str]]:
+        """The value of each input, and the names of those that are far outside development's range."""
+        if not hasattr(applicant, "keys"):
+            raise DataError(f"An applicant must be a mapping of columns to values, not a {type(applicant).__name__}.")
+        if not self._names.issubset(applicant.keys()):
+            applicant = self._under_the_cards_names(applicant)
+        values, far_out = {}, []
+        for name, reading, keeps_floats, extremes, special in self._inputs:
+            value = applicant[name]
+            if not (keeps_floats and type(value) is float):
+                value = read_cell(value, reading, name)
+            if extremes and (value < extremes.low or value > extremes.high) and value not in special:
+                far_out.append(name)
+            values[name] = value
+        return values, far_out
 
     def _outside_the_population(self, applicant: Mapping[str, Any]) -> str | None:
         """The column of the first rule that leaves the applicant out."""
@@ -141,3 +130,16 @@ class SingleScorer:
         if absent := [f"'{name}'" for name in names.values() if name not in found]:
             raise DataError(f"The applicant has no {', '.join(absent)}. Give None for a value that is blank.")
         return found
+
+
+def _table(base: int, own: Sequence[Characteristic], order: ReasonOrder) -> tuple[int, list[int], list[Any]]:
+    """One segment: its base points, the rank that each reason starts from, and its characteristics."""
+    # A reason of another segment earns no points, and so stays at a rank that is never given.
+    starts = [reason.start if reason.segment == own[0].segment else 0 for reason in order.reasons]
+    reason_of = {c.name: place for place, reason in enumerate(order.reasons) for c in reason.characteristics}
+    characteristics = []
+    for c in own:
+        covered = [row.covered for row in c.rows]
+        rows = list(zip(c.points.tolist(), c.flagged, order.wordings[c.name].tolist(), covered, strict=True))
+        characteristics.append((c.plain_name, reason_of[c.name], c.row_for_one(), rows))
+    return base, starts, characteristics

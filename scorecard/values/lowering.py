@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from scorecard.values.cell import number_as_level
 from scorecard.values.codes import Code, number_codes, text_codes
-from scorecard.values.columns import InputType
 from scorecard.values.expressions import Call, Constant, Expression, Name, Operator, Type, call
 from scorecard.values.levels import level_key
 from scorecard.values.parsing import DURATIONS, MAX_DEPTH, Misplaced, Term, date_constant
@@ -14,6 +13,7 @@ from scorecard.values.tolerance import DIGITS, above, lowest_as
 MAX_NODES = 1_000
 _IN_WORDS = {"number": "a number", "category": "text", "date": "a date", "truth": "a condition"}
 _ARITHMETIC: dict[str, Operator] = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
+_LOGIC: dict[str, Operator] = {"NOT": "not", "AND": "and", "OR": "or"}
 _FALSE, _UNKNOWN = Constant(0.0, "truth"), Constant(None, "truth")
 
 
@@ -28,7 +28,7 @@ class Operand:
     """Where it is an input: that, and the special codes that `expression` turns to NULL."""
 
     @classmethod
-    def of_input(cls, name: str, type: InputType, codes: Sequence[Code] = ()) -> "Operand":
+    def of_input(cls, name: str, type: Type, codes: Sequence[Code] = ()) -> "Operand":
         read, codes = Name(name), tuple(codes)
         if type == "number":
             return cls(call("amount", read, *number_codes(codes)), type, False, read, codes)
@@ -78,16 +78,14 @@ def _applied(term: Term, given: list[Operand]) -> Operand:
 
     if what in _ARITHMETIC:
         return Operand(call(_ARITHMETIC[what], *all_of("number")), "number", inexact=True)
+    if what in _LOGIC:
+        return Operand(call(_LOGIC[what], *all_of("truth")), "truth")
     if what in DURATIONS:
         span = call("days" if what == "days_between" else "months", *all_of("date"))
         return Operand(call("trunc", call("divide", span, 12)) if what == "years_between" else span, "number")
     match what:
         case "abs":
             return Operand(call("abs", *all_of("number")), "number", given[0].inexact)
-        case "NOT":
-            return Operand(call("not", *all_of("truth")), "truth")
-        case "AND" | "OR":
-            return Operand(call("and" if what == "AND" else "or", *all_of("truth")), "truth")
         case "IS NULL":
             return Operand(call("blank", given[0].expression), "truth")
         case "left":
@@ -163,11 +161,8 @@ def _among(pairs: Sequence[tuple[Term, Operand]], needer: str) -> Expression:
             ]
             no_other = call("case", call("blank", subject.expression), _UNKNOWN, _FALSE)
             tests += [call("code", subject.input, *words), no_other]
-        subject = Operand.of_input(
-            subject.input.name,
-            "number" if subject.type == "number" else "category",
-            [code for code in subject.codes if code not in met],
-        )
+        unnamed = [code for code in subject.codes if code not in met]
+        subject = Operand.of_input(subject.input.name, subject.type, unnamed)
     subject, *values = _alike([(term, subject), *others], needer)
     if subject.type in ("number", "category") and not subject.inexact:
         if listed := [value.expression for value in values if isinstance(value.expression, Constant)]:

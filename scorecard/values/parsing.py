@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
+from itertools import zip_longest
 from math import isfinite
 from typing import Any
 
@@ -103,34 +104,32 @@ def _tokens(text: str) -> list[Any]:
     if not tokens:
         raise Misplaced(0, "it is empty.")
     opened: list[Any] = []
-    for place, token in enumerate(tokens):
-        word, following = token.text.upper(), tokens[place + 1] if place + 1 < len(tokens) else None
-        before = following and following.token_type
-        if token.token_type in (kinds.STRING, kinds.IDENTIFIER, kinds.NUMBER) or (word, before) == (
-            "DATE",
-            kinds.STRING,
-        ):
+    for token, following in zip_longest(tokens, (token.token_type for token in tokens[1:])):
+        word = token.text.upper()
+        is_date = word == "DATE" and following == kinds.STRING
+        if is_date or token.token_type in (kinds.STRING, kinds.IDENTIFIER, kinds.NUMBER):
             continue
+        in_case = bool(opened) and opened[-1].text != "("
         if word in ("(", "CASE"):
             opened.append(token)
             if len(opened) > MAX_BRACKETS:
                 raise Misplaced(token.start, f"brackets and CASE may be nested at most {MAX_BRACKETS} deep.")
-        elif word == ")" or (word == "END" and opened and opened[-1].text != "("):
+        elif word == ")" or (word == "END" and in_case):
             if not opened:
                 raise Misplaced(token.start, "this bracket was never opened.")
             if (last := opened.pop()).text != "(" and word == ")":
                 raise Misplaced(last.start, "this CASE has no END.")
         elif word == "END":
             token.token_type = kinds.IDENTIFIER
-        elif word in ("WHEN", "THEN", "ELSE") and not (opened and opened[-1].text != "("):
+        elif word in ("WHEN", "THEN", "ELSE") and not in_case:
             raise Misplaced(token.start, f"{word} belongs in a CASE. {_QUOTING}")
-        elif word == "," and before in (kinds.COMMA, kinds.R_PAREN):
+        elif word == "," and following in (kinds.COMMA, kinds.R_PAREN):
             raise Misplaced(token.start, "a value is missing after this comma.")
-        elif word in _WORDS or word in _MARKS or (word, before) == (".", kinds.NUMBER):
+        elif word in _WORDS or word in _MARKS or (word, following) == (".", kinds.NUMBER):
             continue
         elif not token.text.isidentifier():
             raise Misplaced(token.start, f"'{token.text}' is not part of an expression. {_QUOTING}")
-        elif before != kinds.L_PAREN:
+        elif following != kinds.L_PAREN:
             token.token_type = kinds.IDENTIFIER
         elif word.lower() in FUNCTIONS:
             # So that sqlglot keeps its arguments as they are written.
@@ -148,7 +147,7 @@ def _tokens(text: str) -> list[Any]:
 
 
 def _term(node: Any, at: int, depth: int) -> Term:
-    at = min((inner.meta["start"] for inner in node.walk() if inner.meta.get("end")), default=at)
+    at = next((inner.meta["start"] for inner in node.dfs() if inner.meta.get("end")), at)
     if depth > MAX_DEPTH:
         raise _too_deep(at)
     given, kind = node.args, node.key

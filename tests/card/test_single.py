@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -26,6 +27,12 @@ def test_values_and_names_are_read_as_in_a_file():
     plain = card.score_one({"ratio": 0.5, "income": 21_000, "home": "rent"})
     assert card.score_one({"RATIO": "50%", " Income": "$21,000", "home": " RENT", "more": []}) == plain
     assert card.score_one({"ratio": None, "income": "NA", "home": ""})["flags"].count(";") == 2
+
+
+def test_a_card_that_has_scored_can_be_sent_to_another_process():
+    card, applicant = fit(book()).card, {"ratio": 0.5, "income": 21_000.0, "home": "rent"}
+    scored = card.score_one(applicant)
+    assert pickle.loads(pickle.dumps(card)).score_one(applicant) == scored
 
 
 @pytest.mark.parametrize(
