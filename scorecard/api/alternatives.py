@@ -1,19 +1,16 @@
 """`scorecard alternatives` and `scorecard.alternatives`: a config in; fairer ones and a record of the search out."""
 
 from collections.abc import Mapping
-from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import yaml
 
-from scorecard.api.held_rows import HeldRows, with_rejects_section
+from scorecard.api.workbench import AnyConfig, benches, opened
 from scorecard.card.scorecard import Scorecard
-from scorecard.config.editing import ConfigText
-from scorecard.config.loading import load_config, parse_config
+from scorecard.config.editing import edited, moved
+from scorecard.config.loading import read_text
 from scorecard.config.root import Config
 from scorecard.develop.bench import Progress, quiet
 from scorecard.develop.fairer.search import Alternative, search
@@ -50,7 +47,7 @@ class Alternatives:
 
 
 def alternatives(
-    config: str | Path | Mapping[str, Any] | Config,
+    config: AnyConfig,
     output: str | Path | None = None,
     *,
     frame: pd.DataFrame | None = None,
@@ -61,10 +58,8 @@ def alternatives(
 
     `config` is a file, or a mapping like the YAML. Without a pandas or Spark frame, data.path is read.
     """
-    path, folder = Path(config) if isinstance(config, str | Path) else None, Path(output) if output else None
-    given = with_rejects_section(
-        load_config(Path(config)) if isinstance(config, str | Path) else parse_config(config), rejects
-    )
+    given, path = opened(config, rejects)
+    folder = Path(output) if output else None
     if not given.attributes:
         raise ConfigError("The config has no groups to compare. Name them, as in fairness: {groups: [sex]}.")
     lineage, inputs = Lineage.of(given, path), [*filter(None, [path]), *given.inputs]
@@ -73,10 +68,9 @@ def alternatives(
         earlier = sorted(folder.glob("alternative-[0-9]*.yaml"))
         refuse_to_overwrite(inputs, [folder / f"{_STEM}.html", *earlier])
         refuse_other_reports(folder, f"{_STEM}.html")
-        start = (ConfigText.read(path) if path else _as_text(given)).edited({}, folder)
-    with closing(HeldRows(frame, rejects, keep_cells=True)) as rows:
-        rows.bench_for(given, progress)
-        found = search(partial(rows.bench_for, progress=quiet), given, progress)
+        start = moved(read_text(path), path.parent, folder) if path else moved(_as_text(given), Path(), folder)
+    with benches(given, frame, rejects, progress) as bench_for:
+        found = search(bench_for, given, progress)
     tables, paths = alternatives_tables(found), []
     if folder:
         progress("Writing the report")
@@ -94,13 +88,11 @@ def alternatives(
     )
 
 
-def _as_text(config: Config) -> ConfigText:
+def _as_text(config: Config) -> str:
     settings = config.model_dump(mode="json", by_alias=True, exclude_unset=True)
-    return ConfigText(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), Path())
+    return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
 
 
 def _config_file(text: str, one: Alternative) -> bytes:
     """With an output folder of its own, so that its build replaces no other card."""
-    for patch in (*one.patches, {"output": f"reports/{one.name}"}):
-        text = ConfigText(text, Path()).edited(patch)
-    return text.encode()
+    return edited(text, *one.patches, {"output": f"reports/{one.name}"}).encode()

@@ -8,7 +8,6 @@ from scorecard.config.data import FileOptions, is_url
 from scorecard.config.locations import as_seen_from
 from scorecard.develop.starter.config_text import config_text
 from scorecard.develop.starter.outcome import MOST_OUTCOMES, likely_targets
-from scorecard.develop.starter.proposal import propose
 from scorecard.errors import DataError, OutputError
 from scorecard.io.files import read_table
 from scorecard.io.origins import source_name
@@ -20,7 +19,7 @@ def write_first_config(data: Path, target: str, output: Path, options: FileOptio
     _refuse_to_replace(output)
     refuse_to_overwrite([data], [output])
     table = read_table(data, options, [target], bad=tuple(bad))
-    text = config_text(propose(table, target, bad), str(data) if is_url(data) else as_seen_from(output.parent, data))
+    text = config_text(table, str(data) if is_url(data) else as_seen_from(output.parent, data), target, bad)
     # Again, as one may have been saved while the data was read.
     _refuse_to_replace(output)
     write_files({output: text.encode()})

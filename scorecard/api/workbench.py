@@ -1,8 +1,9 @@
 """`scorecard.Workbench`: the data loaded once, and a card for any config."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,9 +15,9 @@ from scorecard.binning.columns import Candidate
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import name_in
 from scorecard.config.loading import load_config, parse_config
-from scorecard.config.patches import laid_over
+from scorecard.config.patches import as_spelt, laid_over
 from scorecard.config.root import Config
-from scorecard.develop.bench import Progress, quiet
+from scorecard.develop.bench import BenchFor, Progress, quiet
 from scorecard.develop.draft import Draft
 from scorecard.develop.lineage import Lineage
 from scorecard.develop.pipeline import develop
@@ -24,10 +25,24 @@ from scorecard.errors import ConfigError, nearest
 from scorecard.reporting.printed import as_printed, with_segment_column
 from scorecard.reporting.tables.model_tables import bin_counts, points_table
 from scorecard.validation.findings.finding import Finding
-from scorecard.values.levels import level_key
 from scorecard.values.wording import counted, listed
 
 AnyConfig = str | Path | Mapping[str, Any] | Config
+
+
+def opened(config: AnyConfig, rejects: pd.DataFrame | None) -> tuple[Config, Path | None]:
+    """With its file, if it has one."""
+    if isinstance(config, str | Path):
+        return with_rejects_section(load_config(Path(config)), rejects), Path(config)
+    return with_rejects_section(parse_config(config), rejects), None
+
+
+@contextmanager
+def benches(config: Config, frame: Any, rejects: pd.DataFrame | None, progress: Progress) -> Iterator[BenchFor]:
+    """For a search, which reads the data once and says nothing of each refit."""
+    with closing(HeldRows(frame, rejects, keep_cells=True)) as rows:
+        rows.bench_for(config, progress)
+        yield partial(rows.bench_for, progress=quiet)
 
 
 class Refit:
@@ -89,12 +104,12 @@ class Refit:
 
     def _candidate(self, name: str, segment: str | None) -> Candidate:
         parts = self._draft.parts
-        if segment not in (parts or [None]):
+        if segment not in self._draft.by_segment:
             raise ConfigError(
                 f"Name one of the segments {listed(list(parts))}." if parts else "The card has no segments."
             )
         candidates = self._draft.by_segment[segment].selection.candidates
-        if found := next((one for one in candidates.values() if level_key(one.name) == level_key(name)), None):
+        if found := candidates.get(as_spelt(name, candidates)):
             return found
         raise ConfigError(f"No usable column is called '{name}'.{nearest(name, list(candidates))}")
 
@@ -143,10 +158,8 @@ class Workbench:
 
     def _opened(self, config: AnyConfig) -> tuple[Config, Lineage | None]:
         """With the lineage of a file, taken while the file is as it was read."""
-        if isinstance(config, str | Path):
-            loaded = with_rejects_section(load_config(Path(config)), self._refused)
-            return loaded, Lineage.of(loaded, Path(config))
-        return with_rejects_section(parse_config(config), self._refused), None
+        given, path = opened(config, self._refused)
+        return given, Lineage.of(given, path) if path else None
 
     def _edited(self, config: AnyConfig | None, sections: Mapping[str, Any]) -> tuple[Config, Lineage | None]:
         start, lineage = (self.config, self._lineage) if config is None else self._opened(config)

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from scorecard.api.history import HistoryReport
     from scorecard.api.recalibrate import Recalibration
     from scorecard.api.result import Result
-    from scorecard.api.suggest import Suggestions
     from scorecard.data.scoring.batch import ScoreSummary
+    from scorecard.develop.search.search import Suggestions
     from scorecard.validation.findings.finding import Finding
     from scorecard.validation.monitoring import Monitoring
 

@@ -18,53 +18,51 @@ from yaml import CBaseLoader, load
 from yaml import YAMLError as Unreadable
 
 from scorecard.config.data import is_url
-from scorecard.config.loading import read_text
 from scorecard.config.locations import Url, as_seen_from, location
 from scorecard.config.patches import Patch, as_spelt
 from scorecard.config.review import DocumentConfig
 from scorecard.errors import ConfigError
 from scorecard.passwords import without_passwords
 
-_PATHS = (("data", "path"), ("history", "path"), ("rejects", "path"), ("document", "word"), ("bins",), ("output",))
+_PLACES = (
+    *((section, key) for section in ("data", "history", "rejects") for key in ("path", "url")),
+    ("document", "word"),
+    (None, "bins"),
+    (None, "output"),
+)
 _COMMENT = re.compile(r"""(?:[^#'"]|'[^']*'|"[^"]*"|(?<=\S)#)*+(#.*)""")
 
 
-class ConfigText:
-    """A config file as it was when it was opened."""
-
-    def __init__(self, text: str, folder: Path) -> None:
-        self._text, self._folder = text.replace("\r\n", "\n"), folder
-        self._line_end = "\r\n" if "\r\n" in text else "\n"
-
-    @classmethod
-    def read(cls, path: Path) -> "ConfigText":
-        return cls(read_text(path), path.parent)
-
-    def edited(self, patch: Patch, folder: Path | None = None) -> str:
-        """With a patch. A copy for `folder` has relative paths that name the same files from there, and no password."""
-        yaml = _round_trip(self._text)
-        try:
-            document = yaml.load(self._text) or CommentedMap()
-        except YAMLError as error:
-            raise ConfigError(f"The config cannot be rewritten: {' '.join(str(error).split())}") from None
+def edited(text: str, *patches: Patch) -> str:
+    before = text.replace("\r\n", "\n")
+    yaml, document = _opened(before)
+    for patch in patches:
         _edit(document, patch)
-        if folder and folder.resolve() != self._folder.resolve():
-            for *sections, key in _PATHS:
-                holder = document.get(sections[0]) if sections else document
-                if isinstance(holder, Mapping) and (given := holder.get(key)) and _is_relative(str(given)):
-                    if key == "word" and not DocumentConfig(word=given).template:
-                        continue
-                    _edit(holder, {key: as_seen_from(folder, self._folder / str(given))})
-        for holder in document.values() if folder else ():
-            for key in {"path", "url"} & set(holder if isinstance(holder, Mapping) else ()):
-                given = location(typed := str(holder[key]))
-                if isinstance(given, Url) and str(given) != typed:
-                    _edit(holder, {key: str(given)})
-                elif folder and is_url(Path(typed)) and not is_url(given):
-                    _edit(holder, {key: None} | {"path": as_seen_from(folder, self._folder / given)})
-        yaml.dump(document, text := StringIO())
-        edited = _with_comments(self._text, text.getvalue())
-        return (without_passwords(edited) if folder else edited).replace("\n", self._line_end)
+    yaml.dump(document, after := StringIO())
+    return _with_comments(before, after.getvalue()).replace("\n", "\r\n" if "\r\n" in text else "\n")
+
+
+def moved(text: str, origin: Path, folder: Path) -> str:
+    """A copy for another folder. Its relative paths name the same files from there, and it has no password."""
+    document, patches = _opened(text)[1], []
+    for section, key in _PLACES:
+        holder = document.get(section) if section else document
+        if isinstance(holder, Mapping) and holder.get(key):
+            change = _from_folder(key, str(holder[key]), origin, folder)
+            patches += [{section: change} if section else change] if change else []
+    return without_passwords(edited(text, *patches))
+
+
+def _from_folder(key: str, typed: Any, origin: Path, folder: Path) -> Patch | None:
+    if isinstance(given := location(typed), Url):
+        return {key: str(given)} if str(given) != typed else None
+    if is_url(Path(typed)):
+        # That of a SQLite or DuckDB file.
+        return None if is_url(given) else {key: None} | {"path": as_seen_from(folder, origin / given)}
+    if key == "url" or typed.lower() == "null" or (key == "word" and not DocumentConfig(word=typed).template):
+        return None
+    stays = typed.startswith("~") or given.is_absolute() or folder.resolve() == origin.resolve()
+    return None if stays else {key: as_seen_from(folder, origin / given)}
 
 
 def _with_comments(before: str, after: str) -> str:
@@ -94,10 +92,6 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
-def _is_relative(path: str) -> bool:
-    return not (path.startswith("~") or path.lower() == "null" or Path(path).is_absolute() or is_url(Path(path)))
-
-
 class _AllText(VersionedResolver):
     """As the config's own reader has it, so that `bad: 01` and `1.50` are written back as they were typed."""
 
@@ -106,14 +100,18 @@ class _AllText(VersionedResolver):
             super().add_version_implicit_resolver(version, tag, regexp, first)
 
 
-def _round_trip(text: str) -> YAML:
+def _opened(text: str) -> tuple[YAML, Any]:
+    """A writer that indents as the text does, and the text's settings."""
     yaml = YAML()
     yaml.Resolver, yaml.preserve_quotes, yaml.width = _AllText, True, sys.maxsize
     key = re.search(r"^[^\s#].*:.*\n(?:\s*(?:#.*)?\n)*( +)[^\s#-]", text, re.MULTILINE)
     dash = re.search(r"^( *)[^\s#].*\n(?:\s*(?:#.*)?\n)*\1( *)- ", text, re.MULTILINE)
     offset = len(dash[2]) if dash else 2
     yaml.indent(mapping=len(key[1]) if key else 2, sequence=offset + 2, offset=offset)
-    return yaml
+    try:
+        return yaml, yaml.load(text) or CommentedMap()
+    except YAMLError as error:
+        raise ConfigError(f"The config cannot be rewritten: {' '.join(str(error).split())}") from None
 
 
 def _edit(holder: Any, patch: Patch) -> None:
@@ -157,4 +155,6 @@ def _node(value: Any) -> Any:
         # The config's reader is stricter than ruamel about ? and : in a list.
         quoted = value.lower() in ("", "~", "null") or (value.isprintable() and re.search("[?:]", value))
         return SingleQuotedScalarString(value) if quoted else value
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return str(int(value))
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import name_in
+from scorecard.config.patches import Patch, as_spelt, fixing
 from scorecard.config.root import Config
 from scorecard.counts.engine import Engine, Partitions, add
 from scorecard.counts.memory import together
@@ -83,6 +84,17 @@ class Draft:
     @property
     def goods_weight(self) -> float:
         return self.fits[0].model.goods_weight
+
+    @property
+    def listed(self) -> list[str]:
+        """The characteristics of one table, in the order that the config has them."""
+        candidates = self.selection.candidates
+        return [as_spelt(name, candidates) for name in self.config.selection.fixed] or list(self.bare_card.bins)
+
+    @property
+    def held_still(self) -> list[Patch]:
+        """To go before a change, so that no characteristic comes or goes uninvited."""
+        return [fixing(segment, part.listed) for segment, part in self.by_segment.items() if not part.selection.fixed]
 
     @cached_property
     def gini(self) -> dict[str, float]:

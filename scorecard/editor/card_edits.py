@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from scorecard.config.characteristics import CharacteristicConfig
-from scorecard.config.patches import Patch
+from scorecard.config.patches import Patch, fixing, of_column
 from scorecard.editor.fitted import Scope
 from scorecard.editor.patching import (
     Action,
@@ -14,9 +14,6 @@ from scorecard.editor.patching import (
     NumberOrNone,
     Words,
     choosing,
-    in_segment,
-    listed,
-    on_the_card,
     set_keys,
     without_bins_file,
 )
@@ -44,11 +41,11 @@ def take_off(scope: Scope, /, name: str) -> Edit:
 def select_automatically(scope: Scope, /) -> Edit:
     patches: list[Patch] = [{"selection": {"fixed": None}}]
     patches += [
-        on_the_card(one, listed(one))
+        fixing(one.segment, one.draft.listed)
         for one in scope.whole.scopes.values()
         if one is not scope and one.config.selection.fixed
     ]
-    return Edit("Select the characteristics automatically", [*patches, on_the_card(scope, None)], of_the_model=False)
+    return Edit("Select the characteristics automatically", [*patches, fixing(scope.segment, None)], of_the_model=False)
 
 
 def describe(
@@ -64,7 +61,7 @@ def describe(
     one, changes = scope.candidate(name), _given(label=label, reason=reason, wording=wording, code=code)
     common = {key: value for key, value in changes.items() if scope.segment and key != "reason" and value}
     patches = choosing(scope, one.name, {key: value for key, value in changes.items() if key not in common})
-    patches += [in_segment(scope.segment, {"characteristics": {one.name: dict.fromkeys(common)}})]
+    patches += [of_column(scope.segment, one.name, dict.fromkeys(common))]
     patches += [{"characteristics": {one.name: common}}]
     return Edit(f"Write the {' and '.join(changes)} of {one.name}", patches, one.name, of_the_model=False)
 
@@ -90,7 +87,7 @@ def remove(scope: Scope, /, name: str) -> Edit:
         raise ConfigError(f"{users[0]} is made from {name}. Remove that first.")
     patches = without_bins_file(scope.whole, name, set(CharacteristicConfig.model_fields))
     for one in scope.whole.scopes.values():
-        patches += [_without(one, name), in_segment(one.segment, {"characteristics": {name: None}})]
+        patches += [_without(one, name), of_column(one.segment, name, None)]
     common: dict[str, Any] = {section: {name: None} for section in ("derive", "crosses", "characteristics")}
     return Edit(f"Remove {name}", [*patches, common | ({"selection": {"fixed": None}} if scope.segment else {})])
 
@@ -101,7 +98,7 @@ def add_segment(scope: Scope, /, name: Name, where: Name, rest: Name = "others")
     last = source.segment or rest or "others"
     if not name or level_key(name) in map(level_key, [last, *scope.whole.given.segments]):
         raise ConfigError(f"A segment is already called '{name}'." if name else "Give the segment a name.")
-    own = {"where": where} | ({"selection": {"fixed": listed(source)}} if source.segment else {})
+    own = {"where": where} | ({"selection": {"fixed": source.draft.listed}} if source.segment else {})
     return Edit(f"Add the segment {name}, where {where}", [{"segments": {name: own, last: {}}}])
 
 
@@ -115,7 +112,7 @@ def remove_segment(scope: Scope, /, name: str) -> Edit:
     if others:
         return Edit(f"Remove the segment {name}", [*patches, {"segments": {name: None, last: {"where": None}}}])
     own = set_keys(segments[last]) | {"where": None, "segments": None}
-    return Edit(f"Remove the segment {name}", [*patches, own, {"selection": {"fixed": listed(fitted.scope(last))}}])
+    return Edit(f"Remove the segment {name}", [*patches, own, fixing(None, fitted.scope(last).draft.listed)])
 
 
 def set_cutoff(
@@ -155,14 +152,14 @@ def _given(**changes: Any) -> dict[str, Any]:
 
 
 def _with(scope: Scope, name: str) -> Patch:
-    names = listed(scope)
-    return on_the_card(scope, names if level_key(name) in map(level_key, names) else [*names, name])
+    names = scope.draft.listed
+    return fixing(scope.segment, names if level_key(name) in map(level_key, names) else [*names, name])
 
 
 def _without(scope: Scope, name: str) -> Patch:
-    if not (names := [one for one in listed(scope) if level_key(one) != level_key(name)]):
+    if not (names := [one for one in scope.draft.listed if level_key(one) != level_key(name)]):
         raise ConfigError(f"{name} is the only characteristic on the card. Put another on first.")
-    return on_the_card(scope, names)
+    return fixing(scope.segment, names)
 
 
 def _check_new(scope: Scope, name: str) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import isfinite
-from pathlib import Path
 from typing import Annotated, Any
 
 import yaml
@@ -11,12 +10,10 @@ from pydantic import BaseModel, BeforeValidator
 
 from scorecard.card.segments import name_in
 from scorecard.config.bins_file import BinsFile
-from scorecard.config.characteristics import CharacteristicConfig
-from scorecard.config.editing import ConfigText
+from scorecard.config.editing import edited
 from scorecard.config.loading import read_yaml
-from scorecard.config.patches import Patch, as_spelt, laid_over
+from scorecard.config.patches import Patch, as_spelt, entry_of, in_place_of, in_segment, laid_over, of_column
 from scorecard.editor.fitted import Fitted, Scope
-from scorecard.values.levels import level_key
 from scorecard.values.numbers import parse_number
 
 
@@ -48,10 +45,12 @@ Action = Callable[..., Edit]
 
 
 def rewritten(text: str, patches: Sequence[Patch]) -> str:
+    settings, needed = yaml.load(text, yaml.CBaseLoader), []
     for patch in patches:
-        if needed := _tidy(yaml.load(text, yaml.CBaseLoader), patch):
-            text = ConfigText(text, Path()).edited(needed)
-    return text
+        if own := _tidy(settings, patch):
+            settings = laid_over(settings, own)
+            needed.append(own)
+    return edited(text, *needed) if needed else text
 
 
 def _tidy(settings: Any, patch: Patch, place: tuple[str, ...] = ()) -> dict[str, Any]:
@@ -67,40 +66,12 @@ def _tidy(settings: Any, patch: Patch, place: tuple[str, ...] = ()) -> dict[str,
                     continue
                 change = change if laid_over(held, change) else None
         if change is not None or held is not None:
-            needed[key] = _as_typed(change)
+            needed[key] = change
     return needed
-
-
-def _as_typed(value: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return [_as_typed(item) for item in value]
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
-
-
-def in_segment(segment: str | None, patch: Patch) -> Patch:
-    return {"segments": {segment: patch}} if segment else patch
-
-
-def on_the_card(scope: Scope, names: Sequence[str] | None) -> Patch:
-    return in_segment(scope.segment, {"selection": {"fixed": names}})
-
-
-def listed(scope: Scope) -> list[str]:
-    """The characteristics on the card, in the order that the config has them."""
-    return [scope.candidate(name).name for name in scope.config.selection.fixed] or list(scope.on_card)
-
-
-def held_still(fitted: Fitted) -> list[Patch]:
-    """So that no characteristic comes or goes uninvited."""
-    return [on_the_card(one, listed(one)) for one in fitted.scopes.values() if not one.config.selection.fixed]
 
 
 def set_keys(settings: BaseModel) -> dict[str, Any]:
     return settings.model_dump(exclude_unset=True, exclude_none=True)
-
-
-def entry_of(entries: Mapping[str, CharacteristicConfig], name: str) -> CharacteristicConfig:
-    return entries.get(as_spelt(name, entries), CharacteristicConfig())
 
 
 def choosing(scope: Scope, name: str, changes: Mapping[str, Any]) -> list[Patch]:
@@ -112,17 +83,14 @@ def choosing(scope: Scope, name: str, changes: Mapping[str, Any]) -> list[Patch]
     if segment and (shared := {key: value for key, value in set_keys(common).items() if key in gone}):
         # The other segments keep what all had in common, and the column is still read in the same way.
         kind = {"type": common.implied_type} if shared.keys() & {"cuts", "groups", "order"} else {}
-        patches.append({"characteristics": {name: dict.fromkeys(shared) | kind}})
+        patches.append(of_column(None, name, dict.fromkeys(shared) | kind))
         for other, own in config.segments.items():
             mine = entry_of(own.characteristics, name).model_fields_set
             if other != segment and (kept := {key: value for key, value in shared.items() if key not in mine}):
-                patches.append(in_segment(other, {"characteristics": {name: kept}}))
-    now, replaced = scope.candidate(name).settings, dict(changes)
-    for key, value in changes.items():
-        if isinstance(value, Mapping):
-            keys = set(map(level_key, value))
-            replaced[key] = {old: None for old in getattr(now, key) if level_key(old) not in keys} | dict(value)
-    return [*patches, in_segment(segment, {"characteristics": {name: replaced}})]
+                patches.append(of_column(other, name, kept))
+    now = scope.candidate(name).settings
+    whole = {key: in_place_of(getattr(now, key), value) for key, value in changes.items() if isinstance(value, Mapping)}
+    return [*patches, of_column(segment, name, {**changes, **whole})]
 
 
 def without_bins_file(fitted: Fitted, name: str, keys: set[str]) -> list[Patch]:

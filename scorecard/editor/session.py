@@ -15,7 +15,7 @@ from pydantic import ConfigDict, ValidationError, validate_call
 from scorecard.api.held_rows import HeldRows
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.loading import read_text
-from scorecard.config.patches import Patch
+from scorecard.config.patches import Patch, fixing, in_segment
 from scorecard.config.root import Config
 from scorecard.develop.bench import Progress, quiet
 from scorecard.editor import bin_edits, card_edits, card_views
@@ -24,7 +24,7 @@ from scorecard.editor.bin_views import View, candidate_view, characteristic_view
 from scorecard.editor.fitted import Fitted, Scope
 from scorecard.editor.history import History, Step, draft_of
 from scorecard.editor.jobs import Job
-from scorecard.editor.patching import Edit, held_still, in_segment, on_the_card, rewritten
+from scorecard.editor.patching import Edit, rewritten
 from scorecard.errors import ConfigError, ScorecardError, nearest
 from scorecard.io.output import exists, write_files
 from scorecard.passwords import with_passwords_of, without_passwords
@@ -144,7 +144,7 @@ class Editor:
             raise ConfigError("Only derive and cross have a preview.")
         with self._lock, self._without_lines():
             edit = _called(action, _EDITS[action], self._now.scope(segment), arguments)
-            scope = self._fitted(rewritten(self.text, [*held_still(self._now), edit.patches[0]])).scope(segment)
+            scope = self._fitted(rewritten(self.text, [*self._now.draft.held_still, edit.patches[0]])).scope(segment)
             one = scope.candidate(edit.name)
             return {
                 "candidate": candidate_view(
@@ -237,7 +237,7 @@ class Editor:
         for one in self._now.scopes.values():
             if one.config.selection.fixed:
                 kept = {"characteristics": {name: {"keep": True} for name in one.on_card}}
-                patches += [on_the_card(one, None), in_segment(one.segment, kept)]
+                patches += [fixing(one.segment, None), in_segment(one.segment, kept)]
         self._jobs["suggest"] = Job({"job": "suggest", "path": str(self.path), "text": self.text, "patches": patches})
         self._left.clear()
 
@@ -282,7 +282,7 @@ class Editor:
         if text == self.text:
             self._notice = edit.notice or "That changes nothing."
             return
-        if edit.of_the_model and (still := held_still(self._now)):
+        if edit.of_the_model and (still := self._now.draft.held_still):
             text = rewritten(self.text, [*still, *edit.patches])
         had_bins_file = self._now.given.bins
         step = Step(title=edit.title, text=text, name=edit.name)

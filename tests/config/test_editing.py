@@ -1,8 +1,6 @@
-from pathlib import Path
-
 import pytest
 
-from scorecard.config.editing import ConfigText
+from scorecard.config.editing import edited, moved
 from scorecard.config.loading import load_config
 from scorecard.config.patches import patched
 
@@ -37,7 +35,7 @@ def opened(path, text):
 
 @pytest.mark.parametrize("typed", [TYPED, TYPED.replace("\n", "\r\n")])
 def test_without_a_patch_the_text_is_as_it_was_typed(typed):
-    assert ConfigText(typed, Path()).edited({}) == typed
+    assert edited(typed, {}) == typed
 
 
 @pytest.mark.parametrize(
@@ -51,14 +49,14 @@ def test_without_a_patch_the_text_is_as_it_was_typed(typed):
 )
 def test_the_edited_text_means_what_the_patched_config_does(tmp_path, patch):
     typed = TYPED.replace("    special:\n", "")
-    text = ConfigText(typed, tmp_path).edited(patch)
+    text = edited(typed, patch)
     assert opened(tmp_path / "b.yaml", text) == patched(opened(tmp_path / "a.yaml", typed), patch)
     assert "# The spring book." in text and "path: loans.csv  # as sent" in text
 
 
 def test_relative_paths_name_the_same_files_from_another_folder(tmp_path):
     old = opened(tmp_path / "a.yaml", TYPED.replace("    special:\n", "") + "rejects: {path: /data/refused.csv}\n")
-    text = ConfigText.read(tmp_path / "a.yaml").edited({}, tmp_path / "next")
+    text = moved((tmp_path / "a.yaml").read_text(), tmp_path, tmp_path / "next")
     new = opened(tmp_path / "next" / "b.yaml", text)
     assert [path.resolve() for path in new.inputs] == [path.resolve() for path in old.inputs]
     assert "path: ../loans.csv" in text and new.output is None
@@ -91,7 +89,7 @@ scaling:
     ],
 )
 def test_no_comment_goes_with_a_key_or_leaves_the_key_below_it(patch, tmp_path):
-    text = ConfigText(COMMENTED, tmp_path).edited(patch)
+    text = edited(COMMENTED, patch)
     assert all(
         text.count(comment) == 1 for comment in ("# known later", "# the lender's own", "# a leak", "# from policy")
     )
@@ -99,7 +97,7 @@ def test_no_comment_goes_with_a_key_or_leaves_the_key_below_it(patch, tmp_path):
 
 
 def test_a_list_that_loses_an_item_keeps_the_lines_of_the_others(tmp_path):
-    text = ConfigText(COMMENTED, tmp_path).edited({"data": {"exclude": ["a", "c"]}})
+    text = edited(COMMENTED, {"data": {"exclude": ["a", "c"]}})
     assert "    - a  # known later\n" in text
     assert "    - c  # a leak\n" in text
     assert "- b" not in text

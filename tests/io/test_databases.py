@@ -15,7 +15,7 @@ import yaml
 
 import scorecard
 from scorecard.config.data import FileOptions
-from scorecard.config.editing import ConfigText
+from scorecard.config.editing import moved
 from scorecard.config.loading import load_config
 from scorecard.config.locations import location
 from scorecard.errors import ConfigError, DataError
@@ -261,7 +261,7 @@ def test_no_command_passes_a_typed_password_on(started, tmp_path):
     assert yaml.safe_load(scorecard.Editor(config).text) == yaml.safe_load(editor.text) and editor.unsaved
     texts = [done.stdout + done.stderr for done in runs] + [
         str(editor.state()),
-        ConfigText.read(config).edited({}, out),
+        moved(config.read_text(), config.parent, out),
     ]
     for file in [tmp_path / ".config.yaml.draft", *filter(lambda file: file.is_file(), out.rglob("*"))]:
         if zipfile.is_zipfile(file):
@@ -300,4 +300,4 @@ def test_spark_refuses_a_database(started, filed):
 def test_a_sqlite_url_is_a_file_beside_the_config(started, tmp_path):
     (config := tmp_path / "config.yaml").write_text("data: {url: 'sqlite:///risk.db', table: t, target: bad, bad: 1}")
     assert load_config(config).inputs == [tmp_path / "risk.db"]
-    assert yaml.safe_load(ConfigText.read(config).edited({}, tmp_path / "out"))["data"]["path"] == "../risk.db"
+    assert yaml.safe_load(moved(config.read_text(), config.parent, tmp_path / "out"))["data"]["path"] == "../risk.db"

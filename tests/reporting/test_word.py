@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from docx.shared import Mm, Pt
 
-from scorecard.config.editing import ConfigText
+from scorecard.config.editing import moved
 from scorecard.reporting.document import Document, GridBlock, Paragraph, Section, TableBlock, TableColumn, Topic
 from scorecard.reporting.word.writer import to_word
 from tests.books import book, read_rows, run, write_config
@@ -68,10 +68,10 @@ def test_a_bad_template_is_refused_before_the_data_is_read(tmp_path, content):
     assert "document.word" in done.stderr and "bank.docx" in done.stderr
 
 
-@pytest.mark.parametrize(("given", "moved"), [("true", "true"), ("yes", "yes"), ("bank.docx", "../bank.docx")])
-def test_a_config_written_elsewhere_still_finds_its_template(tmp_path, given, moved):
-    text = ConfigText(f"document:\n  word: {given}\n", tmp_path).edited({}, tmp_path / "new")
-    assert text == f"document:\n  word: {moved}\n"
+@pytest.mark.parametrize(("given", "written"), [("true", "true"), ("yes", "yes"), ("bank.docx", "../bank.docx")])
+def test_a_config_written_elsewhere_still_finds_its_template(tmp_path, given, written):
+    text = moved(f"document:\n  word: {given}\n", tmp_path, tmp_path / "new")
+    assert text == f"document:\n  word: {written}\n"
 
 
 @pytest.mark.slow

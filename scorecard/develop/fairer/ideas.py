@@ -14,10 +14,10 @@ from scorecard.binning.columns import Candidate
 from scorecard.binning.crosses import Cross
 from scorecard.card.grid import Grid
 from scorecard.card.segments import segment_of
-from scorecard.config.patches import Patch
+from scorecard.config.patches import fixing, of_column
 from scorecard.data.applicants import Applicants
 from scorecard.develop.draft import Draft
-from scorecard.develop.fairer.changes import Change, Plan, in_each
+from scorecard.develop.fairer.changes import Change, Plan
 from scorecard.develop.search.ingredients import may_be_used
 from scorecard.selection.trail import NOT_FIXED
 from scorecard.values.levels import level_key
@@ -111,26 +111,19 @@ class Ideas:
                     yield from self._replacing(draft, name, other)
                 yield from _coarser(draft, name, by_bin)
                 for words, spread in _SPREADS.items():
-                    yield Change("shrink", name, f"Shrink the points of {name} by {words}", spread=spread)
+                    yield Change(name, f"Shrink the points of {name} by {words}", spread=spread)
 
     def _replacing(self, draft: Draft, name: str, other: str | None) -> Iterator[Change]:
-        lists = {}
+        patches = []
         for segment, part in draft.by_segment.items():
             if name in (names := list(part.bare_card.bins)):
-                comes = other in self._tables[segment].spare and other not in names
-                lists[segment] = [other if one == name else one for one in names if one != name or comes]
-
-        def patch(segment: str | None, part: Draft) -> Patch | None:
-            if segment not in lists:
-                return None
-            kept = part.selection.candidates[name].settings.keep
-            return {"selection": {"fixed": lists[segment]}} | (
-                {"characteristics": {name: {"keep": False}}} if kept else {}
-            )
-
-        if all(lists.values()):
-            text = f"Swap {name} for {other}" if other else f"Drop {name}"
-            yield Change("swap" if other else "drop", name, text, in_each(draft, patch), other)
+                comes = other if other in self._tables[segment].spare and other not in names else None
+                if not (rest := list(filter(None, (comes if one == name else one for one in names)))):
+                    return
+                patches.append(fixing(segment, rest))
+                if part.selection.candidates[name].settings.keep:
+                    patches.append(of_column(segment, name, {"keep": False}))
+        yield Change(name, f"Swap {name} for {other}" if other else f"Drop {name}", patches, other)
 
     def _substitutes(self, plan: Plan, draft: Draft, name: str, lean: Floats) -> list[str]:
         """Of those that narrow the gap: the two that predict best, and the one that narrows it most cheaply."""
@@ -155,19 +148,18 @@ class Ideas:
 
 
 def _coarser(draft: Draft, name: str, by_bin: dict[tuple[str | None, str], Floats]) -> Iterator[Change]:
-    holders = {s: part for s, part in draft.by_segment.items() if name in part.bare_card.bins}
-    candidates = {segment: part.selection.candidates[name] for segment, part in holders.items()}
+    parts = draft.by_segment.items()
+    candidates = {segment: part.selection.candidates[name] for segment, part in parts if name in part.bare_card.bins}
     if any(one.settings.points for one in candidates.values()):
         return  # The analyst's points are for these bins.
     most = max(map(_bin_count, candidates.values()))
     for size in sorted({n for n in (2, (most + 1) // 2) if 2 <= n < most}, reverse=True):
-        patches = {
-            segment: {"characteristics": {name: _merged(one, by_bin[segment, name], size)}}
+        patches = [
+            of_column(segment, name, _merged(one, by_bin[segment, name], size))
             for segment, one in candidates.items()
             if _bin_count(one) > size
-        }
-        patch = in_each(draft, lambda segment, _, patches=patches: patches.get(segment))  # type: ignore[misc]
-        yield Change("coarsen", name, f"Coarsen {name} to {size} bins", patch)
+        ]
+        yield Change(name, f"Coarsen {name} to {size} bins", patches)
 
 
 def _bin_count(one: Candidate) -> int:
@@ -192,6 +184,5 @@ def _merged(one: Candidate, lean: Floats, size: int) -> dict[str, Any]:
         at = int(np.argmax(narrowed / np.maximum(lost, 1e-9)) if narrowed.max() > 0 else np.argmin(lost))
         runs[at : at + 2] = [runs[at] + runs[at + 1]]
     if bins.type == "number":
-        cuts = (float(bins.cuts[run[0] - 1]) for run in runs[1:])
-        return {"cuts": [int(cut) if cut.is_integer() and abs(cut) < 1e15 else cut for cut in cuts]}
+        return {"cuts": [float(bins.cuts[run[0] - 1]) for run in runs[1:]]}
     return {"groups": [list(chain(*(bins.groups[row] for row in run))) for run in runs]}

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from scorecard.card.scorecard import Scorecard
-from scorecard.config.patches import Patch
+from scorecard.config.patches import Patch, patched
 from scorecard.config.root import Config
 from scorecard.counts.tallies import bounded_sample
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES
@@ -214,7 +214,7 @@ def _judged(name: str, one: Tried, maker: Maker, found: Search, among: int) -> A
         name=name,
         tried=one,
         patches=patches,
-        config=maker.config(patches),
+        config=patched(maker.given, *patches),
         card=draft.card,
         shifts=shifts,
         gini_gain=next((gain for gain in of_gini if gain.sample == SAMPLES[sample]), None),
@@ -227,7 +227,7 @@ def _for_the_config(one: Tried, maker: Maker, found: Search) -> list[Patch]:
     """The changes with their reasons, and the cut-off that keeps the approval rate."""
     before, after = (card.standings[DEVELOPMENT] for card in (found.current, one))
     why = f"in an alternative that raises the lowest adverse impact ratio on development from {before.ratio.air:.3f}"
-    patches = [*one.patches, maker.reasons(one.plan, f"{why} to {after.ratio.air:.3f}")]
+    patches = [*one.patches, *maker.reasons(one.plan, f"{why} to {after.ratio.air:.3f}")]
     if maker.given.cutoff.score is not None and maker.given.held_cutoff != after.cutoff:
         moved = f"Moved from {maker.given.cutoff.score} to keep the approval rate."
         reason = f"{maker.given.cutoff.reason or ''} {moved}".strip()

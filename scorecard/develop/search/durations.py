@@ -9,9 +9,9 @@ from scorecard.config.patches import patched
 from scorecard.config.root import Config
 from scorecard.data.typed.nature import nature_of
 from scorecard.data.typed.unusable import DATES
-from scorecard.develop.search.changes import Change, duration
-from scorecard.develop.search.ingredients import Ingredient, ingredient_of, may_be_used
+from scorecard.develop.search.ingredients import Ingredient, may_be_used
 from scorecard.develop.search.leads import Lead
+from scorecard.develop.search.proposals import Proposal, duration
 from scorecard.develop.search.trials import Trials
 from scorecard.develop.starter.roles import named_as_the_application
 from scorecard.errors import ScorecardError
@@ -23,13 +23,12 @@ _MOST_LATER = 0.02
 _DAYS_FOR_MONTHS, _DAYS_FOR_YEARS = 365, 18 * 365
 
 
-def durations(trials: Trials, config: Config) -> dict[Lead, Change]:
+def durations(trials: Trials, config: Config) -> dict[Lead, Proposal]:
     data = trials.description(config)
     names = [column.name for column in data.columns]
     dates = [column.name for column in data.columns if column.role == "unusable" and column.reason == DATES]
-    dates = [name for name in dates if may_be_used(nature_of(name, NumberColumn(np.zeros(0)), is_date=True))][
-        :_MOST_DATES
-    ]
+    no_values = NumberColumn(np.zeros(0))
+    dates = [name for name in dates if may_be_used(nature_of(name, no_values, is_date=True))][:_MOST_DATES]
     if not (applied := data.column_with_role("date") or named_as_the_application(dates)):
         return {}  # Any of them might lie after the decision.
 
@@ -37,11 +36,9 @@ def durations(trials: Trials, config: Config) -> dict[Lead, Change]:
         """As a build would work them out, and only if it would use them."""
         change = duration("days", start, end, names)
         try:
-            candidates, engine, merged = trials.candidates(patched(config, change.patch))
+            return next(iter(trials.ingredients(patched(config, change.patch), only=change.name)), None)
         except ScorecardError:
             return None
-        found = next((one for one in candidates if one.name == change.name), None)
-        return ingredient_of(found, engine.everyone, merged) if found else None
 
     spans = {(name, applied): days(name, applied) for name in dates if name != applied}
     spans = {pair: span for pair, span in spans.items() if span and _share_below_zero(span) <= _MOST_LATER}

@@ -69,9 +69,8 @@ def ingredient_of(candidate: Candidate, rows: Applicants, config: Config) -> Ing
     if not may_be_used(candidate.nature) or screen(candidate, config.selection).status == "leak":
         return None
     values, levels = _values(rows.columns[candidate.name], rows.outcomes)
-    values[np.isinf(values) | np.isin(values, () if levels else number_codes(config.special_of(candidate.name)))] = (
-        np.nan
-    )
+    codes = () if levels else number_codes(config.special_of(candidate.name))
+    values[np.isinf(values) | np.isin(values, codes)] = np.nan
     return Ingredient(candidate.name, values, levels, candidate.nature.age is not None, candidate.table.iv)
 
 

@@ -1,27 +1,26 @@
 """The search from start to end: try the strongest lead, keep it if it gains, and screen the rest again."""
 
 from collections import Counter
-from dataclasses import dataclass
-from math import isqrt
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
 
-import numpy as np
-
-from scorecard.config.patches import Patch, patched
+from scorecard.config.patches import laid_over, patched
 from scorecard.config.root import Config
 from scorecard.develop.bench import BenchFor, Progress
 from scorecard.develop.search.boosting import boosted_log_odds
-from scorecard.develop.search.changes import BIN_VALUES, Change, change_for, freer_bins
 from scorecard.develop.search.durations import durations
-from scorecard.develop.search.ingredients import Ingredient, ingredient_of
+from scorecard.develop.search.ingredients import Ingredient
 from scorecard.develop.search.leads import Lead, Screen, possible_leads
+from scorecard.develop.search.proposals import BIN_VALUES, Proposal, freer_bins, proposal_for
 from scorecard.develop.search.trials import Trial, Trials
 from scorecard.errors import ScorecardError
 from scorecard.threads import with_one_blas_thread
+from scorecard.values.wording import counted
 
 # The Gini that a change must gain to be worth its complexity. Segments and freer bins are large changes.
 _LEAST_GAIN, _LEAST_GAIN_OF_LARGE = 0.0005, 0.002
 # Work is counted, never timed, so that every machine gives the same answer.
-_MOST_COLUMNS, _COLUMNS_SQUARED_BY_ROWS = 80, 260_000_000
 _MOST_TRIALS, _PATIENCE = 24, 7
 # Over all trials: rows, times the characteristics of every segment.
 _MOST_WORK = 13_000_000
@@ -30,25 +29,8 @@ _KINDS = ("cross", "segments", "duration", "ratio", "difference")
 _KEPT_OF_A_KIND, _MOST_MISSES_OF_SEGMENTS = 40, 2
 
 
-@dataclass(frozen=True)
-class Proposal:
-    """One change. Its gain is over the config with the proposals before it, whose names its patch may use."""
-
-    kind: str
-    """method, bins, ratio, difference, duration, cross or segments."""
-    text: str
-    patch: Patch
-    """Sections to lay over the config, as `Workbench.fit` takes them."""
-    gains: tuple[float, ...]
-    """In Gini, on each held-out fold."""
-
-    @property
-    def gain(self) -> float:
-        return float(np.mean(self.gains))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Found:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Suggestions:
     config: Config
     """With every proposal."""
     proposals: tuple[Proposal, ...]
@@ -63,15 +45,26 @@ class Found:
     builds: bool
     """False where no card can be built, with or without the proposals."""
 
+    def __repr__(self) -> str:
+        return (
+            f"<Suggestions: {counted(len(self.proposals), 'change')}; Gini {self.gini_before:.3f} to {self.gini:.3f}>"
+        )
+
+    @property
+    def patch(self) -> dict[str, Any]:
+        """All the proposals in one."""
+        return reduce(laid_over, (one.patch for one in self.proposals), dict[str, Any]())
+
 
 @with_one_blas_thread()
-def search(bench_for: BenchFor, config: Config, progress: Progress, *, boosting: bool) -> Found:
+def search(bench_for: BenchFor, config: Config, progress: Progress, *, boosting: bool) -> Suggestions:
     progress("Cross-validating the config as it is")
-    run = _Search(Trials(bench_for, config), config, progress)
-    trials, columns = run.trials, run.ingredients()
+    trials = Trials(bench_for, config)
+    run = _Search(trials, config, progress)
+    columns = trials.ingredients(config, first=run.steps[0].used)
     if "method" not in config.model.model_fields_set:
         run.attempt(BIN_VALUES, 0)
-    if change := freer_bins(config, trials.candidates(config)[0]):
+    if change := freer_bins(config, trials.candidates(config)):
         run.attempt(change, _LEAST_GAIN_OF_LARGE)
     run.follow_leads(columns)
 
@@ -81,7 +74,7 @@ def search(bench_for: BenchFor, config: Config, progress: Progress, *, boosting:
     if boosting:
         progress("Fitting gradient boosting, to compare")
     boosted = boosted_log_odds(columns, trials.rows, trials.fold) if boosting else None
-    return Found(
+    return Suggestions(
         config=run.steps[-1].config,
         proposals=tuple(run.proposals),
         gini_before=float(run.steps[0].ginis.mean()),
@@ -101,15 +94,6 @@ class _Search:
         self.proposals: list[Proposal] = []
         self._may_be_additive = True
         self.screened: Counter[str] = Counter()
-
-    def ingredients(self, only: str | None = None) -> list[Ingredient]:
-        """Of a wide file, those on the card and then those with the highest IV."""
-        now = self.steps[-1]
-        candidates, engine, config = self.trials.candidates(now.config)
-        room = min(_MOST_COLUMNS, isqrt(_COLUMNS_SQUARED_BY_ROWS // len(self.trials.fold)))
-        candidates = [one for one in candidates if one.name not in config.crosses and only in (None, one.name)]
-        candidates.sort(key=lambda one: (one.name not in now.used, -one.table.iv))
-        return [found for one in candidates[:room] if (found := ingredient_of(one, engine.everyone, config))]
 
     def follow_leads(self, columns: list[Ingredient]) -> None:
         config, rows = self.steps[-1].config, len(self.trials.fold)
@@ -131,18 +115,18 @@ class _Search:
             now = self.steps[-1]
             work += rows * len(now.used) * max(len(now.config.segments), 1 + (lead.kind == "segments"))
             names = [column.name for column in self.trials.description(now.config).columns]
-            change = dated.get(lead) or change_for(lead, [*names, *now.config.crosses])
+            change = dated.get(lead) or proposal_for(lead, [*names, *now.config.crosses])
             if not self.attempt(change, _LEAST_GAIN_OF_LARGE if lead.kind == "segments" else _LEAST_GAIN):
                 misses[lead.kind] += 1
                 missed_with.update(lead.parts)
                 continue
             misses = Counter(segments=misses["segments"])
-            added = self.ingredients(change.name) if change.name else []
+            added = self.trials.ingredients(self.steps[-1].config, only=change.name) if change.name else []
             columns = [*columns, *added]
             with_added = [one for one in possible_leads(columns, added) if one.kind in ("cross", "segments")]
             leads = self._screened(leads, with_added, columns)
 
-    def attempt(self, change: Change, least_gain: float) -> bool:
+    def attempt(self, change: Proposal, least_gain: float) -> bool:
         now = self.steps[-1]
         self._progress(f"Gini {now.ginis.mean():.3f}. Trying: {change.text}")
         try:
@@ -158,7 +142,7 @@ class _Search:
         if change.kind == "bins" and gains.mean() < gains.std(ddof=1) / len(gains) ** 0.5:
             return False
         self.steps.append(trial)
-        self.proposals.append(Proposal(change.kind, change.text, change.patch, tuple(gains.tolist())))
+        self.proposals.append(replace(change, gains=tuple(gains.tolist())))
         return True
 
     def _screened(self, known: list[Lead], new: list[Lead], columns: list[Ingredient]) -> list[Lead]:

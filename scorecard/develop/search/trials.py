@@ -1,11 +1,13 @@
 """Real cards for any config, each judged on a fold of the development rows that it was not fitted on."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.binning.columns import Candidate
+from scorecard.binning.columns import Candidate, ColumnBinner
 from scorecard.card.scorecard import Scorecard
 from scorecard.config.root import Config
 from scorecard.counts.folds import OuterFold
@@ -15,9 +17,11 @@ from scorecard.counts.tallies import bounded_sample
 from scorecard.data.applicants import TEST, Applicants
 from scorecard.data.description import DataDescription
 from scorecard.develop.bench import Bench, BenchFor, Workings
+from scorecard.develop.search.ingredients import Ingredient, ingredient_of
 from scorecard.errors import FitError, NoCardError
 
 _MANY_ROWS, _LEAST_IN_FOLD = 15_000, 2
+_MOST_COLUMNS, _COLUMNS_SQUARED_BY_ROWS = 80, 260_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +40,11 @@ class Trials:
 
     def __init__(self, bench_for: BenchFor, config: Config) -> None:
         self._bench_for, self._segments = bench_for, config.segments
-        self.rows = self.engine(config)[0].everyone
+        self.rows = self._sample(config)[0].everyone
         outcomes = self.rows.outcomes
         folds = 3 if len(outcomes) >= _MANY_ROWS else 5
         self._splits = [(OuterFold(number, folds), Workings()) for number in range(folds)]
-        self._of_all = Workings()
+        self._binner = ColumnBinner()
         self.fold = np.argmax([split(self.rows).outcomes.sample == TEST for split, _ in self._splits], axis=0)
         if np.bincount(2 * self.fold + outcomes.bad, minlength=2 * folds).min() < _LEAST_IN_FOLD:
             raise FitError(
@@ -54,20 +58,22 @@ class Trials:
         outcomes = self.rows.outcomes
         return float(2 * np.sqrt((1 / np.bincount(outcomes.bad, outcomes.rows)).sum() / 3))
 
-    def engine(self, config: Config) -> tuple[MemoryEngine, Config]:
-        bench = self._bench_for(config)
-        known = bench.rejects.accepts_alone if bench.rejects else bench.engine
-        return MemoryEngine(bounded_sample(known), known.description), bench.config
-
     def description(self, config: Config) -> DataDescription:
         return self._bench_for(config).engine.description
 
-    def candidates(self, config: Config) -> tuple[list[Candidate], MemoryEngine, Config]:
-        engine, merged = self.engine(config)
-        return self._of_all.binner.candidates(engine, merged), engine, merged
+    def candidates(self, config: Config) -> list[Candidate]:
+        return self._binner.candidates(*self._sample(config))
+
+    def ingredients(self, config: Config, *, first: Collection[str] = (), only: str | None = None) -> list[Ingredient]:
+        """Of a wide file, those in `first` and then those with the highest IV."""
+        engine, merged = self._sample(config)
+        columns = [one for one in self._binner.candidates(engine, merged) if only in (None, one.name)]
+        columns.sort(key=lambda one: (one.name not in first, -one.table.iv))
+        room = min(_MOST_COLUMNS, isqrt(_COLUMNS_SQUARED_BY_ROWS // len(self.fold)))
+        return [found for one in columns[:room] if (found := ingredient_of(one, engine.everyone, merged))]
 
     def run(self, config: Config) -> Trial:
-        engine, merged = self.engine(config)
+        engine, merged = self._sample(config)
         outcomes, used = self.rows.outcomes, set[str]()
         rate = np.average(outcomes.bad, weights=outcomes.weight)
         log_odds = np.full(len(outcomes), np.log((1 - rate) / rate))
@@ -101,6 +107,11 @@ class Trials:
         except NoCardError:
             return False
         return True
+
+    def _sample(self, config: Config) -> tuple[MemoryEngine, Config]:
+        bench = self._bench_for(config)
+        known = bench.rejects.accepts_alone if bench.rejects else bench.engine
+        return MemoryEngine(bounded_sample(known), known.description), bench.config
 
 
 def _log_odds(card: Scorecard, rows: Applicants) -> Floats:
