@@ -142,7 +142,7 @@ def _as_seen(
         notes += [f"Only the out-of-time rows of {name} can be told apart. {one.obstacle}"] * bool(one.obstacle)
     if not share.any():
         raise DataError(f"No row of {table.source} was held back from {' and '.join(seen)}. Use newer rows.")
-    left_out = (rows - share).sum() if outcomes.rows is None else (rows - share) @ outcomes.rows
+    left_out = (rows - share) @ outcomes.real_rows
     outcomes = replace(outcomes, sample=np.where(share > 0, outcomes.sample, LEFT_OUT).astype(np.int8))
     if outcomes.rows is not None:
         outcomes = replace(outcomes, rows=(kept := np.rint(outcomes.rows * share)), weight=kept)

@@ -85,8 +85,8 @@ def summarise_monitoring(run: Monitoring, paths: Iterable[Path]) -> None:
     say(f"{run.card.name} (hash {run.card.hash[:12]}) on {rows:,.0f} rows: {run.level}")
     _list_lines(run.data.notes)
     say(f"PSI of the score {score.psi:.3f} ({score.verdict})")
-    if run.known and run.auc_test:
-        say(f"AUC {run.known.discrimination.auc:.3f}, against the card's {run.card.known_baseline.auc:.3f}")
+    if test := run.auc_test:
+        say(f"AUC {test.auc:.3f}, against the card's {test.reference_auc:.3f}")
     elif run.known and not run.card.known_baseline.auc_sample:
         say(f"AUC {run.known.discrimination.auc:.3f}; the card has none to test it against")
     if not run.known:

@@ -41,7 +41,7 @@ def if_blank(
 
     def tally(part: Applicants) -> Floats:
         outcomes, inputs = part.outcomes, {name: part.columns[name] for name in card.readings}
-        weight = outcomes.with_goods_weighted(goods_weight).weight
+        weight = outcomes.with_goods_weighted(goods_weight).weights
         in_sample = weight * (outcomes.sample == np.arange(len(SAMPLES))[:, None])
         scores = _scores_without(card, inputs, len(outcomes), [set(), *outages.values()])
         return np.array([[in_sample @ score, in_sample @ (score >= cutoff)] for score in scores])

@@ -71,24 +71,19 @@ class PairedTest:
 
 
 @dataclass(frozen=True)
-class Portion:
-    count: float
-    bads: float
-
-    @property
-    def bad_rate(self) -> float:
-        return float(ratio(self.bads, self.count))
-
-
-@dataclass(frozen=True)
 class Swap:
-    """What changes if B takes the place of A, and approves as many."""
+    """What changes if B takes the place of A, and approves as many. Those swapped in are approved by B alone."""
 
-    approved_a: Portion
-    approved_b: Portion
-    swapped_in: Portion
-    """Approved by B alone."""
-    swapped_out: Portion
+    approved: float
+    swapped_in: float
+    swapped_out: float
+    swapped_share: float
+    bads_in: float
+    bads_out: float
+    bad_rate_in: float
+    bad_rate_out: float
+    bad_rate_a: float
+    bad_rate_b: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,8 +130,10 @@ class Pairs:
     def swap(self, rate: float) -> Swap:
         """Both sides take tied rows in the same order, so that ties alone swap nobody."""
         a, b = self.a.approved(rate), self.b.approved(rate)
-        parts = (a, b, np.where(b - a > ROUNDING, b - a, 0), np.where(a - b > ROUNDING, a - b, 0))
-        return Swap(*(Portion(float(part @ self.counts.count), float(part @ self.counts.bads)) for part in parts))
+        parts = (np.where(b - a > ROUNDING, b - a, 0), np.where(a - b > ROUNDING, a - b, 0), a, b)
+        sizes, bads = ([float(part @ weights) for part in parts] for weights in (self.counts.count, self.counts.bads))
+        share = sizes[0] / self.counts.count.sum()
+        return Swap(sizes[2], sizes[0], sizes[1], share, bads[0], bads[1], *ratio(bads, sizes).tolist())
 
     def migration(self, bands: int) -> Floats:
         """The share in each of A's equal bands (down) and B's (across), the best first. Ties are as in `swap`."""
@@ -190,7 +187,7 @@ def compare_rows(
         return Pairs.of(sign_a * scores[0][chosen], sign_b * scores[1][chosen], outcomes.take(np.flatnonzero(chosen)))
 
     def real(chosen: Flags) -> int:
-        return int(chosen.sum() if outcomes.rows is None else outcomes.rows[chosen].sum())
+        return int(outcomes.real_rows[chosen].sum())
 
     a, b = (replace(side, blanks=real(blank)) for side, blank in zip(sides, blanks, strict=True))
     if not (a.basis and b.basis):

@@ -73,19 +73,3 @@ def delong_variance(counts: Counts, of_goods: Floats, of_bads: Floats) -> float:
 def fall_p_value(auc_before: float, variance_before: float, now: Discrimination) -> float:
     """One-sided, for independent samples: small means that the AUC has fallen."""
     return float(ndtr(ratio(now.auc - auc_before, sqrt(variance_before + now.variance))))
-
-
-@dataclass(frozen=True)
-class Gains:
-    """From the lowest band up to and including each band."""
-
-    share: Floats
-    share_of_bads: Floats
-
-    @property
-    def lift(self) -> Floats:
-        return ratio(self.share_of_bads, self.share)
-
-
-def gains(bands: Counts) -> Gains:
-    return Gains(np.cumsum(bands.share), cumulative_shares(bands)[1])

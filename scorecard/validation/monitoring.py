@@ -33,6 +33,9 @@ _ALARMS = ("broken_feed", "drift", "auc_fall", "pd_too_low", "no_bads", "air_fal
 
 @dataclass(frozen=True)
 class AucTest:
+    reference_sample: str
+    reference_auc: float
+    auc: float
     p_value: float
     """Allows for chance in both samples. Small means that the AUC has fallen."""
     ecb_p_value: float
@@ -70,7 +73,7 @@ class Monitoring:
             return None
         then, now = self.card.known_baseline, self.known.discrimination
         ecb = ndtr(ratio(now.auc - then.development_auc, sqrt(now.variance)))
-        return AucTest(fall_p_value(then.auc, then.auc_variance, now), float(ecb))
+        return AucTest(then.auc_sample, then.auc, now.auc, fall_p_value(then.auc, then.auc_variance, now), float(ecb))
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -128,11 +131,10 @@ class Monitoring:
                 yield replace(doubtful, severity="low", action="Look again when there are more rows.")
 
     def _auc_fall(self) -> Iterator[Finding]:
-        test, then = self.auc_test, self.card.known_baseline
-        if self.known is not None and test is not None and test.p_value < AUC_WATCH_P:
-            optimistic = then.auc_sample == "development"
+        if (test := self.auc_test) and test.p_value < AUC_WATCH_P:
+            optimistic = test.reference_sample == "development"
             severity: Severity = "low" if optimistic else "high" if test.p_value < AUC_SHIFT_P else "medium"
-            message = f"The AUC has fallen from {then.auc:.3f} to {self.known.discrimination.auc:.3f}."
+            message = f"The AUC has fallen from {test.reference_auc:.3f} to {test.auc:.3f}."
             message += " The card had no test sample, so its own figure was optimistic." * optimistic
             action = "See which characteristics have weakened, and consider a rebuild."
             yield Finding(severity, "auc_fall", message, action, Evidence("p", test.p_value, AUC_WATCH_P))

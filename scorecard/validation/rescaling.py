@@ -96,6 +96,6 @@ def _bands_moved(old: Scorecard, new: Scorecard, move: Move, applicants: Applica
     before = np.searchsorted(baseline.band_starts, old.add_up(codes), side="right")
     after = np.searchsorted(starts[1:], new.add_up(codes), side="right")
     counted = (outcomes.sample != LEFT_OUT) & ~old.uncovered(codes)
-    np.add.at(flows, (before, after), counted * (1.0 if outcomes.weight is None else outcomes.weight))
+    np.add.at(flows, (before, after), counted * outcomes.weights)
     counts = np.array(baseline.band_counts) @ (flows / flows.sum(axis=1, keepdims=True))
     return replace(baseline, band_starts=tuple(starts[1:].tolist()), band_counts=tuple(map(steady, counts)))

@@ -42,7 +42,7 @@ def test_frequency_weights_are_repeated_rows():
     times = np.random.default_rng(1).integers(1, 4, len(a))
     short, long = paired(a, b, bad, 1.0 * times, 1.0 * times), paired(*(np.repeat(x, times) for x in (a, b, bad)))
     assert short.test.p_value == pytest.approx(long.test.p_value)
-    assert short.swap(0.7).swapped_in.bads == pytest.approx(long.swap(0.7).swapped_in.bads)
+    assert short.swap(0.7).bads_in == pytest.approx(long.swap(0.7).bads_in)
 
 
 def test_the_asah_markers_are_compared(shared):
@@ -67,7 +67,7 @@ def test_the_same_ranking_gives_p_of_one_and_swaps_nobody():
     a, _, bad = tied_scores()
     pairs = paired(a, np.exp(a), bad)
     assert pairs.test.p_value == 1
-    assert pairs.swap(0.731).swapped_in.count == pairs.swap(0.731).swapped_out.count == 0
+    assert pairs.swap(0.731).swapped_in == pairs.swap(0.731).swapped_out == 0
     assert pairs.migration(5) == pytest.approx(np.eye(5) / 5)
 
 
@@ -75,15 +75,15 @@ def test_the_same_ranking_gives_p_of_one_and_swaps_nobody():
 def test_both_sides_approve_exactly_as_many(rate):
     weight = np.random.default_rng(1).uniform(0.2, 5, 300)
     swap = paired(*tied_scores(), weight).swap(rate)
-    assert [swap.approved_a.count, swap.approved_b.count] == pytest.approx([rate * weight.sum()] * 2)
-    assert swap.swapped_in.count == pytest.approx(swap.swapped_out.count)
-    assert swap.approved_b.bads - swap.approved_a.bads == pytest.approx(swap.swapped_in.bads - swap.swapped_out.bads)
+    assert swap.approved == pytest.approx(rate * weight.sum())
+    assert swap.swapped_in == pytest.approx(swap.swapped_out)
+    assert swap.approved * (swap.bad_rate_b - swap.bad_rate_a) == pytest.approx(swap.bads_in - swap.bads_out)
 
 
 def test_a_small_swap_set():
     pairs = paired([4, 3, 2, 1], [9, 1, 5, 5], [0, 1, 0, 0])
     swap = pairs.swap(0.5)
-    assert (swap.swapped_in.count, swap.swapped_in.bads, swap.swapped_out.bads) == (1, 0, 1)
+    assert (swap.swapped_in, swap.bads_in, swap.bads_out) == (1, 0, 1)
     assert (pairs.a.cutoff(0.5), pairs.b.cutoff(0.5)) == (3, 5)
 
 

@@ -9,14 +9,14 @@ import numpy as np
 from scorecard.arrays import Floats
 from scorecard.card.scorecard import Scorecard
 from scorecard.counts.engine import add
-from scorecard.counts.table import ratio, squared_weights
+from scorecard.counts.table import ratio
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES, Applicants, Outcomes
 from scorecard.develop.draft import Draft
 from scorecard.errors import DataError
 from scorecard.validation.cutoffs import approved_at, cutoff_for
 from scorecard.validation.discrimination import Discrimination
-from scorecard.validation.fairness.counts import FEWEST_ROWS, scores_of
-from scorecard.validation.fairness.ratio import Ratio, approval_rate, impact_ratio
+from scorecard.validation.fairness.counts import FEWEST_ROWS, scores_of, share_in
+from scorecard.validation.fairness.ratio import Ratio, approval_rate, impact_ratio, variance_of_change
 from scorecard.values.levels import level_key
 
 LEVEL = 0.05
@@ -106,14 +106,15 @@ class Yardstick:
     def lean(self, outcomes: Outcomes, group: GroupName) -> Floats:
         """Its product with any values of these rows is the reference's mean less the group's."""
         attribute, name = group
-        shares, weight = _shares(outcomes, attribute), outcomes.weights
-        own, other = (weight * shares.get(level_key(one), 0) for one in (name, self.references[attribute]))
+        own, other = (
+            outcomes.weights * share_in(outcomes, attribute, one) for one in (name, self.references[attribute])
+        )
         return np.asarray(np.nan_to_num(ratio(other, other.sum()) - ratio(own, own.sum())))
 
     def errors_of_change(
         self, before: Standing, card: Scorecard, after: Standing, sample: int
     ) -> dict[GroupName, float]:
-        """The standard error of each ratio's change, by the delta method. Both cards judge the same people."""
+        """The standard error of each ratio's change."""
         current, goods_weight = self._current.bare_card, self._current.goods_weight
         references = {name: (name[0], self.references[name[0]]) for name in after.groups}
         compared = [name for name, other in references.items() if other != name and other in after.groups]
@@ -123,42 +124,21 @@ class Yardstick:
             outcomes = part.outcomes.with_goods_weighted(goods_weight)
             if not len(outcomes) or not outcomes.groups:
                 return {}
-            squares, clusters = squared_weights(outcomes.weights, outcomes.rows), outcomes.clusters
-            squares = squares * (clusters.alike + clusters.unlike) if clusters else squares
-            shares = {attribute: _shares(outcomes, attribute) for attribute in outcomes.groups.of}
             decisions = [
                 standing.approved[one.add_up(one.codes_of(part.columns)) - one.score_min]
                 for one, standing in ((current, before), (card, after))
             ]
-
-            def influence(name: GroupName, standing: Standing, approved: Floats) -> Floats:
-                own, other = (
-                    shares[attribute].get(level_key(group), 0) * (approved - found.approval_rate) / found.count
-                    for attribute, group in (name, references[name])
-                    for found in [standing.groups[attribute, group]]
-                )
-                return ratio(
-                    own - standing.groups[name].ratio.air * other, standing.groups[references[name]].approval_rate
-                )
-
-            return {
-                name: float(
-                    squares @ (influence(name, after, decisions[1]) - influence(name, before, decisions[0])) ** 2
-                )
-                for name in compared
-                if name[0] in shares
-            }
+            found = {}
+            for name in (name for name in compared if name[0] in outcomes.groups.of):
+                other = references[name]
+                sides = [
+                    (own, one.groups[name], one.groups[other])
+                    for own, one in zip(decisions, (before, after), strict=True)
+                ]
+                found[name] = variance_of_change(outcomes, name[0], (name[1], other[1]), sides)
+            return found
 
         variances = self._current.engine.applicants.total(tally)
         if self._current.refused:
             variances = add(variances, self._current.refused.rows.total(tally))
         return {name: sqrt(variances.get(name, nan)) for name in compared}
-
-
-def _shares(outcomes: Outcomes, attribute: str) -> dict[str, Floats]:
-    """Each row's share in each group, by the `level_key` of its name."""
-    assert outcomes.groups
-    membership, found = outcomes.groups.of[attribute], dict[str, Floats]()
-    for place, (rows, share) in membership.members().items():
-        found = add(found, {level_key(membership.groups[place]): np.bincount(rows, share, len(outcomes))})
-    return found

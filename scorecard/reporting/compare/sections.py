@@ -168,7 +168,7 @@ def _roc_chart(known: Pairs) -> LineChart:
 def _bad_rate_chart(known: Pairs) -> LineChart:
     rates = np.linspace(0.1, 1, 19).tolist()
     swaps = [known.swap(rate) for rate in rates]
-    a, b = [swap.approved_a.bad_rate for swap in swaps], [swap.approved_b.bad_rate for swap in swaps]
+    a, b = [swap.bad_rate_a for swap in swaps], [swap.bad_rate_b for swap in swaps]
     y = Axis.covering("Bad rate", 0, max(a + b), percent(1), least_step=0.001)
     lines = [Line("A", rates, a), Line("B", rates, b)]
     return LineChart("Bad rate of the approved", Axis.of_shares("Approval rate"), y, lines)

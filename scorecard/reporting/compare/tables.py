@@ -85,25 +85,11 @@ def _paired_test(known: Pairs) -> pd.DataFrame:
 
 def _swap_set(run: Comparison, rate: float) -> dict[str, float]:
     pairs = run.known or run.everyone
-    swap = pairs.swap(rate)
-    of_bads = {
-        "bads_in": swap.swapped_in.bads,
-        "bads_out": swap.swapped_out.bads,
-        "bad_rate_in": swap.swapped_in.bad_rate,
-        "bad_rate_out": swap.swapped_out.bad_rate,
-        "bad_rate_a": swap.approved_a.bad_rate,
-        "bad_rate_b": swap.approved_b.bad_rate,
+    cutoffs = {"cutoff_a": run.a.printed(pairs.a.cutoff(rate)), "cutoff_b": run.b.printed(pairs.b.cutoff(rate))}
+    swap = {
+        key: nan if key.startswith("bad") and not run.known else value for key, value in vars(pairs.swap(rate)).items()
     }
-    return {
-        "approval_rate": rate,
-        "cutoff_a": run.a.printed(pairs.a.cutoff(rate)),
-        "cutoff_b": run.b.printed(pairs.b.cutoff(rate)),
-        "approved": swap.approved_a.count,
-        "swapped_in": swap.swapped_in.count,
-        "swapped_out": swap.swapped_out.count,
-        "swapped_share": swap.swapped_in.count / pairs.counts.count.sum(),
-        **(of_bads if run.known else dict.fromkeys(of_bads, nan)),
-    }
+    return {"approval_rate": rate, **cutoffs, **swap}
 
 
 def _score_shift(pairs: Pairs, a: Units, b: Units) -> pd.DataFrame:

@@ -82,16 +82,14 @@ def _test(test: PairedTest) -> str:
 def _swap(run: Comparison, rate: float) -> str:
     pairs = run.known or run.everyone
     swap, start = pairs.swap(rate), f"At an approval rate of {rate_text(rate)},"
-    if not swap.swapped_in.count:
+    if not swap.swapped_in:
         return f"{start} both approve the same applicants."
-    text = (
-        f"{start} B swaps {PERCENT(swap.swapped_in.count / pairs.counts.count.sum())} of applicants in and as many out."
-    )
+    text = f"{start} B swaps {PERCENT(swap.swapped_share)} of applicants in and as many out."
     if run.known:
         text += (
-            f" The bad rate is {PERCENT(swap.swapped_in.bad_rate)} among those swapped in and "
-            f"{PERCENT(swap.swapped_out.bad_rate)} among those swapped out, which takes that of the approved from "
-            f"{PD(swap.approved_a.bad_rate)} to {PD(swap.approved_b.bad_rate)}."
+            f" The bad rate is {PERCENT(swap.bad_rate_in)} among those swapped in and "
+            f"{PERCENT(swap.bad_rate_out)} among those swapped out, which takes that of the approved from "
+            f"{PD(swap.bad_rate_a)} to {PD(swap.bad_rate_b)}."
         )
     return text
 

@@ -1,6 +1,6 @@
 """The tables of a monitoring run."""
 
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from scorecard.reporting import frames
 from scorecard.reporting.printed import as_printed
 from scorecard.validation.drift import points_shifts
 from scorecard.validation.groups import large_enough
-from scorecard.validation.monitoring import Monitoring
+from scorecard.validation.monitoring import AucTest, Monitoring
 from scorecard.validation.stability import SCORE
 
 
@@ -25,7 +25,7 @@ def monitor_tables(run: Monitoring) -> dict[str, pd.DataFrame]:
         "bins": bins,
         "blanks": _blanks(bins),
         "performance": frames.performance_frame(known),
-        "auc_test": _auc_test(run),
+        "auc_test": pd.DataFrame([run.auc_test] if run.auc_test else [], columns=[one.name for one in fields(AucTest)]),
         "calibration": frames.calibration_frame(graded),
         "grades": frames.stacked(frames.grade_frame(card, sample) for sample in graded),
         "concentration": frames.concentration_frame(card, [run.new] if card.grades else []),
@@ -80,14 +80,6 @@ def _blanks(bins: pd.DataFrame) -> pd.DataFrame:
         for when in ("", "development_")
     }
     return pd.DataFrame(shares, index=bins.index.unique()).reset_index()
-
-
-def _auc_test(run: Monitoring) -> pd.DataFrame:
-    then, test = run.card.known_baseline, run.auc_test
-    rows = []
-    if run.known and test:
-        rows = [(then.auc_sample, then.auc, run.known.discrimination.auc, test.p_value, test.ecb_p_value)]
-    return frames.frame_of(rows, "reference_sample reference_auc auc p_value ecb_p_value")
 
 
 def _groups(run: Monitoring) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from scorecard.card.characteristic import Characteristic
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES
 from scorecard.develop.record import Build
 from scorecard.reporting import frames
-from scorecard.validation import discrimination
+from scorecard.validation.discrimination import cumulative_shares
 from scorecard.validation.drift import drift, points_shifts
 from scorecard.validation.groups import large_enough
 from scorecard.validation.samples import Sample
@@ -35,9 +35,10 @@ def gains(build: Build) -> pd.DataFrame:
     """Each sample over its own deciles, the lowest scores first: the groups of the Hosmer-Lemeshow test."""
     parts = []
     for sample in build.samples.values():
-        so_far = discrimination.gains(sample.by_band(sample.decile_starts))
+        deciles = sample.by_band(sample.decile_starts)
+        share, of_bads = np.cumsum(deciles.share), cumulative_shares(deciles)[1]
         frame = frames.band_frame(build.card, sample, sample.decile_starts.tolist())
-        parts.append(frame.assign(cumulative_share=so_far.share, share_of_bads=so_far.share_of_bads, lift=so_far.lift))
+        parts.append(frame.assign(cumulative_share=share, share_of_bads=of_bads, lift=of_bads / share))
     return frames.stacked(parts)
 
 

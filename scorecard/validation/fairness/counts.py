@@ -79,11 +79,9 @@ def tally_groups(outcomes: Outcomes, places: Integers, size: int) -> Tally:
 
 
 def _groups(outcomes: Outcomes, membership: Membership, places: Integers, size: int) -> Groups:
-    ones, clusters = np.ones(len(outcomes)), outcomes.clusters
-    weight, rows = (ones if given is None else given for given in (outcomes.weight, outcomes.rows))
-    squares = squared_weights(weight, outcomes.rows)
-    by_outcome = squares * clusters.alike if clusters else squares
-    together = squares * (clusters.alike + clusters.unlike) if clusters else squares
+    weight, rows, clusters = outcomes.weights, outcomes.real_rows, outcomes.clusters
+    by_outcome = squared_weights(weight, outcomes.rows) * (clusters.alike if clusters else 1)
+    together = decision_squares(outcomes)
     distinct = clusters.distinct if clusters else rows
     cell, keys = outcomes.bad * size + places, [level_key(name) for name in membership.groups]
     found: Groups = {}
@@ -103,6 +101,20 @@ def _groups(outcomes: Outcomes, membership: Membership, places: Integers, size: 
                 overlap[keys[other]] = overlap.get(keys[other], np.zeros(size))
                 overlap[keys[other]] += np.bincount(places[among], both[among], size)
     return found
+
+
+def decision_squares(outcomes: Outcomes) -> Floats:
+    """Each row's part of `GroupCounts.squares`."""
+    squares, clusters = squared_weights(outcomes.weights, outcomes.rows), outcomes.clusters
+    return squares * (clusters.alike + clusters.unlike) if clusters else squares
+
+
+def share_in(outcomes: Outcomes, attribute: str, group: str) -> Floats:
+    """Each row's share in the group."""
+    assert outcomes.groups
+    membership = outcomes.groups.of[attribute]
+    is_it = np.array([level_key(name) == level_key(group) for name in membership.groups])
+    return np.asarray((membership.all_shares * is_it[membership.codes]).sum(axis=0))
 
 
 def approved_from(counts: Counts) -> Floats:

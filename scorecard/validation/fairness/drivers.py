@@ -145,11 +145,11 @@ def _tally(part: Binned, layout: _Layout, drawn: Mapping[_Key, float]) -> dict[_
     for sample in range(LEFT_OUT):
         own = part.where(part.outcomes.sample == sample)
         outcomes, (bins, points) = own.outcomes, layout.read(own)
-        fold = inner_fold(outcomes.draw).astype(np.int8)
+        fold, weights = inner_fold(outcomes.draw).astype(np.int8), outcomes.weights
         for attribute, membership in outcomes.groups.of.items() if outcomes.groups else ():
             for place, (rows, weight) in membership.members().items():
                 if (key := (attribute, sample, level_key(membership.groups[place]))) in drawn:
-                    weight = weight if outcomes.weight is None else weight * outcomes.weight[rows]
+                    weight = weight * weights[rows]
                     kept = outcomes.draw[rows] < drawn[key]
                     piece = bins[:, rows[kept]], weight[kept], fold[rows[kept]]
                     found = add(found, {key: (points[:, rows] @ weight, weight.sum(), [piece])})
