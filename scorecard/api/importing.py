@@ -1,9 +1,9 @@
 """`scorecard import`: a points table in, a card out."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from math import inf, isfinite
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import pandas as pd
 from scorecard.api.outcomes import with_outcome
 from scorecard.card.inputs import Input
 from scorecard.card.scale import Scale
-from scorecard.card.scorecard import Characteristic, Row, Scorecard
+from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import name_in
 from scorecard.card.source import FileHabits, Source
 from scorecard.card.storage import card_path
@@ -24,7 +24,8 @@ from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.importing.baseline import with_rows
 from scorecard.importing.blocks import Block, block_of
 from scorecard.importing.definitions import Parts, defined_parts
-from scorecard.importing.sheet import Entry, Sheet, read_sheet
+from scorecard.importing.entries import read_sheet
+from scorecard.importing.sheet import Entry, Sheet
 from scorecard.io.output import refuse_to_overwrite
 from scorecard.io.table import Table
 from scorecard.reporting.own_files import refuse_unless_card
@@ -79,20 +80,16 @@ def import_card(
     path, options = Path(table), options or FileOptions()
     sheet = read_sheet(path, options)
     units = _units(sheet, decimals, higher_is_worse or sheet.rises_with_risk)
-
-    def held(entry: Entry) -> int:
-        return int((entry.points * units.per_point).to_integral_value(ROUND_HALF_UP))
-
     names = _columns_read(sheet, columns or {}, levels)
     missing = (*sheet.missing, *options.missing)
     data, files = None, list[Path]()
     if baseline is not None:
         data, files = open_data([], baseline, baseline_options, list(names.values()))
     if sheet.defines_more:
-        parts = defined_parts(sheet, held, options.missing)
+        parts = defined_parts(sheet, units, options.missing)
     else:
-        parts = _plain_parts(sheet, held, missing, names, levels, data)
-    base = held(sheet.bases[""]) if "" in sheet.bases else None
+        parts = _plain_parts(sheet, units, missing, names, levels, data)
+    base = sheet.bases[""].held(units) if "" in sheet.bases else None
     source = Source(file=FileHabits(missing=missing), id=id)
     if data is not None:
         source = with_outcome(data, replace(source, id=id and data.require([id])[0]), target, bad, good)
@@ -122,9 +119,7 @@ def _columns_read(sheet: Sheet, columns: Mapping[str, str], levels: Sequence[str
         if columns or levels:
             raise ConfigError(f"{sheet.source} states how it reads each column, so leave out --column and --levels.")
         return {key: one.name for key, one in sheet.inputs.items()}
-    written: dict[str, str] = {}
-    for entry in sheet.entries:
-        written.setdefault(level_key(entry.name), entry.name)
+    written = {key: entries[0].name for key, entries in sheet.by_name.items()}
     for name in [*columns, *levels]:
         if level_key(name) not in written:
             raise ConfigError(f"{sheet.source} has no characteristic '{name}'.{nearest(name, written)}")
@@ -134,16 +129,14 @@ def _columns_read(sheet: Sheet, columns: Mapping[str, str], levels: Sequence[str
 
 def _plain_parts(
     sheet: Sheet,
-    held: Callable[[Entry], int],
+    units: Units,
     missing: tuple[str, ...],
     names: Mapping[str, str],
     levels: Sequence[str],
     data: Table | None,
 ) -> Parts:
     """Each characteristic bins one column."""
-    by_name: dict[str, list[Entry]] = {}
-    for entry in sheet.entries:
-        by_name.setdefault(level_key(entry.name), []).append(entry)
+    by_name = sheet.by_name
     if data is not None:
         names = {
             key: (key in sheet.columns and data.find(key)) or _header_in(data, name) for key, name in names.items()
@@ -156,17 +149,14 @@ def _plain_parts(
         block = block_of(sheet, by_name[key], seen, as_levels=key in map(level_key, levels))
         if not any(block.entries):
             raise sheet.error(by_name[key][0].cell, f"{name} has no bin that names a value.")
-        rows = tuple(Row(held(entry)) if entry else Row(0, covered=False) for entry in block.entries)
-        written = by_name[key][0].name
+        label = by_name[key][0].name if level_key(name) != key else None
         blocks.append(block)
         reading = _reading(block, missing, seen, data)
         if stated := sheet.inputs.get(level_key(sheet.columns.get(key, key))):
             blanks = tuple(dict.fromkeys((*stated.reading.missing, *missing)))
             reading = replace(stated.reading, type=reading.type, missing=blanks, codes=reading.codes)
         inputs.append(Input(name, reading, special=block.bins.special))
-        characteristics.append(
-            Characteristic(name, Name(name), block.bins, rows, label=written if level_key(name) != key else None)
-        )
+        characteristics.append(Characteristic(name, Name(name), block.bins, block.rows(units), label=label))
         if block.percent:
             _check_fractions(block, inputs[-1], data)
             sheet.notes.append(f"In {name} a percentage is a fraction, so the data must hold 0.25 or 25%, and not 25.")

@@ -8,6 +8,8 @@ from decimal import Decimal
 from math import inf
 
 from scorecard.card.bins import Bins
+from scorecard.card.scorecard import Row
+from scorecard.card.units import Units
 from scorecard.importing.labels import BLANK, JOINER, REST, SPECIAL, Span, parts_of, span_of
 from scorecard.importing.sheet import Entry, Sheet
 from scorecard.values.levels import level_key
@@ -29,6 +31,9 @@ class Block:
     blanks: tuple[str, ...] = ()
     """The table's words for a blank, which the data may hold too."""
     percent: bool = False
+
+    def rows(self, units: Units) -> tuple[Row, ...]:
+        return tuple(Row(entry.held(units)) if entry else Row(0, covered=False) for entry in self.entries)
 
 
 def block_of(sheet: Sheet, entries: Sequence[Entry], seen: Collection[str], *, as_levels: bool) -> Block:
@@ -66,11 +71,8 @@ def block_of(sheet: Sheet, entries: Sequence[Entry], seen: Collection[str], *, a
         if len(group) > 1 and not (seen or sheet.own or joined or re.search(r"[;|\n\[{]", entry.label)):
             group.append(entry.label)
     bins = Bins("category", groups=tuple(map(tuple, groups.values())))
-    return Block(
-        bins,
-        (*groups, _only(sheet, rests, "all others"), _only(sheet, blanks, "a blank")),
-        () if sheet.own else _words(blanks),
-    )
+    rest, blank = _only(sheet, rests, "all others"), _only(sheet, blanks, "a blank")
+    return Block(bins, (*groups, rest, blank), () if sheet.own else _words(blanks))
 
 
 def _words(blanks: Sequence[Part]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Our own tables also state formulas, the cells of crosses, and segments. These become parts of the card again."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from typing import Any
@@ -9,8 +9,9 @@ from typing import Any
 from scorecard.card.bins import Bins
 from scorecard.card.grid import Grid, Side
 from scorecard.card.inputs import Formula, Input
-from scorecard.card.scorecard import Characteristic, Row
+from scorecard.card.scorecard import Characteristic
 from scorecard.card.segments import Segment, name_in
+from scorecard.card.units import Units
 from scorecard.importing.blocks import Block, block_of
 from scorecard.importing.sheet import Entry, Sheet
 from scorecard.values.codes import number_codes
@@ -32,7 +33,7 @@ class Parts:
     segments: tuple[Segment, ...] = ()
 
 
-def defined_parts(sheet: Sheet, held: Callable[[Entry], int], missing: tuple[str, ...]) -> Parts:
+def defined_parts(sheet: Sheet, units: Units, missing: tuple[str, ...]) -> Parts:
     by_name: dict[tuple[str, str], list[Entry]] = {}
     for entry in sheet.entries:
         by_name.setdefault((entry.segment, sheet.columns.get(level_key(entry.name), entry.name)), []).append(entry)
@@ -45,11 +46,10 @@ def defined_parts(sheet: Sheet, held: Callable[[Entry], int], missing: tuple[str
             block = block_of(sheet, entries, (), as_levels=False)
             side = _side(sheet, name, block.bins, entries[0].cell)
             block, expression = replace(block, bins=side.bins), side.expression
-        rows = tuple(Row(held(entry)) if entry else Row(0, covered=False) for entry in block.entries)
-        whose = segment or None
+        rows, whose = block.rows(units), segment or None
         blocks.append(block)
         characteristics.append(Characteristic(name_in(whose, name), expression, block.bins, rows, segment=whose))
-    segments = tuple(_segment(sheet, name, held) for name in sheet.rules)
+    segments = tuple(_segment(sheet, name, units) for name in sheet.rules)
     sides = [side for c in characteristics for side in c.sides]
     plain = {side.name: side.bins for side in sides if isinstance(side.expression, Name)}
     trees = [*(side.expression for side in sides), *(one.rule for one in segments if one.rule)]
@@ -73,12 +73,12 @@ def _side(sheet: Sheet, name: str, bins: Bins, cell: str) -> Side:
     return Side(name, Name(sheet.inputs[level_key(name)].name), bins)
 
 
-def _segment(sheet: Sheet, name: str, held: Callable[[Entry], int]) -> Segment:
+def _segment(sheet: Sheet, name: str, units: Units) -> Segment:
     cell, where = next((one for one in sheet.entries if one.segment == name), sheet.entries[0]).cell, sheet.rules[name]
     rule = _lowered(sheet, where, cell) if where else None
     if rule and rule.type != "truth":
         raise sheet.error(cell, f"the rule of the segment '{name}' is no condition.")
-    base = held(sheet.bases[name]) if name in sheet.bases else None
+    base = sheet.bases[name].held(units) if name in sheet.bases else None
     return Segment(name, rule.expression if rule else None, where, base_points=base)
 
 

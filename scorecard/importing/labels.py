@@ -14,19 +14,8 @@ JOINER = "%,%"
 """A table that joins any levels by this joins all of them so."""
 SPECIAL = re.compile(r"\(?special(?: codes?| values?)?\b:? ?(.*?)\)?", re.IGNORECASE)
 
-_SIGNS = {
-    "≤": "<=",
-    "≦": "<=",
-    "⩽": "<=",
-    "=<": "<=",
-    "≥": ">=",
-    "≧": ">=",
-    "⩾": ">=",
-    "=>": ">=",
-    "＜": "<",
-    "＞": ">",
-}
-_SIGNS |= {"–": "-", "—": "-", "−": "-", "\u202f": " ", "< =": "<=", "> =": ">="}
+_SIGNS = dict.fromkeys(("≤", "≦", "⩽", "=<"), "<=") | dict.fromkeys(("≥", "≧", "⩾", "=>"), ">=")
+_SIGNS |= {"＜": "<", "＞": ">", "–": "-", "—": "-", "−": "-", "\u202f": " ", "< =": "<=", "> =": ">="}
 _UNIT = re.compile(r"(?<=[\d+]) ?(years?( old)?|yrs?|months?|mths?|mos?|weeks?|days?|times)\b\.?")
 _THOUSANDS = re.compile(r"(?<=\d)k\b")
 _ENDLESS = {"low": -inf, "min": -inf, "high": inf, "max": inf}

@@ -34,13 +34,20 @@ class Cells:
     order: tuple[str, ...] = ()
     """The levels of an ordered category."""
 
+    def __len__(self) -> int:
+        return len(self.stored)
+
+    @property
+    def stored(self) -> NDArray[Any]:
+        """The codes, or where there are none the numbers."""
+        stored = self.numbers if self.codes is None else self.codes
+        assert stored is not None
+        return stored
+
     def spread(self, per_text: NDArray[Any], elsewhere: object) -> NDArray[Any]:
         """Give each row the entry of its text."""
         lookup = np.append(per_text, np.array([elsewhere], per_text.dtype))
-        if self.codes is None:
-            assert self.numbers is not None
-            return np.repeat(lookup[-1:], len(self.numbers))
-        return lookup[self.codes]
+        return np.repeat(lookup[-1:], len(self)) if self.codes is None else lookup[self.codes]
 
     def text_counts(self, rows: NDArray[Any] | None = None) -> Integers:
         """How often each text occurs. `rows` is a mask, or says how many rows each one stands for."""
@@ -62,6 +69,11 @@ class Cells:
         codes = np.where(codes >= 0, codes + len(self.texts), -1 if self.codes is None else self.codes)
         return Cells(None, narrow(codes, len(texts)), texts, self.order)
 
+    def row_texts(self) -> pa.Array:
+        """Null where a row holds none."""
+        codes = np.full(len(self), -1) if self.codes is None else self.codes
+        return self.texts.take(pa.array(codes, mask=codes < 0))
+
     def shown(self, position: int) -> str:
         """One cell, for a message."""
         if self.codes is not None and self.codes[position] >= 0:
@@ -69,6 +81,10 @@ class Cells:
         if self.numbers is None or np.isnan(self.numbers[position]):
             return ""
         return number_as_level(self.numbers[position].item())
+
+
+def among(values: NDArray[Any], rows: Rows) -> NDArray[Any]:
+    return values if rows is None else values[rows > 0]
 
 
 def first_row(found: NDArray[np.bool_], rows: Rows) -> int | None:

@@ -1,6 +1,6 @@
 """From pandas, Arrow and Python values to cells. Dates become ISO days, durations days, booleans text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
@@ -73,8 +73,7 @@ def cells_from_chunks(chunks: Sequence[pa.ChunkedArray]) -> Cells:
     for run in runs:
         cells = _safe_as_floats(cells_from_arrow(run))
         numbers.append(np.full(len(run), np.nan) if cells.numbers is None else cells.numbers.astype(np.float64))
-        codes = np.full(len(run), -1) if cells.codes is None else cells.codes
-        texts.append(cells.texts.take(pa.array(codes, mask=codes < 0)))
+        texts.append(cells.row_texts())
     return _mixed(np.concatenate(numbers), pa.chunked_array(texts, pa.large_string()))
 
 
@@ -84,11 +83,6 @@ def cells_from_values(values: Sequence[object]) -> Cells:
     if not any(isinstance(value, str) and value for value in plain):
         return Cells(numbers)
     return _mixed(numbers, text_array([value if isinstance(value, str) else None for value in plain]))
-
-
-def numbered_from(first: int) -> Callable[[int], str]:
-    """How a table names its rows, where `first` rows of the file came before it."""
-    return lambda position: f"row {first + position + 1:,}"
 
 
 def _spelt_as_a_date(dtype: pd.PeriodDtype) -> bool:

@@ -16,7 +16,7 @@ from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions
 from scorecard.errors import DataError, ScorecardError
 from scorecard.io.cells import Cells
-from scorecard.io.conversion import cells_from_arrow, numbered_from
+from scorecard.io.conversion import cells_from_arrow
 from scorecard.io.origins import PARQUET_SUFFIXES, check_exists, is_database
 from scorecard.io.statistical import sas_tables, spss_tables, stata_tables
 from scorecard.io.table import Table
@@ -68,11 +68,11 @@ def read_table(
             from scorecard.io.workbooks.sheets import read_workbook
 
             return read_workbook(path, options, wanted, bad, remembered.sheet, keep_empty_rows)
-        (table,) = typed_tables(path, kind, options, wanted, None)
+        (table,) = _typed_tables(path, kind, options, wanted, None)
         return table
 
 
-def typed_tables(
+def _typed_tables(
     path: Path, kind: Format, options: FileOptions, wanted: Sequence[str], cells: int | None
 ) -> Iterator[Table]:
     """A file that stores its columns' names and types, in tables of about `cells` cells, or with None in one."""
@@ -136,6 +136,13 @@ def _format(path: Path) -> Format:
 
 def read_in_batches(path: Path, options: FileOptions, wanted: Sequence[str], remembered: FileHabits) -> Iterator[Table]:
     """At least one table, with empty rows kept. A workbook comes whole, since its size has a limit."""
+    rows = 0
+    for table in _batches(path, options, wanted, remembered):
+        table.first_row, rows = rows, rows + len(table)
+        yield table
+
+
+def _batches(path: Path, options: FileOptions, wanted: Sequence[str], remembered: FileHabits) -> Iterator[Table]:
     if is_database(path, options):
         from scorecard.io.databases.tables import read_database_in_batches
 
@@ -147,7 +154,7 @@ def read_in_batches(path: Path, options: FileOptions, wanted: Sequence[str], rem
         elif kind == "a workbook":
             yield read_table(path, options, wanted, remembered=remembered, keep_empty_rows=True)
         else:
-            yield from typed_tables(path, kind, options, wanted, BATCH_CELLS)
+            yield from _typed_tables(path, kind, options, wanted, BATCH_CELLS)
 
 
 def arrow_table(source: str, batch: pa.RecordBatch | pa.Table, options: FileOptions, first: int = 0) -> Table:
@@ -155,11 +162,11 @@ def arrow_table(source: str, batch: pa.RecordBatch | pa.Table, options: FileOpti
     def load(position: int) -> Cells:
         return cells_from_arrow(batch.column(position))
 
-    return Table(source, batch.schema.names, len(batch), load, options=options, place=numbered_from(first))
+    return Table(source, batch.schema.names, len(batch), load, options=options, first_row=first)
 
 
 def value_table(source: str, header: str, counts: Mapping[str, int], options: FileOptions) -> tuple[Table, Integers]:
     """A row for each distinct value of a column, and how many real rows each stands for."""
     table = arrow_table(source, pa.table({header: pa.array(list(counts), pa.string())}), options)
-    table.place = lambda position: "one row"
+    table.name_row = lambda position: "one row"
     return table, np.array(list(counts.values()), dtype=np.int64)

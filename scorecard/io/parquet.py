@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
+from math import inf
+from operator import itemgetter
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -17,8 +19,8 @@ from pyarrow import parquet
 from scorecard.config.data import FileOptions
 from scorecard.errors import DataError
 from scorecard.io.cells import Cells
-from scorecard.io.conversion import cells_from_chunks, numbered_from
-from scorecard.io.table import Loader, Table, check_width
+from scorecard.io.conversion import cells_from_chunks
+from scorecard.io.table import Table, check_width, in_runs
 from scorecard.values.levels import level_key
 from scorecard.values.wording import quoted_list
 
@@ -52,23 +54,31 @@ def parquet_tables(path: Path, options: FileOptions, wanted: Sequence[str], cell
     remark = f"Some files of {path.name} have no column {quoted_list(gaps)}, so their rows are blank there."
     remarks = {"lacking columns": remark} if gaps else {}
     # So that an id has one type in every batch.
-    texts = [any(key in part.texts for part in parts) for key in names]
-    first = 0
-    for run in _runs(parts, cells and max(cells // max(len(names), 1), 1)):
-        columns = [[piece.pop(key, None) or _blanks(rows) for rows, piece in run] for key in names]
-        load = _loader(columns, at_once=cells is None)
+    keys, texts = list(names), {key for part in parts for key in part.texts}
+
+    def table(run: list[tuple[int, Piece]]) -> Table:
+        @cache
+        def load(position: int) -> Cells:
+            return cells_from_chunks(
+                [piece.get(keys[position]) or pa.chunked_array([pa.nulls(rows)]) for rows, piece in run]
+            )
+
+        def as_written(position: int) -> Cells:
+            return load(position).as_text() if keys[position] in texts else load(position)
+
+        # Of a whole file, each column is let go of as it is converted, so that the file is not held twice.
+        for position, key in enumerate(keys if cells is None else ()):
+            load(position)
+            for _, piece in run:
+                piece.pop(key, None)
         length = sum(rows for rows, _ in run)
-        yield Table(
-            path.name,
-            list(names.values()),
-            length,
-            load,
-            options=options,
-            place=numbered_from(first),
-            load_as_written=partial(_as_written, load, texts),
-            remarks=remarks,
+        return Table(
+            path.name, list(names.values()), length, load, options=options, load_as_written=as_written, remarks=remarks
         )
-        first += length
+
+    rows = cells and max(cells // max(len(names), 1), 1)
+    pieces = (piece for part in parts for piece in _pieces(part, rows))
+    return map(table, in_runs(pieces, itemgetter(0), rows or inf))
 
 
 def parquet_files(folder: Path) -> list[Path]:
@@ -168,20 +178,6 @@ def _part(file: Path, source: Path) -> _Part:
     return _Part(file, rows, list(own), {key: values[name] for key, name in added.items()}, own | added, texts)
 
 
-def _runs(parts: Sequence[_Part], rows: int | None) -> Iterator[list[tuple[int, Piece]]]:
-    """Pieces of files with their lengths, `rows` rows or somewhat more at a time."""
-    run: list[tuple[int, Piece]] = []
-    held = 0
-    for part in parts:
-        for length, piece in _pieces(part, rows):
-            if rows and held >= rows:
-                yield run
-                run, held = [], 0
-            run.append((length, piece))
-            held += length
-    yield run
-
-
 def _pieces(part: _Part, rows: int | None) -> Iterator[tuple[int, Piece]]:
     with closing(_opened(part.path)) as file:
         if not (rows and part.rows):
@@ -198,18 +194,3 @@ def _piece(part: _Part, stored: pa.Table) -> Piece:
     for key, value in part.partition.items():
         piece[key] = pa.chunked_array([pa.repeat(pa.scalar(value, pa.string()), len(stored))])
     return piece
-
-
-def _loader(columns: list[list[pa.ChunkedArray]], *, at_once: bool) -> Loader:
-    if at_once:
-        # Each column is let go of as it is converted, so that the file is not held twice.
-        return [cells_from_chunks(columns.pop(0)) for _ in range(len(columns))].__getitem__
-    return cache(lambda position: cells_from_chunks(columns[position]))
-
-
-def _as_written(load: Loader, texts: Sequence[bool], position: int) -> Cells:
-    return load(position).as_text() if texts[position] else load(position)
-
-
-def _blanks(rows: int) -> pa.ChunkedArray:
-    return pa.chunked_array([pa.nulls(rows)])

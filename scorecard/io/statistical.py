@@ -5,6 +5,7 @@ dates as numbers. So it reads only the one that pandas cannot.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,6 @@ import numpy as np
 import pandas as pd
 
 from scorecard.config.data import FileOptions
-from scorecard.io.conversion import numbered_from
 from scorecard.io.table import Table
 from scorecard.values.wording import quoted_list
 
@@ -74,20 +74,12 @@ def _tables(
     path: Path, options: FileOptions, frames: Iterable[pd.DataFrame], whole: Callable[[], pd.DataFrame], labels: Labels
 ) -> Iterator[Table]:
     """A table for each frame, or where there is none, for the whole file."""
-
-    def table(frame: pd.DataFrame) -> Table:
+    frames = iter(frames)
+    first = next(frames, None)
+    for frame in chain([whole() if first is None else first], frames):
         for name, own in labels.items():
             frame[name] = _labelled(frame[name], own)
-        found = Table.from_frame(frame, options, path.name)
-        found.place = numbered_from(first)
-        return found
-
-    first = 0
-    for frame in frames:
-        yield table(frame)
-        first += len(frame)
-    if not first:
-        yield table(whole())
+        yield Table.from_frame(frame, options, path.name)
 
 
 def _labelled(values: pd.Series, labels: Mapping[Any, str]) -> pd.Series:

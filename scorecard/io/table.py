@@ -1,8 +1,9 @@
 """Named columns of cells, from a file or a frame, that can say where a row is."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass, field
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ MAX_COLUMNS = 10_000
 UNNAMED = "(column {})"
 
 Loader = Callable[[int], Cells]
+Piece = TypeVar("Piece")
 
 
 def check_width(source: str, columns: int) -> None:
@@ -42,7 +44,10 @@ class Table:
     load: Loader
     _: KW_ONLY
     options: FileOptions
-    place: Callable[[int], str]
+    first_row: int = 0
+    """How many rows of its file came before it."""
+    name_row: Callable[[int], str] | None = None
+    """What a message calls the row at a position in the file, if not by its number."""
     load_as_written: Loader | None = None
     separator: str | None = None
     encoding: str = "utf-8"
@@ -87,16 +92,18 @@ class Table:
                 return cells_from_series(series[position])
             return cells_from_series(pd.Series(frame.index.get_level_values(position - width)))
 
-        def place(position: int) -> str:
-            return f"row {position + 1:,}" if source else f"row with index {frame.index[position]}"
-
-        headers = [str(name) for name in frame.columns]
+        options, headers = options or FileOptions(), [str(name) for name in frame.columns]
         levels = ["" if name is None else str(name) for name in frame.index.names]
-        name = source or "data frame"
-        return cls(name, headers, len(frame), load, options=options or FileOptions(), place=place, index_names=levels)
+        table = cls(source or "data frame", headers, len(frame), load, options=options, index_names=levels)
+        table.name_row = None if source else lambda position: f"row with index {frame.index[position]}"
+        return table
 
     def __len__(self) -> int:
         return self.length
+
+    def place(self, position: int) -> str:
+        position += self.first_row
+        return self.name_row(position) if self.name_row else f"row {position + 1:,}"
 
     def find(self, name: str) -> str | None:
         """The header that a name refers to, whatever its case and padding."""
@@ -130,9 +137,7 @@ class Table:
             filled = ids.dropna()
             whole = ids.dtype.kind == "f" and ((filled.abs() <= EXACT_INTEGERS) & (filled % 1 == 0)).all()
             return ids.astype("Int64") if whole else ids
-        cells = cells.as_text()
-        texts = pd.array(cells.texts, dtype="string[pyarrow]")
-        return pd.Series(texts.take(np.asarray(cells.codes, np.intp), allow_fill=True), name=header)
+        return pd.Series(pd.array(cells.as_text().row_texts(), dtype="string[pyarrow]"), name=header)
 
     def empty_rows(self) -> Flags:
         empty = np.ones(len(self), bool)
@@ -156,6 +161,19 @@ class Table:
             )
         self._headers[level_key(header)] = header
         self._positions[header] = position
+
+
+def in_runs(pieces: Iterable[Piece], size: Callable[[Piece], int], limit: float) -> Iterator[list[Piece]]:
+    """At least one run. Each but the last has reached the limit."""
+    run: list[Piece] = []
+    held = 0
+    for piece in pieces:
+        if held >= limit:
+            yield run
+            run, held = [], 0
+        run.append(piece)
+        held += size(piece)
+    yield run
 
 
 def is_spark_frame(data: object) -> bool:

@@ -25,12 +25,12 @@ from scorecard.data.population.roles import assign_roles
 from scorecard.data.population.sifting import Plan, Sifter, Total
 from scorecard.data.population.steps import sift, with_columns
 from scorecard.data.typed.dates import read_dates
+from scorecard.data.typed.decimals import NumberCells
 from scorecard.data.typed.inference import ColumnTyper
 from scorecard.data.typed.reading import read_column, read_numbers
 from scorecard.errors import ConfigError
 from scorecard.io.cells import Rows
 from scorecard.io.table import Table
-from scorecard.io.written import WrittenNumbers
 from scorecard.spark.census import census
 from scorecard.spark.parquet import with_stored_orders
 from scorecard.spark.partitions import SparkPartitions
@@ -89,7 +89,7 @@ class _Batches:
         _, tables, parts = zip(*sorted(pieces, key=lambda piece: piece[0]), strict=True)
         cells, stored = pa.concat_tables(tables), self.source.local_parquet
         table = Batch((), with_stored_orders(cells, stored) if stored else cells, self.source).table()
-        table.place = lambda position: "one row"
+        table.name_row = lambda position: "one row"
         return table, _joined(parts)
 
 
@@ -176,9 +176,8 @@ def _read(table: Table, header: str, reading: Reading, rows: Rows) -> Column:
         return read_dates(table, header, reading, rows, flag_first=False)
     if reading.type == "category":
         return read_column(table, header, reading, rows)
-    cells = table.cells(header)
-    written = WrittenNumbers.parse(cells.texts, (*reading.missing, *reading.codes, *table.options.missing))
-    return read_numbers(table, header, cells, written, reading, rows, NO_NUMBER_WAY_OUT)
+    raw = NumberCells.of(table, header, rows, (*reading.missing, *reading.codes, *table.options.missing))
+    return read_numbers(raw, reading, NO_NUMBER_WAY_OUT)
 
 
 def _with_blanks(description: DataDescription, typed: Partitions[_Typed]) -> DataDescription:

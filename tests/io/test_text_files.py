@@ -123,6 +123,11 @@ def test_a_compressed_file_is_read_whole_or_refused(load, content, book, path, p
         load(path)
 
 
+def test_bzip2_is_known_by_its_content_at_any_level(load, content, book, path):
+    path.write_bytes(bz2.compress(saved(book).encode(), compresslevel=1))
+    assert content(load(path)) == content(load(book))
+
+
 def test_a_zip_must_hold_one_file(load, content, book, path):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("loans.csv", saved(book))

@@ -3,11 +3,10 @@
 import numpy as np
 
 from scorecard.arrays import Flags, Floats
-from scorecard.data.typed.decimals import settle_mark
+from scorecard.data.typed.decimals import NumberCells, settle_mark
 from scorecard.data.typed.reading import read_numbers
 from scorecard.io.cells import first_row
 from scorecard.io.table import Table
-from scorecard.io.written import WrittenNumbers
 from scorecard.values.cell import EXACT_INTEGERS
 from scorecard.values.columns import Reading
 
@@ -37,8 +36,7 @@ def read_weights(table: Table, header: str, rows: Flags, *, frequency: bool) -> 
 
 def read_amounts(table: Table, header: str, rows: Flags, way_out: str, blanks: tuple[str, ...] = ()) -> Floats:
     """Under the decimal mark that the column itself settles."""
-    cells, missing = table.cells(header), (*table.options.missing, *blanks)
-    written = WrittenNumbers.parse(cells.texts, missing)
-    mark = settle_mark(table, header, cells, written, cells.text_counts(rows), rows)
-    column = read_numbers(table, header, cells, written, Reading("number", missing, mark), rows, way_out)
+    missing = (*table.options.missing, *blanks)
+    raw = NumberCells.of(table, header, rows, missing)
+    column = read_numbers(raw, Reading("number", missing, settle_mark(raw)), way_out)
     return np.asarray(column.values, dtype=float)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from scorecard.errors import DataError
-from scorecard.io.cells import Cells, Rows, first_row, narrow, trimmed
+from scorecard.io.cells import Cells, Rows, among, first_row, narrow, trimmed
 from scorecard.io.table import Table
 from scorecard.values.cell import not_a_date
 from scorecard.values.columns import NumberColumn, Reading
@@ -30,7 +30,6 @@ from scorecard.values.levels import level_key, level_text
 from scorecard.values.numbers import BLANK_TOKENS, missing_keys
 
 Days = NDArray[np.datetime64]
-
 
 _NO_LOAN_ENDS = 2060
 _DAYS_ZERO = np.array(["1960-01-01", "1970-01-01"], "datetime64[D]").astype(int)
@@ -52,15 +51,13 @@ def input_reading(table: Table, header: str, usual: Reading, rows: Rows = None) 
 
 def _with_century(table: Table, header: str, reading: Reading, rows: Rows) -> Reading:
     """62 is a year of birth, not 2062. The century then turns in the longest stretch of years that no row has."""
-    days = read_dates(table, header, reading, rows, flag_first=False).values[slice(None) if rows is None else rows > 0]
+    days = among(read_dates(table, header, reading, rows, flag_first=False).values, rows)
     if "%y" not in (reading.date_format or ""):
         return reading
-    years = np.unique(
-        days[~np.isnan(days)].astype(np.int64).astype("datetime64[D]").astype("datetime64[Y]").astype(int)
-    )
-    short = np.unique([0, *((years + 1970) % 100)])
-    if not ((years + 1970 >= _NO_LOAN_ENDS) & (years + 1970 < reading.first_year + 100)).any():
+    years = np.array([day_of(day).year for day in np.unique(days[~np.isnan(days)]).tolist()])
+    if not ((years >= _NO_LOAN_ENDS) & (years < reading.first_year + 100)).any():
         return reading
+    short = np.unique([0, *(years % 100)])
     short = short[short < reading.first_year % 100]
     widest = int(np.diff(short).argmax())
     return replace(reading, first_year=1900 + int(short[widest] + short[widest + 1] + 1) // 2)
@@ -99,8 +96,7 @@ def read_days(table: Table, header: str, date_format: str | None, rows: Rows = N
     form = date_format or DATE_FORMATS[0]
     cells, texts = day_texts(table, header, keep_time=shows_time(form))
     days = np.array([parse_day(text, form) or self_evident_day(text) for text in texts], "datetime64[D]")
-    refused = np.isnat(days) & np.array([bool(text) for text in texts], bool)
-    if (position := first_row(cells.spread(refused, False), rows)) is not None:
+    if (position := _first_unread(cells, texts, days, rows)) is not None:
         like = f" like the others ({form})" if date_format and not np.isnat(days).all() else ""
         like = f" in the format {form}" if table.options.date_format else like
         raise table.error(header, position, f"is not a date{like}. {_WAY_OUT}")
@@ -120,11 +116,14 @@ def read_dates(
     texts = ["" if level_key(text) in blank else text for text in texts]
     read = (next(filter(None, (read_day(text, form, reading.first_year) for form in forms)), None) for text in texts)
     days = np.array(list(read), "datetime64[D]")
-    refused = np.isnat(days) & np.array([bool(text) for text in texts], bool)
-    if (position := first_row(cells.spread(refused, False), rows)) is not None:
+    if (position := _first_unread(cells, texts, days, rows)) is not None:
         way_out = "If it means blank, list it under data.missing (--missing when scoring)."
         raise table.error(header, position, f"{not_a_date(reading.date_format)} {way_out}")
     return NumberColumn(cells.spread(np.where(np.isnat(days), np.nan, days.astype(np.int64)), np.nan))
+
+
+def _first_unread(cells: Cells, texts: Sequence[str], days: Days, rows: Rows) -> int | None:
+    return first_row(cells.spread(np.isnat(days) & np.array([bool(text) for text in texts], bool), False), rows)
 
 
 def with_blank_days(reading: Reading) -> Reading:
@@ -144,7 +143,7 @@ def with_blank_days(reading: Reading) -> Reading:
 
 def placeholder_days(column: NumberColumn, rows: Rows) -> tuple[str, ...]:
     """Days that no applicant has, and a spike on the day from which SAS or Unix counts. The commonest come first."""
-    values = column.values[slice(None) if rows is None else rows > 0]
+    values = among(column.values, rows)
     days, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     if not len(days):
         return ()

@@ -1,9 +1,12 @@
 """The decimal mark that a column is built with: whether 1,200 and 1.200 are about one or about a thousand."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 import pyarrow.compute as pc
 
-from scorecard.arrays import Integers
+from scorecard.arrays import Flags, Integers
 from scorecard.errors import DataError
 from scorecard.io.cells import Cells, Rows, first_row, matching
 from scorecard.io.table import Table
@@ -14,8 +17,34 @@ USUAL_MARK: dict[str | None, Mark] = {";": ",", ",": "."}
 _GLANCE = 200
 
 
-def settle_mark(table: Table, header: str, cells: Cells, written: WrittenNumbers, counts: Integers, rows: Rows) -> Mark:
+@dataclass(frozen=True)
+class NumberCells:
+    """A column that is to be read as numbers, with what each of its texts is worth under either mark."""
+
+    table: Table
+    header: str
+    rows: Rows
+    cells: Cells
+    written: WrittenNumbers
+    counts: Integers
+    """Of each text, in `rows`."""
+
+    @classmethod
+    def of(cls, table: Table, header: str, rows: Rows, blanks: tuple[str, ...], *, as_written: bool = False) -> Self:
+        cells = table.cells_as_written(header) if as_written else table.cells(header)
+        return cls(table, header, rows, cells, WrittenNumbers.parse(cells.texts, blanks), cells.text_counts(rows))
+
+    def first_with(self, texts: Flags) -> int | None:
+        return first_row(self.cells.spread(texts, False), self.rows) if texts.any() else None
+
+    def refuse(self, texts: Flags, problem: str) -> None:
+        if (position := self.first_with(texts)) is not None:
+            raise self.table.error(self.header, position, problem)
+
+
+def settle_mark(raw: NumberCells) -> Mark:
     """By the column itself where it can, and by the rest of its file where that is safe."""
+    table, header, cells, written, counts = raw.table, raw.header, raw.cells, raw.written, raw.counts
     if mark := table.options.decimal:
         return mark
     if had_points(table, cells):
@@ -47,7 +76,7 @@ def settle_mark(table: Table, header: str, cells: Cells, written: WrittenNumbers
                 'If it groups thousands, set data.decimal to ",".'
             )
             return "."
-    position = first_row(cells.spread(ambiguous, False), rows) or 0
+    position = raw.first_with(ambiguous) or 0
     raise two_readings(table, header, position, "the file does not settle which", "Set data.decimal to")
 
 

@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from scorecard.arrays import Flags
-from scorecard.data.typed.decimals import USUAL_MARK, had_points, marks_elsewhere, two_readings
-from scorecard.io.cells import Cells, Rows, first_row
+from scorecard.data.typed.decimals import USUAL_MARK, NumberCells, had_points, marks_elsewhere, two_readings
+from scorecard.io.cells import Rows
 from scorecard.io.table import Table
-from scorecard.io.written import MarksSeen, WrittenNumbers
+from scorecard.io.written import MarksSeen
 from scorecard.values.numbers import Mark, parse_number
 
 
-def takes_comma(table: Table, written: WrittenNumbers, cards_mark: Mark) -> Flags:
+def takes_comma(raw: NumberCells, cards_mark: Mark) -> Flags:
     """The texts that are read with a decimal comma if they have two readings."""
+    table, written = raw.table, raw.written
     mark = table.options.decimal or cards_mark
     if table.options.decimal or USUAL_MARK.get(table.separator, mark) == mark:
         return np.full(len(written.point), mark == ",")
@@ -24,14 +25,19 @@ def takes_comma(table: Table, written: WrittenNumbers, cards_mark: Mark) -> Flag
     return np.where(written.currency, mark == ",", np.abs(written.comma) < np.abs(written.point))
 
 
-def check_marks(table: Table, header: str, cells: Cells, written: WrittenNumbers, cards_mark: Mark, rows: Rows) -> None:
+def check_marks(raw: NumberCells, cards_mark: Mark) -> None:
     """Refuse a doubtful cell now or, where the table is one of a file's batches, once all have been seen."""
-    seen = _seen(table, cells, written, cards_mark, rows)
+    table, header = raw.table, raw.header
+    commas = takes_comma(raw, cards_mark)[raw.written.is_ambiguous & (raw.counts > 0)]
+    taken: set[Mark] = {"," if comma else "." for comma in np.unique(commas)}
+    # A converted column may have held 1.200, and only its spelling can tell.
+    converted: set[Mark] = {"."} if had_points(table, raw.cells) else set()
+    seen = MarksSeen(cards_mark, taken | converted, raw.written.proven_marks(raw.counts) | converted)
     if table.marks_seen is not None:
         table.marks_seen[header] = seen + table.marks_seen.get(header, seen)
     # A frame of one row is an applicant alone, and is read as `score_one` reads it.
     elif (table.separator or len(table) > 1) and not _is_settled(table, seen):
-        refuse_doubtful([table], {header: seen}, rows)
+        refuse_doubtful([table], {header: seen}, raw.rows)
 
 
 def as_one_file(batches: Callable[[], Iterable[Table]]) -> Iterator[Table]:
@@ -54,15 +60,6 @@ def evidence(table: Table, columns: dict[str, MarksSeen]) -> Iterator[tuple[str,
         yield from (("elsewhere", header, mark) for mark in marks_elsewhere(table, header))
         taken = (mark for mark in seen.taken if _first_taken(table, header, mark, seen, None) is not None)
         yield from (("taken", header, mark) for mark in taken)
-
-
-def _seen(table: Table, cells: Cells, written: WrittenNumbers, cards_mark: Mark, rows: Rows) -> MarksSeen:
-    counts = cells.text_counts(rows)
-    commas = takes_comma(table, written, cards_mark)[written.is_ambiguous & (counts > 0)]
-    # A converted column may have held 1.200, and only its spelling can tell.
-    converted: set[Mark] = {"."} if had_points(table, cells) else set()
-    taken: set[Mark] = {"," if comma else "." for comma in np.unique(commas)}
-    return MarksSeen(cards_mark, taken | converted, written.proven_marks(counts) | converted)
 
 
 def _is_settled(table: Table, seen: MarksSeen) -> bool:
@@ -92,10 +89,8 @@ def refuse_doubtful(batches: Iterable[Table], columns: dict[str, MarksSeen], row
 
 def _first_taken(table: Table, header: str, mark: Mark, seen: MarksSeen, rows: Rows) -> int | None:
     """The first row that has two readings and got the one under `mark`."""
-    cells = table.cells_as_written(header)
-    written = WrittenNumbers.parse(cells.texts, table.options.missing)
-    taken = written.is_ambiguous & (takes_comma(table, written, seen.cards_mark) == (mark == ","))
-    return first_row(cells.spread(taken, False), rows)
+    raw = NumberCells.of(table, header, rows, table.options.missing, as_written=True)
+    return raw.first_with(raw.written.is_ambiguous & (takes_comma(raw, seen.cards_mark) == (mark == ",")))
 
 
 def _doubt(table: Table, cell: str, mark: Mark, seen: MarksSeen, elsewhere: set[Mark]) -> str | None:

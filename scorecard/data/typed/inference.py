@@ -12,10 +12,10 @@ from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.data.description import ColumnProfile
 from scorecard.data.typed import unusable
 from scorecard.data.typed.dates import input_reading, placeholder_days, read_dates, with_blank_days
-from scorecard.data.typed.decimals import settle_mark
+from scorecard.data.typed.decimals import NumberCells, settle_mark
 from scorecard.data.typed.reading import read_levels, read_numbers
 from scorecard.errors import ConfigError, DataError
-from scorecard.io.cells import Cells, Rows, flags, matching, text_array, trimmed
+from scorecard.io.cells import Cells, Rows, among, flags, matching, text_array, trimmed
 from scorecard.io.table import Table
 from scorecard.io.written import WrittenNumbers
 from scorecard.values.cell import number_as_level
@@ -78,7 +78,7 @@ class ColumnTyper:
         if wanted == "date":
             own = aside or ColumnProfile(header, "unusable", unusable.DATES)
             try:
-                return self._beside(own, self._as_dates(header, date_format, own.role == "date"))
+                return _beside(own, self._as_dates(header, date_format, own.role == "date"))
             except DataError:
                 # If it holds something else altogether, the fault is the expression's, which will say so.
                 if self.type_column(header, CharacteristicConfig(), codes).profile.reason == unusable.DATES:
@@ -88,14 +88,9 @@ class ColumnTyper:
         own, asked = aside or typed.profile, settings.implied_type or wanted
         alone = self.type_column(header, CharacteristicConfig(), codes).profile if aside and not asked else own
         if alone.reason == unusable.DATES and asked != "category" and not settings.implied_type:
-            return self._beside(own, self._as_dates(header, date_format, False))
+            return _beside(own, self._as_dates(header, date_format, False))
         as_numbers = None if asked == "category" else self._as_numbers(header, settings, codes, guess=False)
-        return self._beside(own, as_numbers or self._as_levels(header, guess=False))
-
-    def _beside(self, own: ColumnProfile, typed: TypedColumn) -> TypedColumn:
-        return replace(
-            typed, profile=replace(typed.profile, role=own.role, reason=own.reason, numbers_in_disguise=False)
-        )
+        return _beside(own, as_numbers or self._as_levels(header, guess=False))
 
     def _as_dates(self, header: str, date_format: str | None, is_the_date: bool) -> TypedColumn:
         """`date_format` is that of data.date."""
@@ -109,53 +104,38 @@ class ColumnTyper:
         self, header: str, settings: CharacteristicConfig, codes: tuple[str, ...], guess: bool
     ) -> TypedColumn | None:
         """None where the column is text."""
-        cells = self._table.cells(header)
-        counts = cells.text_counts(self._rows)
         declared = settings.implied_type == "number"
-        if not declared and self._plainly_text(cells, counts):
+        if not declared and self._plainly_text(self._table.cells(header)):
             return None
-        written = WrittenNumbers.parse(cells.texts, self._missing + codes)
-        if not declared and not self._holds_numbers(header, cells, written, counts, guess):
+        raw = NumberCells.of(self._table, header, self._rows, self._missing + codes)
+        if not declared and not self._holds_numbers(raw, guess):
             return None
-        mark = settle_mark(self._table, header, cells, written, counts, self._rows)
-        percent, currency = (bool(sign[counts > 0].any()) for sign in (written.percent, written.currency))
-        reading = Reading("number", self._missing, mark, percent or currency, percent, codes)
+        percent, currency = (bool(sign[raw.counts > 0].any()) for sign in (raw.written.percent, raw.written.currency))
+        reading = Reading("number", self._missing, settle_mark(raw), percent or currency, percent, codes)
         way_out = (
             "Correct it, or list it under data.missing if it means blank, or under data.special for a bin of its own. "
             f"If the column holds codes, set type: category for '{header}' under characteristics."
         )
-        column = read_numbers(self._table, header, cells, written, reading, self._rows, way_out)
+        column = read_numbers(raw, reading, way_out)
         if percent:
-            self._refuse_two_scales(header, cells, written, column)
+            _refuse_two_scales(raw, column)
         if guess and (reason := unusable.numbers_that_label(header, column, self._rows, self._thinning)):
             return TypedColumn(ColumnProfile(header, "unusable", reason))
-        tokens = _tokens(cells, counts, written.blank) + self._coded_blanks(cells, written, counts, reading)
+        tokens = _tokens(raw.cells, raw.counts, raw.written.blank) + self._coded_blanks(raw, reading)
         tokens = Counter({text: rows for text, rows in tokens.items() if level_key(text) not in tagged(codes)})
-        return self._candidate(header, column, reading, _number_style(written, counts, reading), tokens)
+        return self._candidate(header, column, reading, _number_style(raw, reading, percent, currency), tokens)
 
-    def _refuse_two_scales(self, header: str, cells: Cells, written: WrittenNumbers, column: NumberColumn) -> None:
-        """23% beside 0.41 is one scale, and so is 23% beside a code such as 999. 23% beside 41, 57, 8 is not."""
-        sizes, signed = np.abs(column.values), cells.spread(written.percent, False)
-        usable = np.isfinite(sizes) & (sizes > 0) & (True if self._rows is None else self._rows > 0)
-        if not (usable & signed).any():
-            return
-        too_large = usable & ~signed & (sizes > 10 * np.median(sizes[usable & signed]))
-        distinct = len(np.unique(sizes[too_large]))
-        if distinct > max(MOST_CODES, len(np.unique(sizes[usable & ~signed])) / 2):
-            problem = "has no percent sign, where other values have one and 25% is 0.25. Write the column in one way."
-            raise self._table.error(header, int(too_large.argmax()), problem)
-
-    def _plainly_text(self, cells: Cells, counts: Integers) -> bool:
+    def _plainly_text(self, cells: Cells) -> bool:
         """Spares a million names the number grammar."""
-        present = np.flatnonzero(counts)
-        if cells.numbers is not None or len(present) <= _SLICE:
+        if cells.numbers is not None or len(cells.texts) <= _SLICE:
             return False
-        some = cells.texts.take(present[:: len(present) // _SLICE])
-        return bool(WrittenNumbers.parse(some, self._missing).is_number.mean() < 0.1)
+        present = np.flatnonzero(cells.text_counts(self._rows))
+        some = cells.texts.take(present[:: max(len(present) // _SLICE, 1)])
+        return len(present) > _SLICE and bool(WrittenNumbers.parse(some, self._missing).is_number.mean() < 0.1)
 
-    def _holds_numbers(self, header: str, cells: Cells, written: WrittenNumbers, counts: Integers, guess: bool) -> bool:
+    def _holds_numbers(self, raw: NumberCells, guess: bool) -> bool:
         """Whether the column is meant as numbers, so that any other text in it is a fault."""
-        present = counts > 0
+        cells, written, present = raw.cells, raw.written, raw.counts > 0
         if not present.any():
             return True
         numbers = trimmed(cells.texts.filter(written.is_number & present))
@@ -164,34 +144,28 @@ class ColumnTyper:
         others = int((written.is_other_text & present).sum())
         distinct = len(numbers)
         if cells.numbers is not None:
-            stored = cells.numbers if self._rows is None else cells.numbers[self._rows > 0]
+            stored = among(cells.numbers, self._rows)
             stored = stored[~np.isnan(stored)]
             distinct += len(pd.unique(stored if others else stored[:1]))
         if not others:
             return distinct > 0
-        if cells.order or (distinct + others <= MOST_ORDERED and self._is_a_scale(cells, written)):
+        if cells.order or (distinct + others <= MOST_ORDERED and _is_a_scale(raw)):
             return False
-        if guess and unusable.named_like_an_id(header, distinct + others, self._count):
+        if guess and unusable.named_like_an_id(raw.header, distinct + others, self._count):
             return False
         if distinct > max(MOST_CODES, others):
             return True
-        return distinct > others and self._text_is_stray(cells, written, counts, distinct)
+        return distinct > others and self._text_is_stray(raw, distinct)
 
-    def _is_a_scale(self, cells: Cells, written: WrittenNumbers) -> bool:
-        """Whether all the text beside the numbers carries on their order, as 3+ does after 0, 1 and 2."""
-        blank, cells = set(cells.texts.filter(written.blank).to_pylist()), cells.as_text()
-        levels = list(set(cells.texts.filter(cells.text_counts(self._rows) > 0).to_pylist()) - blank)
-        return len(plain_order(levels)) == len(levels)
-
-    def _text_is_stray(self, cells: Cells, written: WrittenNumbers, counts: Integers, distinct: int) -> bool:
+    def _text_is_stray(self, raw: NumberCells, distinct: int) -> bool:
         """Whether the text beside a few different numbers is too rare to be a code like them."""
-        text_rows = counts[written.is_other_text].sum()
-        filled = text_rows + counts[written.is_number].sum()
-        if cells.numbers is not None:
-            filled += self._rows_with(~np.isnan(cells.numbers))
+        text_rows = raw.counts[raw.written.is_other_text].sum()
+        filled = text_rows + raw.counts[raw.written.is_number].sum()
+        if raw.cells.numbers is not None:
+            filled += self._rows_with(~np.isnan(raw.cells.numbers))
         if distinct > _FEW_CODES:
             return bool(text_rows <= 0.05 * filled)
-        letters = matching(trimmed(cells.texts.filter(written.is_other_text & (counts > 0))), r"\pL")
+        letters = matching(trimmed(raw.cells.texts.filter(raw.written.is_other_text & (raw.counts > 0))), r"\pL")
         return bool(text_rows <= 0.01 * filled and not letters.all())
 
     def _as_levels(self, header: str, guess: bool) -> TypedColumn:
@@ -210,12 +184,12 @@ class ColumnTyper:
         disguised = many and matching(keys.filter(filled), _NUMBER_IN_DISGUISE).all() and not plain_order(column.levels)
         return replace(typed, profile=replace(typed.profile, numbers_in_disguise=bool(disguised), order=cells.order))
 
-    def _coded_blanks(self, cells: Cells, written: WrittenNumbers, counts: Integers, reading: Reading) -> Counter[str]:
+    def _coded_blanks(self, raw: NumberCells, reading: Reading) -> Counter[str]:
         found: Counter[str] = Counter()
         for code in missing_numbers(reading.missing, reading.decimal):
-            found[number_as_level(code)] += int(counts[written.under(reading.decimal) == code].sum())
-            if cells.numbers is not None:
-                found[number_as_level(code)] += self._rows_with(cells.numbers == code)
+            found[number_as_level(code)] += int(raw.counts[raw.written.under(reading.decimal) == code].sum())
+            if raw.cells.numbers is not None:
+                found[number_as_level(code)] += self._rows_with(raw.cells.numbers == code)
         return found
 
     def _candidate(
@@ -230,6 +204,10 @@ class ColumnTyper:
         return int(np.count_nonzero(found) if self._rows is None else self._rows[found].sum())
 
 
+def _beside(own: ColumnProfile, typed: TypedColumn) -> TypedColumn:
+    return replace(typed, profile=replace(typed.profile, role=own.role, reason=own.reason, numbers_in_disguise=False))
+
+
 def _tokens(cells: Cells, counts: Integers, blank: Flags) -> Counter[str]:
     found: Counter[str] = Counter()
     for position in np.flatnonzero(blank & (counts > 0)).tolist():
@@ -239,13 +217,27 @@ def _tokens(cells: Cells, counts: Integers, blank: Flags) -> Counter[str]:
     return found
 
 
-def _number_style(written: WrittenNumbers, counts: Integers, reading: Reading) -> str:
-    present = counts > 0
-    with_comma = reading.decimal == "," and (written.proves(",") | written.is_ambiguous)[present].any()
-    signs = {
-        "a percent sign": written.percent[present].any(),
-        "a currency sign": written.currency[present].any(),
-        "a decimal comma": with_comma,
-    }
+def _refuse_two_scales(raw: NumberCells, column: NumberColumn) -> None:
+    """23% beside 0.41 is one scale, and so is 23% beside a code such as 999. 23% beside 41, 57, 8 is not."""
+    sizes, signed = np.abs(column.values), raw.cells.spread(raw.written.percent, False)
+    usable = np.isfinite(sizes) & (sizes > 0) & (True if raw.rows is None else raw.rows > 0)
+    if not (usable & signed).any():
+        return
+    too_large = usable & ~signed & (sizes > 10 * np.median(sizes[usable & signed]))
+    if len(np.unique(sizes[too_large])) > max(MOST_CODES, len(np.unique(sizes[usable & ~signed])) / 2):
+        problem = "has no percent sign, where other values have one and 25% is 0.25. Write the column in one way."
+        raise raw.table.error(raw.header, int(too_large.argmax()), problem)
+
+
+def _is_a_scale(raw: NumberCells) -> bool:
+    """Whether all the text beside the numbers carries on their order, as 3+ does after 0, 1 and 2."""
+    blank, cells = set(raw.cells.texts.filter(raw.written.blank).to_pylist()), raw.cells.as_text()
+    levels = list(set(cells.texts.filter(cells.text_counts(raw.rows) > 0).to_pylist()) - blank)
+    return len(plain_order(levels)) == len(levels)
+
+
+def _number_style(raw: NumberCells, reading: Reading, percent: bool, currency: bool) -> str:
+    comma = reading.decimal == "," and (raw.written.proves(",") | raw.written.is_ambiguous)[raw.counts > 0].any()
+    signs = {"a percent sign": percent, "a currency sign": currency, "a decimal comma": comma}
     found = " and ".join(sign for sign, seen in signs.items() if seen)
     return f"numbers with {found}" if found else "numbers"

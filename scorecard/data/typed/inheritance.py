@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from math import inf
+from math import inf, nan
 
 import numpy as np
 
@@ -95,17 +95,9 @@ def _age(expression: Expression, sources: Mapping[str, Source]) -> Age | None:
     node, age = found
     held, column = node.evaluate(columns), expression.evaluate(columns)
     if isinstance(held, TextColumn):
-        years = np.array([*(age.bands.get(level_key(level), (np.nan,))[0] for level in held.levels), np.nan])[
-            held.codes
-        ]
-        ends = np.array([*(age.bands.get(level_key(level), (0, np.nan))[1] for level in held.levels), np.nan])[
-            held.codes
-        ]
-        return (
-            _of_levels(column, years, ends, age.elderly_from)
-            if isinstance(column, TextColumn)
-            else _anywhere(column, years)
-        )
+        bands = [age.bands.get(level_key(level), (nan, nan)) for level in held.levels]
+        starts, ends = np.array([*bands, (nan, nan)])[held.codes].T
+        return _placed(column, starts, ends, age)
     sign = -1.0 if age.falling else 1.0
     older, of_age_alone = sign * held.values, _replaced(expression, node)
     if np.isfinite(age.elderly_from).all() and of_age_alone.inputs == (_AGE,):
@@ -118,9 +110,7 @@ def _age(expression: Expression, sources: Mapping[str, Source]) -> Age | None:
     is_year_of_birth = age.elderly_from[0] == -inf and age.elderly_from[1] < inf
     if is_year_of_birth and (plain := age_of("age", column, None)):
         return plain
-    if isinstance(column, TextColumn):
-        return _of_levels(column, older, older + 1e-6, age.elderly_from)
-    return _anywhere(column, older)
+    return _placed(column, older, older + 1e-6, age)
 
 
 def _ages(expression: Expression, sources: Mapping[str, Source]) -> Iterator[tuple[Expression, Age]]:
@@ -163,11 +153,14 @@ def _anywhere(column: NumberColumn, older: Floats) -> Age:
     return Age((-inf, inf), bool(falling), whole=False)
 
 
-def _of_levels(column: TextColumn, starts: Floats, ends: Floats, elderly_from: tuple[float, float]) -> Age | None:
+def _placed(column: Column, starts: Floats, ends: Floats, age: Age) -> Age | None:
+    """From the span of ages that each row stands for."""
+    if isinstance(column, NumberColumn):
+        return _anywhere(column, starts)
     known = (column.codes >= 0) & ~np.isnan(starts)
     first, last = np.full(len(column.levels), inf), np.full(len(column.levels), -inf)
     np.minimum.at(first, column.codes[known], starts[known])
     np.maximum.at(last, column.codes[known], ends[known])
     spans = zip(column.levels, first.tolist(), last.tolist(), strict=True)
     bands = {level_key(level): (start, end) for level, start, end in spans if start < inf}
-    return Age(elderly_from, bands=bands) if bands else None
+    return Age(age.elderly_from, bands=bands) if bands else None

@@ -7,11 +7,10 @@ import numpy as np
 
 from scorecard.arrays import Floats, Integers
 from scorecard.data.typed.dates import read_dates
-from scorecard.data.typed.decimals import had_points
+from scorecard.data.typed.decimals import NumberCells, had_points
 from scorecard.data.typed.doubts import check_marks, takes_comma
-from scorecard.io.cells import Cells, Rows, first_row, narrow
+from scorecard.io.cells import Cells, Rows, narrow
 from scorecard.io.table import Table
-from scorecard.io.written import WrittenNumbers
 from scorecard.values.cell import NO_NUMBER_WAY_OUT
 from scorecard.values.codes import tagged
 from scorecard.values.columns import Column, NumberColumn, Reading, TextColumn
@@ -28,42 +27,24 @@ def read_column(table: Table, header: str, reading: Reading, rows: Rows = None) 
         cells = table.cells_as_written(header).as_text()
         return read_levels(cells, cells.text_counts(rows), missing)
     mark = table.options.decimal or reading.decimal
-    cells = table.cells(header)
-    if mark == "," and had_points(table, cells):
-        cells = table.cells_as_written(header)  # The reader took any 1.200 for 1.2.
-    written = WrittenNumbers.parse(cells.texts, missing + reading.codes)
-    _refuse_text(table, header, cells, written, rows, NO_NUMBER_WAY_OUT)
-    check_marks(table, header, cells, written, reading.decimal, rows)
+    as_written = mark == "," and had_points(table, table.cells(header))  # The reader took any 1.200 for 1.2.
+    raw = NumberCells.of(table, header, rows, missing + reading.codes, as_written=as_written)
+    raw.refuse(raw.written.is_other_text, f"is not a number. {NO_NUMBER_WAY_OUT}")
+    check_marks(raw, reading.decimal)
     codes = missing_numbers(reading.missing, reading.decimal) | missing_numbers(table.options.missing, mark)
-    return _numbers(cells, written.values(takes_comma(table, written, reading.decimal)), codes, reading)
+    return _numbers(raw.cells, raw.written.values(takes_comma(raw, reading.decimal)), codes, reading)
 
 
-def read_numbers(
-    table: Table,
-    header: str,
-    cells: Cells,
-    written: WrittenNumbers,
-    reading: Reading,
-    rows: Rows,
-    way_out: str,
-) -> NumberColumn:
+def read_numbers(raw: NumberCells, reading: Reading, way_out: str) -> NumberColumn:
     """When building: read under `reading.decimal` alone, and refuse any text that is then no number."""
-    _refuse_text(table, header, cells, written, rows, way_out)
-    per_text = written.under(reading.decimal)
-    refused = np.isnan(per_text) & written.is_number
-    if refused.any() and (position := first_row(cells.spread(refused, False), rows)) is not None:
-        problem = (
-            f"is not a number where the decimal mark is '{reading.decimal}'. "
-            "Write the whole column with one mark, and name that one in data.decimal."
-        )
-        raise table.error(header, position, problem)
-    return _numbers(cells, per_text, missing_numbers(reading.missing, reading.decimal), reading)
-
-
-def _refuse_text(table: Table, header: str, cells: Cells, written: WrittenNumbers, rows: Rows, way_out: str) -> None:
-    refused = written.is_other_text
-    if refused.any() and (position := first_row(cells.spread(refused, False), rows)) is not None:
-        raise table.error(header, position, f"is not a number. {way_out}")
+    per_text = raw.written.under(reading.decimal)
+    raw.refuse(raw.written.is_other_text, f"is not a number. {way_out}")
+    raw.refuse(
+        np.isnan(per_text) & raw.written.is_number,
+        f"is not a number where the decimal mark is '{reading.decimal}'. "
+        "Write the whole column with one mark, and name that one in data.decimal.",
+    )
+    return _numbers(raw.cells, per_text, missing_numbers(reading.missing, reading.decimal), reading)
 
 
 def _numbers(cells: Cells, per_text: Floats, codes: frozenset[float], reading: Reading) -> NumberColumn:

@@ -5,7 +5,6 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -42,16 +41,11 @@ _READ_ONLY = dict.fromkeys(["postgresql", "mysql", "mariadb", "oracle"], "SET TR
 _MYSQL_TINYINT, _MYSQL_BIT = 1, 16
 
 
-@dataclass(frozen=True)
-class Fetched:
-    names: Sequence[str]
-    columns: Sequence[pa.Array]
-    booleans: frozenset[int] = frozenset()
-    """The columns that are declared as booleans in a database that stores those as 0 and 1."""
+def fetch(path: Path, options: FileOptions) -> Iterator[pa.RecordBatch]:
+    """The first batch has no rows. Its booleans are the columns declared so in a database that stores 0 and 1.
 
-
-def fetch(path: Path, options: FileOptions) -> Iterator[Fetched]:
-    """At least one batch. Whatever a driver raises becomes our error, with no password in it."""
+    Whatever a driver raises becomes our error, with no password in it.
+    """
     rows = 0
     try:
         if (local := database_file(path)) is None:
@@ -62,7 +56,7 @@ def fetch(path: Path, options: FileOptions) -> Iterator[Fetched]:
         else:
             batches = _from_engine(_sqlite(local[1]), local[1].name, options)
         for batch in batches:
-            rows += len(batch.columns[0])
+            rows += len(batch)
             yield batch
         return
     except (ScorecardError, MemoryError):
@@ -118,7 +112,7 @@ def _server(given: Url) -> sa.Engine:
     return sa.create_engine(url, connect_args=extra, poolclass=sa.NullPool)
 
 
-def _from_engine(engine: sa.Engine, called: str, options: FileOptions) -> Iterator[Fetched]:
+def _from_engine(engine: sa.Engine, called: str, options: FileOptions) -> Iterator[pa.RecordBatch]:
     backend = engine.dialect.name
     query = options.query and one_select(options.query, backend)
     # Nothing is committed: to close the connection rolls back.
@@ -135,10 +129,12 @@ def _from_engine(engine: sa.Engine, called: str, options: FileOptions) -> Iterat
                 kinds = [(column[1], column[3]) for column in result.cursor.description]
                 bits = {n for n, (kind, _) in enumerate(kinds) if kind == _MYSQL_BIT}
                 booleans = frozenset(n for n, k in enumerate(kinds) if k in ((_MYSQL_BIT, 1), (_MYSQL_TINYINT, 1)))
-            yield Fetched(names, [pa.nulls(0)] * len(names), booleans)
+            yield pa.record_batch(
+                [pa.nulls(0, pa.bool_() if n in booleans else None) for n in range(len(names))], names
+            )
             for rows in result.partitions(_FETCHED_CELLS // len(names)):
                 columns = enumerate(zip(*rows, strict=True))
-                yield Fetched(names, [_array(_unpacked(own) if n in bits else own) for n, own in columns], booleans)
+                yield pa.record_batch([_array(_unpacked(own) if n in bits else own) for n, own in columns], names)
 
 
 @contextmanager
@@ -187,14 +183,10 @@ def _array(values: Sequence[Any]) -> pa.Array:
         with suppress(pa.ArrowException, OverflowError):
             return pa.array(values)
     cells = cells_from_values(values)
-    if cells.codes is None:
-        return pa.array(cells.numbers)
-    cells = cells.as_text()
-    assert cells.codes is not None
-    return cells.texts.take(pa.array(cells.codes, mask=cells.codes < 0))
+    return pa.array(cells.numbers) if cells.codes is None else cells.as_text().row_texts()
 
 
-def _from_duckdb(file: Path, options: FileOptions) -> Iterator[Fetched]:
+def _from_duckdb(file: Path, options: FileOptions) -> Iterator[pa.RecordBatch]:
     import duckdb
 
     query = options.query and one_select(options.query, "duckdb")
@@ -210,6 +202,5 @@ def _from_duckdb(file: Path, options: FileOptions) -> Iterator[Fetched]:
             )
             query = "SELECT * FROM " + ".".join('"' + part.replace('"', '""') + '"' for part in found if part)
         reader = connection.sql(query).to_arrow_reader(_DUCKDB_ROWS)
-        names = reader.schema.names
-        yield Fetched(names, [pa.nulls(0)] * len(names))
-        yield from (Fetched(names, batch.columns) for batch in reader)
+        yield pa.record_batch([pa.nulls(0)] * len(reader.schema), reader.schema.names)
+        yield from reader

@@ -1,7 +1,7 @@
 """A database's rows as tables of cells."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 from scorecard.arrays import Integers
 from scorecard.config.data import FileOptions
 from scorecard.io.cells import Cells, text_array
-from scorecard.io.conversion import cells_from_chunks, numbered_from
-from scorecard.io.databases.connections import Fetched, fetch
+from scorecard.io.conversion import cells_from_chunks
+from scorecard.io.databases.connections import fetch
 from scorecard.io.origins import source_name
-from scorecard.io.table import Table
+from scorecard.io.table import Table, in_runs
 from scorecard.values.levels import level_key
 
 
@@ -35,71 +35,38 @@ def read_database(path: Path, options: FileOptions, labels: Collection[str], *, 
         order = order[pd.util.hash_array(np.arange(len(order))).argsort()]
     digest = hashlib.sha256(repr(names).encode())
     for position, cells in enumerate(columns):
-        if cells.codes is None:
-            columns[position] = cells = Cells(_stored(cells)[order])
-        else:
-            columns[position] = cells = Cells(None, cells.codes[order], cells.texts)
+        stored = cells.stored[order]
+        columns[position] = Cells(stored) if cells.codes is None else Cells(None, stored, cells.texts)
         digest.update(repr(cells.texts.to_pylist()).encode())
-        digest.update(pd.util.hash_array(np.nan_to_num(_stored(cells) + 0.0, nan=np.inf)).tobytes())
+        digest.update(pd.util.hash_array(np.nan_to_num(stored + 0.0, nan=np.inf)).tobytes())
 
-    def place(position: int) -> str:
+    def name_row(position: int) -> str:
         if leading and (label := columns[leading[0]].shown(position)):
             return f"a row with {names[leading[0]]} {label}"
-        return numbered_from(0)(int(order[position]))
+        return f"row {order[position] + 1:,}"
 
-    table = _table(path, options, names, columns, place)
-    table.sha256 = digest.hexdigest()
-    return table
+    source, load = source_name(path, options), columns.__getitem__
+    return Table(source, names, len(order), load, options=options, name_row=name_row, sha256=digest.hexdigest())
 
 
 def read_database_in_batches(path: Path, options: FileOptions, cells: int) -> Iterator[Table]:
     """At least one table, each of about `cells` cells, in the order in which the rows arrive."""
-    first = 0
-    for run in _runs(fetch(path, options), cells):
-        table = _table(path, options, *_cells(run), numbered_from(first))
-        first += len(table)
-        yield table
+    for run in in_runs(fetch(path, options), lambda batch: batch.num_rows * batch.num_columns, cells):
+        names, columns = _cells(run)
+        yield Table(source_name(path, options), names, len(columns[0]), columns.__getitem__, options=options)
 
 
-def _runs(batches: Iterator[Fetched], cells: int) -> Iterator[list[Fetched]]:
-    run: list[Fetched] = []
-    held = 0
-    for batch in batches:
-        if held >= cells:
-            yield run
-            run, held = [], 0
-        run.append(batch)
-        held += sum(map(len, batch.columns))
-    yield run
-
-
-def _table(
-    path: Path, options: FileOptions, names: Sequence[str], columns: list[Cells], place: Callable[[int], str]
-) -> Table:
-    length = len(_stored(columns[0]))
-    return Table(source_name(path, options), names, length, columns.__getitem__, options=options, place=place)
-
-
-def _cells(batches: Sequence[Fetched], spell_booleans: bool = False) -> tuple[Sequence[str], list[Cells]]:
+def _cells(batches: Sequence[pa.RecordBatch], spell_booleans: bool = False) -> tuple[list[str], list[Cells]]:
     """A column is all numbers or all text, however its values fell into batches."""
-    first, columns = batches[0], []
-    filled = [batch for batch in batches if len(batch.columns[0])] or batches
-    booleans = first.booleans if spell_booleans else frozenset()
-    for position in range(len(first.names)):
-        cells = cells_from_chunks([pa.chunked_array([batch.columns[position]]) for batch in filled])
+    schema, filled, columns = batches[0].schema, list(filter(len, batches)) or batches, []
+    for position, kind in enumerate(schema.types):
+        cells = cells_from_chunks([pa.chunked_array([batch[position]]) for batch in filled])
         if cells.codes is not None:
             cells = cells.as_text()
-        elif position in booleans and np.isin(codes := np.nan_to_num(_stored(cells), nan=0), (0, 1)).all():
-            codes = np.where(np.isnan(_stored(cells)), -1, codes).astype(np.int8)
-            cells = Cells(None, codes, text_array(["False", "True"]))
+        elif spell_booleans and kind == pa.bool_() and np.isin(np.nan_to_num(cells.stored, nan=0), (0, 1)).all():
+            cells = Cells(None, np.nan_to_num(cells.stored, nan=-1).astype(np.int8), text_array(["False", "True"]))
         columns.append(cells)
-    return first.names, columns
-
-
-def _stored(cells: Cells) -> np.ndarray:
-    stored = cells.numbers if cells.codes is None else cells.codes
-    assert stored is not None
-    return stored
+    return schema.names, columns
 
 
 def _ranked(cells: Cells) -> Cells:
@@ -111,6 +78,6 @@ def _ranked(cells: Cells) -> Cells:
 
 
 def _order(keys: Sequence[Cells]) -> Integers:
-    table = pa.table({str(n): _stored(cells) for n, cells in enumerate(keys)})
+    table = pa.table({str(n): cells.stored for n, cells in enumerate(keys)})
     order: Integers = pc.sort_indices(table, [(name, "ascending") for name in table.column_names]).to_numpy()
     return order

@@ -17,7 +17,7 @@ from pyarrow import csv as arrow_csv
 
 from scorecard.io.cells import require_memory, trimmed
 from scorecard.io.text.layout import TextLayout, records
-from scorecard.io.text.lines import LONGEST_ROW, check_file, checked_rows, fits, is_note, quotes_close, refuse
+from scorecard.io.text.lines import LONGEST_ROW, check_file, fault, fits, refuse
 from scorecard.io.text.streams import open_text
 from scorecard.values.levels import SPACES
 from scorecard.values.wording import counted, quoted
@@ -27,7 +27,7 @@ _ROOM_FOR_THREADS = 1 << 27
 _PADDED_QUOTES = r'(?s)^ +"(.*)" *$'
 
 
-def read_batches(layout: TextLayout, keep_empty_rows: bool = False) -> Iterator[pa.Table]:
+def read_batches(layout: TextLayout, keep_empty_rows: bool) -> Iterator[pa.Table]:
     """Each batch has a string column for each header, with null for an empty field."""
     # A wide file gets larger batches, or the work for each column would outweigh that for its rows.
     scale = min(1 + layout.width // 200, 16)
@@ -42,12 +42,6 @@ def read_batches(layout: TextLayout, keep_empty_rows: bool = False) -> Iterator[
                 require_memory(_ROOM_FOR_THREADS + 8 * scale * BATCH_CHARACTERS)
 
 
-def line_of(layout: TextLayout, position: int, keep_empty_rows: bool = False) -> int:
-    """The line on which a data row starts. It reads the file again, so it is for messages only."""
-    kept = (row for row in checked_rows(layout) if keep_empty_rows or not row.is_empty)
-    return next(islice(kept, position, None)).first_line
-
-
 class _Stream(io.RawIOBase):
     """Hands pyarrow the text as UTF-8, and takes back the rows that have not the usual number of fields."""
 
@@ -58,8 +52,7 @@ class _Stream(io.RawIOBase):
         self._at_end = self._saw_end = self._has_quotes = self._quotes_checked = False
         self._last_line = ""
         self._uneven: deque[tuple[int, list[str] | None]] = deque()
-        self._notes = 0
-        self._first_note = ""
+        self._notes: list[str] = []
         self._rows = 0
 
     def readable(self) -> bool:
@@ -113,12 +106,13 @@ class _Stream(io.RawIOBase):
         if not self._saw_end:
             refuse(layout)
         if self._last_line.strip(SPACES) and layout.separator not in self._last_line and self._notes:
-            check_file(layout)
+            check_file(layout)  # The last note may be a row that is cut off.
         yield self._with_uneven(pa.table(dict.fromkeys(names[: len(layout.headers)], pa.array([], pa.string()))))
-        if self._notes:
-            lines, name = counted(self._notes, "line"), layout.path.name
-            such = "such as" if self._notes > 1 else "namely"
-            layout.remarks["notes"] = f"Skipped {lines} of {name} with only a note, {such} {quoted(self._first_note)}."
+        if notes := self._notes:
+            lines, such = counted(len(notes), "line"), "such as" if len(notes) > 1 else "namely"
+            layout.remarks["notes"] = (
+                f"Skipped {lines} of {layout.path.name} with only a note, {such} {quoted(notes[0])}."
+            )
 
     def _take_uneven(self, invalid: arrow_csv.InvalidRow) -> str:
         layout = self._layout
@@ -126,19 +120,13 @@ class _Stream(io.RawIOBase):
         if text == self._end_mark:
             self._saw_end = True
             return "skip"
-        row, *more = records(io.StringIO(text), layout.separator)
-        if more or ("\n" in text and not quotes_close([text], layout)):
+        row, *more = records(io.StringIO(f"{text}\n"), layout.separator)
+        if more or fault(row, layout):
             return "error"
-        if fits(row, layout):
-            width = len(layout.headers)
-            self._uneven.append((invalid.number, (row.fields + [""] * width)[:width]))
-            return "skip"
-        if not row.is_empty:
-            if not is_note(row, layout):
-                return "error"
-            self._notes += 1
-            self._first_note = self._first_note or row.fields[0].strip(SPACES)
-        self._uneven.append((invalid.number, None))
+        width, is_row = len(layout.headers), fits(row, layout)
+        self._uneven.append((invalid.number, (row.fields + [""] * width)[:width] if is_row else None))
+        if not (is_row or row.is_empty):
+            self._notes.append(row.fields[0].strip(SPACES))
         return "skip"
 
     def _checked(self, block: pa.Table) -> pa.Table:
@@ -197,10 +185,9 @@ def _may_hold_rows(column: pa.ChunkedArray, layout: TextLayout) -> bool:
 
 
 def _without_empty_rows(batch: pa.Table) -> pa.Table:
-    filled = None
+    filled = pa.scalar(False)
     for column in batch.columns:
-        here = pc.not_equal(trimmed(column), "").fill_null(False)
-        filled = here if filled is None else pc.or_(filled, here)
-        if pc.all(filled).as_py():
+        filled = pc.or_(filled, pc.not_equal(trimmed(column), "").fill_null(False))
+        if pc.all(filled, min_count=0).as_py():
             return batch
-    return batch if filled is None else batch.filter(filled)
+    return batch.filter(filled)

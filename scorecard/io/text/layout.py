@@ -3,8 +3,8 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass
+from itertools import islice, tee
 from pathlib import Path
 from statistics import mode
 
@@ -13,8 +13,8 @@ from scorecard.config.data import FileOptions
 from scorecard.errors import ConfigError, DataError
 from scorecard.io.header import ROWS_SEARCHED, Header, count_matches, find_header, looks_like_data
 from scorecard.io.table import check_width
-from scorecard.io.text.encoding import check_encoding, remark_on
-from scorecard.io.text.streams import detect_encoding, open_text
+from scorecard.io.text.encoding import check_encoding, encoding_of, remark_on
+from scorecard.io.text.streams import open_text
 from scorecard.values.levels import SPACES
 from scorecard.values.wording import quoted, quoted_list
 
@@ -33,12 +33,14 @@ class TextLayout:
     separator: str
     headers: tuple[str, ...]
     """An empty name stands for a column that has none."""
+    named: int
+    """The headers up to the last that has a name."""
     width: int
     """The fields in a usual row: more than the headers where rows end in separators."""
     lines_before_data: int
-    rows_start_with_words: bool = False
+    rows_start_with_words: bool
     """Whether the first column holds spaces, so that a row that is cut off there could pass for a note."""
-    remarks: dict[str, str] = field(default_factory=dict, compare=False)
+    remarks: dict[str, str]
     """As those of a `Table`. Reading the rows adds to them."""
 
 
@@ -47,23 +49,26 @@ class Record:
     first_line: int
     last_line: int
     fields: list[str]
+    lines: list[str]
 
     @property
     def is_empty(self) -> bool:
-        return not "".join(self.fields).strip(SPACES)
+        return not last_filled(self.fields)
 
 
-def records(lines: Iterable[str], separator: str, lines_before: int = 0) -> Iterator[Record]:
+def records(lines: Iterable[str], separator: str, lines_before: int = 0, *, strict: bool = False) -> Iterator[Record]:
     """Rows with their line numbers, which pyarrow does not give."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
+    lines, as_written = tee(lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
     done = 0
     for fields in reader:
-        yield Record(lines_before + done + 1, lines_before + reader.line_num, fields)
+        own = list(islice(as_written, reader.line_num - done))
+        yield Record(lines_before + done + 1, lines_before + reader.line_num, fields, own)
         done = reader.line_num
 
 
 def detect_layout(path: Path, options: FileOptions, wanted: Sequence[str], remembered: FileHabits) -> TextLayout:
-    encoding = options.encoding or detect_encoding(path, remembered.encoding)
+    encoding = options.encoding or encoding_of(path, remembered.encoding)
     lines = _head(path, encoding, options.header_row or 0)
     if "\0" in "".join(lines[:1]):
         raise DataError(
@@ -72,13 +77,13 @@ def detect_layout(path: Path, options: FileOptions, wanted: Sequence[str], remem
         )
     trials: list[tuple[tuple[int, ...], str, Record, list[str], list[list[str]]]] = []
     possible = [options.separator] if options.separator else filter(None, [remembered.separator, *SEPARATORS, " "])
-    for separator in map(one_character, possible):
+    for separator in dict.fromkeys(map(one_character, possible)):
         rows = list(records(lines, separator))
         if all(row.is_empty for row in rows):
             raise DataError(f"{path.name} is empty.")
         header = _header(rows, options.header_row, wanted, path)
         top = rows[header.row]
-        names = _without_trailing_blanks(top.fields)
+        names = top.fields[: last_filled(top.fields)]
         below = [row.fields for row in rows[header.row + 1 :] if not row.is_empty]
         regular = sum(len(fields) == len(top.fields) for fields in below)
         # Spaces also part words and line up columns, so they separate only where they make an even table.
@@ -95,8 +100,8 @@ def detect_layout(path: Path, options: FileOptions, wanted: Sequence[str], remem
     width = max(len(names), mode(map(len, below)) if below else 0)
     starts = [fields[0] for fields in below if len(fields) >= len(names)]
     words = any(" " in start.strip(SPACES) for start in starts)
-    remarks = remark_on(path.name, encoding)
-    return TextLayout(path, encoding, separator, tuple(top.fields[:width]), width, top.last_line, words, remarks)
+    headers, remarks = tuple(top.fields[:width]), remark_on(path.name, encoding)
+    return TextLayout(path, encoding, separator, headers, len(names), width, top.last_line, words, remarks)
 
 
 def _check_header(
@@ -138,8 +143,9 @@ def _header(rows: list[Record], header_row: int | None, wanted: Sequence[str], p
     raise ConfigError(f"data.header_row is {header_row}, but {path.name} has nothing on that line.")
 
 
-def _without_trailing_blanks(fields: list[str]) -> list[str]:
-    return fields[: max((i + 1 for i, name in enumerate(fields) if name.strip(SPACES)), default=0)]
+def last_filled(fields: Sequence[str]) -> int:
+    """Counted from 1, and 0 where all are blank."""
+    return next((n for n in range(len(fields), 0, -1) if fields[n - 1].strip(SPACES)), 0)
 
 
 def one_character(separator: str) -> str:

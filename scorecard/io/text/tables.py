@@ -8,17 +8,20 @@ anything else, or should its spelling be asked for, that column is read again as
 from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scorecard.arrays import Floats
 from scorecard.config.data import FileOptions
 from scorecard.io.cells import Cells, narrow, text_array
 from scorecard.io.conversion import cells_from_arrow
 from scorecard.io.table import Loader, Table
-from scorecard.io.text.batches import line_of, read_batches
+from scorecard.io.text.batches import read_batches
 from scorecard.io.text.layout import TextLayout
+from scorecard.io.text.lines import line_of
 from scorecard.values.levels import level_key
 from scorecard.values.numbers import BLANK_TOKENS, PLAIN
 
@@ -26,58 +29,60 @@ _SLICE = 2_000
 # A failed cast is slow, and a few values mostly tell, so these are tried first.
 _GLANCE = 50
 _FRACTION = r"\.0*[1-9]"
-_TOKENS = sorted({spell(token) for token in BLANK_TOKENS for spell in (str, str.upper, str.title)} | {"NaN"})
+# Codes with leading zeros, and 1.200.
+_DOUBTFUL = r"^0[0-9]|\.[0-9]{3}(?:[eE]|$)"
+_TOKENS = text_array(sorted({"NaN", *BLANK_TOKENS, *map(str.upper, BLANK_TOKENS), *map(str.title, BLANK_TOKENS)}))
+_TOKEN_CODES = np.arange(len(_TOKENS), dtype=np.int8)
 
 
 def read_text_file(
     layout: TextLayout, options: FileOptions, as_written: Collection[str], keep_empty_rows: bool
 ) -> Table:
-    verbatim = set(map(level_key, as_written))
-    builders = {
-        position: _ColumnBuilder(as_text=options.decimal == "," or level_key(name) in verbatim)
-        for position, name in enumerate(layout.headers)
-    }
-    length = _fill(builders, read_batches(layout, keep_empty_rows))
-    again = {i: _ColumnBuilder(as_text=True) for i, builder in builders.items() if builder.gave_up}
-    if again:
-        _fill(again, read_batches(layout, keep_empty_rows))
-    columns = [builder.finish() for builder in (builders | again).values()]
-    # Arrow would keep the batches' memory for itself, and all that follows is numpy's.
-    pa.default_memory_pool().release_unused()
+    verbatim, positions = set(map(level_key, as_written)), range(len(layout.headers))
+    texts = {n for n in positions if options.decimal == "," or level_key(layout.headers[n]) in verbatim}
+    columns = _columns(layout, keep_empty_rows, positions, texts)
 
     @cache
     def load_as_written(position: int) -> Cells:
         if columns[position].numbers is None:
             return columns[position]
-        builder = _ColumnBuilder(as_text=True)
-        _fill({position: builder}, read_batches(layout, keep_empty_rows))
-        return builder.finish()
+        return _columns(layout, keep_empty_rows, [position], [position])[position]
 
-    return _table(layout, options, range(length), columns.__getitem__, load_as_written, keep_empty_rows)
+    return _table(layout, options, len(columns[0]), columns.__getitem__, load_as_written, keep_empty_rows)
 
 
 def read_text_in_batches(layout: TextLayout, options: FileOptions) -> Iterator[Table]:
-    def loader(batch: pa.Table, as_text: bool) -> Loader:
-        return cache(lambda position: cells_from_strings(batch.column(position), as_text=as_text))
+    def table(batch: pa.Table) -> Table:
+        @cache
+        def as_written(position: int) -> Cells:
+            return cells_from_arrow(batch.column(position))
 
-    first = 0
+        @cache
+        def load(position: int) -> Cells:
+            strings = batch.column(position)
+            converted = _plain_numbers(strings) if options.decimal != "," and _is_varied(strings) else None
+            return as_written(position) if converted is None else converted
+
+        return _table(layout, options, len(batch), load, as_written, keep_empty_rows=True)
+
+    empty = True
     for batch in filter(len, read_batches(layout, keep_empty_rows=True)):
-        rows, first = range(first, first + len(batch)), first + len(batch)
-        yield _table(layout, options, rows, loader(batch, options.decimal == ","), loader(batch, True), True)
-    if not first:
+        empty = False
+        yield table(batch)
+    if empty:
         yield read_text_file(layout, options, (), keep_empty_rows=True)
 
 
 def _table(
-    layout: TextLayout, options: FileOptions, rows: range, load: Loader, as_written: Loader, keep_empty_rows: bool
+    layout: TextLayout, options: FileOptions, length: int, load: Loader, as_written: Loader, keep_empty_rows: bool
 ) -> Table:
     return Table(
         layout.path.name,
         layout.headers,
-        len(rows),
+        length,
         load,
         options=options,
-        place=lambda position: f"line {line_of(layout, rows.start + position, keep_empty_rows)}",
+        name_row=lambda position: f"line {line_of(layout, position, keep_empty_rows)}",
         load_as_written=as_written,
         separator=layout.separator,
         encoding=layout.encoding,
@@ -85,80 +90,74 @@ def _table(
     )
 
 
-def cells_from_strings(strings: pa.ChunkedArray, *, as_text: bool) -> Cells:
-    builder = _ColumnBuilder(as_text)
-    builder.add(strings)
-    return builder.finish()
+def _columns(
+    layout: TextLayout, keep_empty_rows: bool, positions: Iterable[int], as_text: Collection[int]
+) -> dict[int, Cells]:
+    """One pass over the file, and another for any column that turns out not to be all plain numbers."""
+    pieces: dict[int, list[Cells | pa.DictionaryArray]] = {position: [] for position in positions}
+    again = []
 
+    def add(position: int, strings: pa.ChunkedArray) -> None:
+        own = pieces[position]
+        convert = isinstance(own[0], Cells) if own else position not in as_text and _is_varied(strings)
+        if convert and (converted := _plain_numbers(strings)) is not None:
+            own.append(converted)
+        elif convert and own:
+            again.append(position)
+            del pieces[position]
+        else:
+            own.append(strings.cast(pa.large_string()).combine_chunks().dictionary_encode())
 
-class _ColumnBuilder:
-    def __init__(self, as_text: bool) -> None:
-        self.gave_up = False
-        self._as_text = as_text
-        self._numbers: list[pa.Array] = []
-        self._tokens: list[np.ndarray] = []
-        self._texts: list[pa.Array] = []
-
-    def add(self, strings: pa.ChunkedArray) -> None:
-        if self.gave_up or not len(strings):
-            return
-        if not self._as_text and (self._numbers or len(strings[:_SLICE].unique()) > _SLICE / 4):
-            if converted := _plain_numbers(strings.combine_chunks()):
-                self._numbers.append(converted[0])
-                self._tokens.append(converted[1])
-                return
-            if self._numbers:
-                self.gave_up, self._numbers, self._tokens = True, [], []
-                return
-        self._as_text = True
-        self._texts.append(strings.cast(pa.large_string()).combine_chunks().dictionary_encode())
-
-    def finish(self) -> Cells:
-        """Lets go of the batches, so that only one column at a time is held twice."""
-        numbers, tokens, texts = self._numbers, self._tokens, self._texts
-        self._numbers, self._tokens, self._texts = [], [], []
-        if not numbers:
-            return cells_from_arrow(pa.chunked_array(texts or [text_array([])]))
-        values = pa.concat_arrays(numbers).to_numpy()
-        if all(codes.max() < 0 for codes in tokens):
-            return Cells(values)
-        return Cells(values, np.concatenate(tokens), text_array(_TOKENS))
-
-
-def _fill(builders: dict[int, _ColumnBuilder], batches: Iterable[pa.Table]) -> int:
-    length = 0
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        for batch in batches:
-            list(pool.map(_ColumnBuilder.add, builders.values(), [batch.column(i) for i in builders]))
-            length += len(batch)
-    return length
+        for batch in filter(len, read_batches(layout, keep_empty_rows)):
+            list(pool.map(add, list(pieces), [batch.column(position) for position in pieces]))
+    # Each column's pieces are let go of in turn, so that only one at a time is held twice.
+    columns = {position: _joined(pieces.pop(position)) for position in list(pieces)}
+    # Arrow would keep the batches' memory for itself, and all that follows is numpy's.
+    pa.default_memory_pool().release_unused()
+    return columns | (_columns(layout, keep_empty_rows, again, again) if again else {})
 
 
-def _plain_numbers(strings: pa.Array) -> tuple[pa.Array, np.ndarray] | None:
-    """The numbers, and each row's position in `_TOKENS`. None unless the grammar would surely agree."""
-    tokens: np.ndarray = np.broadcast_to(np.int8(-1), len(strings))
-    numbers = _cast(strings[:_GLANCE]) and _cast(strings)
-    if numbers is None or pc.any(pc.is_nan(numbers)).as_py():
-        found = pc.index_in(strings, pa.array(_TOKENS))
-        strings = pc.if_else(found.is_valid(), None, strings)
-        tokens = narrow(found.fill_null(-1).to_numpy(), len(_TOKENS))
-        numbers = _cast(strings[:_GLANCE]) and _cast(strings)
-    if numbers is None or pc.any(pc.is_nan(numbers)).as_py():
+def _joined(pieces: list[Any]) -> Cells:
+    if not pieces or not isinstance(pieces[0], Cells):
+        return cells_from_arrow(pa.chunked_array(pieces or [text_array([])]))
+    # In Arrow's memory, where the pieces of the column before have left room.
+    numbers = pa.concat_arrays([pa.array(piece.numbers) for piece in pieces]).to_numpy()
+    if all(piece.codes is None for piece in pieces):
+        return Cells(numbers)
+    return Cells(numbers, np.concatenate([piece.spread(_TOKEN_CODES, -1) for piece in pieces]), _TOKENS)
+
+
+def _is_varied(strings: pa.ChunkedArray) -> bool:
+    return len(strings[:_SLICE].unique()) > _SLICE / 4
+
+
+def _plain_numbers(strings: pa.ChunkedArray) -> Cells | None:
+    """None unless the grammar would surely agree."""
+    numbers, tokens = _cast(strings), None
+    if numbers is None:
+        tokens = pc.index_in(strings, _TOKENS)
+        strings = pc.if_else(tokens.is_valid(), None, strings)
+        if (numbers := _cast(strings)) is None:
+            return None
+    glance = strings[:_GLANCE]
+    proves_point = _holds(glance.filter(pc.match_substring_regex(glance, _FRACTION)), f"^{PLAIN}$")
+    if not proves_point and _holds(strings, _DOUBTFUL):
         return None
-    if _any(strings[:_GLANCE], rf"^{PLAIN}$", among=_FRACTION) or not _any(strings, r"^0[0-9]|\.[0-9]{3}(?:[eE]|$)"):
-        return numbers.fill_null(np.nan), tokens
-    # Codes with leading zeros, or 1.200 with nothing to prove that the point is a decimal one.
-    return None
+    if tokens is None:
+        return Cells(numbers)
+    return Cells(numbers, narrow(tokens.fill_null(-1).to_numpy(), len(_TOKENS)), _TOKENS)
 
 
-def _cast(strings: pa.Array) -> pa.Array | None:
+def _cast(strings: pa.ChunkedArray) -> Floats | None:
+    """With NaN for an empty field. None where any other is no number."""
     try:
-        return strings.cast(pa.float64())
+        strings[:_GLANCE].cast(pa.float64())
+        numbers: Floats = strings.cast(pa.float64()).to_numpy()
     except pa.ArrowInvalid:
         return None
+    return numbers if np.count_nonzero(np.isnan(numbers)) == strings.null_count else None
 
 
-def _any(strings: pa.Array, pattern: str, among: str = "") -> bool:
-    if among:
-        strings = strings.filter(pc.match_substring_regex(strings, among))
+def _holds(strings: pa.ChunkedArray, pattern: str) -> bool:
     return bool(pc.any(pc.match_substring_regex(strings, pattern)).as_py())

@@ -67,7 +67,7 @@ def read_workbook(
         len(kept),
         load,
         options=options,
-        place=lambda position: f"sheet '{chosen.sheet.name}', row {kept[position][0]}",
+        name_row=lambda position: f"sheet '{chosen.sheet.name}', row {kept[position][0]}",
         load_as_written=partial(load, always=True),
     )
 

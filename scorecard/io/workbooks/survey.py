@@ -2,13 +2,16 @@
 
 calamine holds a sheet as a full rectangle, however few cells are filled, and ends the process where that
 does not fit in memory. So a file of a few kilobytes has to be measured, and perhaps refused, first.
+expat is called directly, since a tree of every cell takes half as long again.
 """
 
 import posixpath
 import zipfile
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from string import digits
 from typing import IO
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -16,7 +19,6 @@ from xml.parsers import expat
 from scorecard.errors import DataError
 from scorecard.io.cells import require_memory
 
-_DIGITS = "0123456789"
 _MOST_REPEATS = 16_384  # The columns of a sheet.
 _ODS_VALUES = {f"office:{kind}value" for kind in ("", "string-", "date-", "time-", "boolean-")}
 MAX_UNPACKED_BYTES = 2 * 10**9
@@ -30,15 +32,18 @@ class Survey:
     rows: int = 0
     columns: int = 0
     """Up to the last that is filled. The range that a sheet declares takes in every cell that was ever formatted."""
-    unsaved: dict[int, list[int]] = field(default_factory=dict)
+    unsaved: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
     """For each column, the rows of its formulas with no saved value. Both count from 0."""
 
+    def reach(self, row: int, column: int) -> None:
+        self.rows, self.columns = max(self.rows, row), max(self.columns, column)
 
-def survey_sheets(archive: zipfile.ZipFile) -> dict[str, Survey]:
+
+def _survey_sheets(archive: zipfile.ZipFile) -> dict[str, Survey]:
     parts = set(archive.namelist())
     if "content.xml" in parts:
         with archive.open("content.xml") as part:
-            return _OpenDocument().surveys(part)
+            return _open_document(part)
     if "xl/workbook.xml" not in parts:
         return {}
     book, links = (
@@ -62,30 +67,24 @@ def _column_number(letters: str) -> int:
 
 def _excel_sheet(part: IO[bytes], stale: bool) -> Survey:
     """`stale` where the workbook asks to be recalculated on opening."""
-    parser = expat.ParserCreate()
-    row = column = last_row = last_column = 0
+    parser, survey, zeros = expat.ParserCreate(), Survey(), defaultdict[int, list[int]](list)
+    row = column = 0
     cell: dict[str, str] = {}
     formula: list[str] | None = None  # What is saved for the current cell, if that is a formula.
-    unsaved: dict[int, list[int]] = {}
-    zeros: dict[int, list[int]] = {}
     calculated = False
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column, last_row, last_column, cell, formula
+        nonlocal row, column, cell, formula
         if ":" in tag:
             tag = tag.partition(":")[2]
         if tag == "c":
-            cell = attributes
+            cell, column = attributes, column + 1
             if place := cell.get("r"):
-                letters = place.rstrip(_DIGITS)
+                letters = place.rstrip(digits)
                 row, column = int(place[len(letters) :]), _column_number(letters)
-            else:
-                column += 1
         elif tag in {"v", "is"}:
-            if row > last_row:
-                last_row = row
-            if column > last_column:
-                last_column = column
+            if row > survey.rows or column > survey.columns:
+                survey.reach(row, column)
             if formula is not None:
                 parser.CharacterDataHandler = formula.append
                 if cell.get("t") in ("str", "inlineStr"):
@@ -97,56 +96,47 @@ def _excel_sheet(part: IO[bytes], stale: bool) -> Survey:
 
     def end_formula(tag: str) -> None:
         nonlocal formula, calculated
-        if tag.rpartition(":")[2] != "c":
-            return
-        if not formula:
-            unsaved.setdefault(column - 1, []).append(row - 1)
-        elif formula == ["0"] and stale:
-            zeros.setdefault(column - 1, []).append(row - 1)
-        else:
-            calculated = True
-        formula = parser.EndElementHandler = parser.CharacterDataHandler = None
+        if tag.rpartition(":")[2] == "c":
+            if formula and not (stale and formula == ["0"]):
+                calculated = True
+            else:
+                (zeros if formula else survey.unsaved)[column - 1].append(row - 1)
+            formula = parser.EndElementHandler = parser.CharacterDataHandler = None
 
     parser.StartElementHandler = start
     parser.ParseFile(part)
     # XlsxWriter saves 0 for every formula, and leaves the calculation to whoever opens the file.
-    return Survey(last_row, last_column, unsaved if calculated else zeros | unsaved)
+    return survey if calculated else replace(survey, unsaved=zeros | survey.unsaved)
 
 
-class _OpenDocument:
-    """Counts rows and cells, which this format writes once with a number of repeats."""
+def _open_document(part: IO[bytes]) -> dict[str, Survey]:
+    """This format writes equal rows and cells once, with a number of repeats."""
+    parser, surveys, survey = expat.ParserCreate(), dict[str, Survey](), Survey()
+    rows = columns = without_value = range(0)
 
-    def __init__(self) -> None:
-        self._found: dict[str, Survey] = {}
-        self._sheet = Survey()
-        self._rows = self._columns = range(0)
-        self._awaits_text = False
-
-    def surveys(self, part: IO[bytes]) -> dict[str, Survey]:
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = self._start
-        parser.ParseFile(part)
-        return self._found
-
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal survey, rows, columns, without_value
         if tag == "table:table":
-            self._sheet = self._found.setdefault(attributes.get("table:name", ""), Survey())
-            self._rows = range(0)
+            survey, rows = surveys.setdefault(attributes.get("table:name", ""), Survey()), range(0)
         elif tag == "table:table-row":
-            self._rows, self._columns = _next(self._rows, attributes.get("table:number-rows-repeated")), range(0)
+            rows, columns = _next(rows, attributes.get("table:number-rows-repeated")), range(0)
         elif tag in ("table:table-cell", "table:covered-table-cell"):
-            self._columns = _next(self._columns, attributes.get("table:number-columns-repeated"))
+            columns = _next(columns, attributes.get("table:number-columns-repeated"))
             if "office:value-type" in attributes:
-                self._sheet.rows = max(self._sheet.rows, self._rows.stop)
-                self._sheet.columns = max(self._sheet.columns, self._columns.stop)
-            self._awaits_text = "table:formula" in attributes and _ODS_VALUES.isdisjoint(attributes)
-            for column in self._columns[:_MOST_REPEATS] if self._awaits_text else ():
-                self._sheet.unsaved.setdefault(column, []).append(self._rows.start)
-        elif tag == "text:p" and self._awaits_text:
+                survey.reach(rows.stop, columns.stop)
+            unsaved = "table:formula" in attributes and _ODS_VALUES.isdisjoint(attributes)
+            without_value = columns[:_MOST_REPEATS] if unsaved else range(0)
+            for column in without_value:
+                survey.unsaved[column].append(rows.start)
+        elif tag == "text:p":
             # A formula whose result is empty text has a paragraph, and no value.
-            self._awaits_text = False
-            for column in self._columns[:_MOST_REPEATS]:
-                self._sheet.unsaved[column].pop()
+            for column in without_value:
+                survey.unsaved[column].pop()
+            without_value = range(0)
+
+    parser.StartElementHandler = start
+    parser.ParseFile(part)
+    return surveys
 
 
 def _next(before: range, repeats: str | None) -> range:
@@ -160,7 +150,7 @@ def check_workbook_size(path: Path) -> dict[str, Survey]:
         return {}
     with zipfile.ZipFile(path) as archive:
         _check_bytes(path, sum(member.file_size for member in archive.infolist()))
-        surveys = survey_sheets(archive)
+        surveys = _survey_sheets(archive)
     extents = [(sheet.rows, sheet.columns) for sheet in surveys.values()]
     for rows, columns in extents:
         if rows * columns > MAX_SHEET_CELLS:
