@@ -4,23 +4,23 @@ A blank is empty text, never an empty cell, which would count as 0.
 """
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from math import isfinite
 
 from scorecard.card.grid import Side
+from scorecard.card.population import rule_bounds
+from scorecard.card.rules import Lookup
 from scorecard.card.scorecard import Scorecard
-from scorecard.export.formulas import KEY_STEPS, left_out, number_steps, replaced, rule_steps, shape_of
-from scorecard.export.grammar import blank_keys, blank_numbers, stored_numbers
+from scorecard.export.formulas import KEY_STEPS, number_steps, replaced, shape_of
+from scorecard.export.grammar import MONTHS, QUARTERS, blank_keys, blank_numbers, blank_tokens, layouts, stored_numbers
 from scorecard.export.steps import DOTTED_I, EXCEL_1970, Function, Read, Steps
-from scorecard.export.written_dates import MONTHS, QUARTERS, layouts
 from scorecard.values.columns import Reading
 from scorecard.values.dates import EXCEL_DAYS
 from scorecard.values.expressions import Name
+from scorecard.values.labels import outcome_key
 from scorecard.values.levels import level_key
 
-_SIGNS = {"less": "<", "equal": "="} | {sign: sign for sign in "+-*/"}
 _NAMES = {"floor": "INT", "same text": "EXACT"}
 _MARKS = {"name": "§", "quarter": "¤"}
 _TIMES = (" 0:00", " 00:00", "t0:00", "t00:00", ":00:00", "_00:00", ", 0:00", ", 00:00")
@@ -29,22 +29,14 @@ _HUGE = 9.99e307
 Given = str | float | None
 
 
-class Typed(NamedTuple):
-    cells: Mapping[str, str]
-    """Those of `KEY_STEPS`, and of `number_steps` for a number."""
-    value: str
-    unread: str
-    """1 for text that is no number, or no date."""
-
-
 class FormulaSteps(Steps[str]):
     """A subclass says where the cells go."""
 
     def __init__(self, card: Scorecard) -> None:
         super().__init__(card.readings)
-        self.card, self.typed = card, dict[str, Typed]()
-        self.owner = ""
-        """What the next cells are labelled with."""
+        self.card = card
+        self._lines: dict[str, Mapping[str, str]] = {}
+        """By input, the cells of `KEY_STEPS` and of any `number_steps`."""
 
     @abstractmethod
     def listed(self, title: str, values: Sequence[float | str]) -> str:
@@ -57,26 +49,24 @@ class FormulaSteps(Steps[str]):
     def line(self, steps: Mapping[str, str], typed: str) -> dict[str, str]:
         """Store the steps that read one cell, and return their cells, with that one as `input`."""
 
-    def add_input(self, name: str, typed: str) -> Typed:
+    def add_input(self, name: str, typed: str) -> None:
         self.owner, reading = name, self.readings[name]
-        cells = self.line(KEY_STEPS | (number_steps(reading.decimal) if reading.type == "number" else {}), typed)
-        tokens = [*blank_keys(reading), *map(level_key, reading.codes)]
-        blank = self.among(cells["key"], tokens)
+        steps = KEY_STEPS | (number_steps(reading.decimal) if reading.type == "number" else {})
+        cells = self._lines[name] = self.line(steps, typed)
+        blank = self.among(cells["key"], blank_tokens(reading))
         if reading.type == "category":
-            if stored := list(stored_numbers(tokens)):
+            if stored := list(stored_numbers(blank_tokens(reading))):
                 blank = f"IF({cells['is_number']},{self.among(typed, stored)},{blank})"
-            value, unread = self.keep((blank, None), otherwise=cells["key"]), "0"
-        else:
-            found = (
-                cells["number"]
-                if reading.type == "number"
-                else self._date(cells, reading.date_format, reading.first_year)
-            )
-            codes = [max(-_HUGE, min(code, _HUGE)) for code in blank_numbers(reading)] or self.blank_days(reading)
-            value = self.keep((blank, None), *([(self.among(found, codes), None)] if codes else []), otherwise=found)
-            unread = self.keep((blank, 0), (f"ISNUMBER({found})", 0), otherwise=1)
-        self.typed[name] = Typed(cells, value, unread)
-        return self.typed[name]
+            self.reads[name] = Read(self.keep((blank, None), otherwise=cells["key"]))
+            return
+        found = cells.get("number") or self._date(cells, reading.date_format, reading.first_year)
+        codes = _finite(blank_numbers(reading))
+        value = self.keep((blank, None), *([(self.among(found, codes), None)] if codes else []), otherwise=found)
+        self.reads[name] = Read(value, cells["key"], self.keep((blank, 0), (f"ISNUMBER({found})", 0), otherwise=1))
+
+    def unread(self, inputs: Iterable[str]) -> str:
+        """How many of them hold text that cannot be read."""
+        return "+".join(self.reads[name].unread or "0" for name in inputs) or "0"
 
     def _date(self, cells: Mapping[str, str], form: str | None, first_year: int) -> str:
         """Text is read by its shape, and not by DATEVALUE, which goes by the computer's settings."""
@@ -116,31 +106,46 @@ class FormulaSteps(Steps[str]):
     def row(self, side: Side, cuts: str | None) -> str:
         """Its row, from 1; 0 for text that is no number. `cuts` is the range of those that its ranges start at."""
         if isinstance(side.expression, Name):
-            reading, cells = self.readings[side.expression.name], self.typed[side.expression.name].cells
+            reading, cells = self.readings[side.expression.name], self._lines[side.expression.name]
         else:
             reading, value = Reading(side.bins.type), self.value(side.expression)
             cells = {"key": value, "number": value, "input": value, "is_number": "FALSE"}
-        named, rest = (formula.format(**cells) for formula in rule_steps(side.bins, reading, self.listed, cuts))
-        named = self.cell(named)
+        lookup = Lookup(side.bins.rules)
+        keys = lookup.keys | dict.fromkeys(blank_keys(reading), lookup.blank)
+        keys |= {key: lookup.keys.get(key, lookup.blank) for key in map(level_key, reading.codes)}
+        texts, rows = self._table("Text", keys)
+        by_key, rest = f"SUMPRODUCT(--EXACT({texts},{cells['key']}),{rows})", f"{lookup.rows[0] + 1}"
+        if reading.type == "number":
+            number = cells["number"]
+            codes = lookup.codes | dict.fromkeys(filter(isfinite, blank_numbers(reading)), lookup.blank)
+            named = self.cell(f"IF({by_key}>0,{by_key},IF(ISNUMBER({number}),{self._row_of(number, codes)},0))")
+            rest += f"+SUMPRODUCT(--({number}>={cuts}))" * bool(lookup.limits)
+            rest = f"IF(ISNUMBER({number}),{rest},0)"
+        else:
+            # A stored number is looked up as a number, because its spelling depends on the spreadsheet's language.
+            stored = {number: keys[key] for number, key in stored_numbers(keys).items()}
+            named = self.cell(f"IF({cells['is_number']},{self._row_of(cells['input'], stored)},{by_key})")
         return self.cell(f"IF({named}>0,{named},{rest})")
+
+    def _table(self, title: str, rows: Mapping[str, int] | Mapping[float, int]) -> tuple[str, str]:
+        return self.listed(title, list(rows)), self.listed("Row", [row + 1 for row in rows.values()])
+
+    def _row_of(self, number: str, rows: Mapping[float, int]) -> str:
+        return "IFERROR(INDEX({2},MATCH({0},{1},0)),0)".format(number, *self._table("Number", rows)) if rows else "0"
 
     def input_flags(self, name: str) -> tuple[str, str]:
         """Whether an input is far outside development's range, and whether it is outside the card's population."""
-        source, value = next(one for one in self.card.inputs if one.name == name), self.typed[name].value
+        source, value = next(one for one in self.card.inputs if one.name == name), self.reads[name].value
         far = outside = "FALSE"
         if source.extremes:
             bounds = self.listed("Far outside", [source.extremes.low, source.extremes.high])
             far = f"OR({value}<MIN({bounds}),{value}>MAX({bounds}))"
             far = f"AND({far},NOT({self.among(value, source.special)}))" if source.special else far
         # A level that is left out was never seen, so it is flagged as it is.
-        if source.reading.type == "number" and (spans := left_out(self.card, name)):
-            held = ([max(-_HUGE, min(end, _HUGE)) for end in ends] for ends in zip(*spans, strict=True))
-            lows, highs = map(partial(self.listed, "Left out"), held)
+        if source.reading.type == "number" and (spans := _left_out(self.card, name)):
+            lows, highs = (self.listed("Left out", _finite(ends)) for ends in zip(*spans, strict=True))
             outside = f"SUMPRODUCT(--({value}>={lows}),--({value}<={highs}))>0"
         return f"IF(ISNUMBER({value}),{far},FALSE)", f"IF(ISNUMBER({value}),{outside},FALSE)"
-
-    def read(self, name: str) -> Read[str]:
-        return Read(self.typed[name].value, self.typed[name].cells["key"])
 
     def text(self, text: str) -> str:
         return f"INDEX({self.listed('Text', [text])},1)"
@@ -152,8 +157,8 @@ class FormulaSteps(Steps[str]):
 
     def apply(self, function: Function, *arguments: str | float) -> str:
         parts = list(map(_written, arguments))
-        if function in _SIGNS:
-            return f"({_SIGNS[function].join(parts)})"
+        if not function[0].isalpha():
+            return f"({function.join(parts)})"
         if function == "blank":
             return f"(LEN({parts[0]})=0)"
         return f"{_NAMES.get(function, function.upper())}({','.join(parts)})"
@@ -169,6 +174,16 @@ class FormulaSteps(Steps[str]):
 
     def left(self, key: str, letters: int) -> str:
         return self.line(KEY_STEPS, self.cell(f"LEFT({replaced(key, [DOTTED_I])},{letters})"))["key"]
+
+
+def _finite(numbers: Iterable[float]) -> list[float]:
+    return [max(-_HUGE, min(number, _HUGE)) for number in numbers]
+
+
+def _left_out(card: Scorecard, name: str) -> list[tuple[float, float]]:
+    own = [rule for rule in card.exclusions if level_key(rule.column) == level_key(name)]
+    codes = stored_numbers(outcome_key(value) for rule in own for value in rule.values)
+    return [*(rule_bounds(rule) for rule in own if not rule.values), *((code, code) for code in codes)]
 
 
 def _written(value: Given) -> str:

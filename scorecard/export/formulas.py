@@ -1,26 +1,17 @@
-"""Spreadsheet formulas that read an input cell as `read_cell` reads a value, and then apply the rules to it.
+"""Spreadsheet formulas that read an input cell as `read_cell` reads a value.
 
 Each step is one cell, and `{name}` is the cell of an earlier step. None depends on the spreadsheet's language or
 decimal mark, and none looks text up with MATCH, which has wildcards and stops at 255 characters.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import isfinite
+from collections.abc import Iterable
 
-from scorecard.card.bins import Bins
-from scorecard.card.population import rule_bounds
-from scorecard.card.rules import Lookup
-from scorecard.card.scorecard import Scorecard
-from scorecard.export.grammar import blank_keys, blank_numbers, stored_numbers
-from scorecard.values.columns import Reading
-from scorecard.values.labels import outcome_key
-from scorecard.values.levels import SPACES, level_key
+from scorecard.values.levels import SPACES
 from scorecard.values.numbers import CURRENCY_SIGNS, INFINITY, LOOK_ALIKES, Mark
 
-_ERRORS = '"#NULL!","#DIV/0!","#VALUE!","#REF!","#NAME?","#NUM!","#N/A"'
+ERRORS = ("#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A")
+"""In the order of ERROR.TYPE."""
 _CURRENCIES = "".join(sign for sign in CURRENCY_SIGNS if len(sign) == 1)
-Lister = Callable[[str, Sequence[float | str]], str]
-"""Stores a list under a title, and gives its range."""
 
 
 def _literal(text: str) -> str:
@@ -51,8 +42,8 @@ KEY_STEPS = {
     # To LibreOffice, TRUE is a number too.
     "is_number": "AND(ISNUMBER({input}),NOT(ISLOGICAL({input})))",
     "text": (
-        f"IF(ISERROR({{input}}),CHOOSE(ERROR.TYPE({{input}}),{_ERRORS}),IF(ISLOGICAL({{input}}),"
-        'IF({input},"True","False"),{input}&""))'
+        f"IF(ISERROR({{input}}),CHOOSE(ERROR.TYPE({{input}}),{','.join(map(_literal, ERRORS))}),"
+        'IF(ISLOGICAL({input}),IF({input},"True","False"),{input}&""))'
     ),
     # TRIM would also close up the spaces inside, so it only serves to find the first and the last letter.
     "spaced": replaced("{text}", ((space, " ") for space in SPACES if space != " ")),
@@ -130,38 +121,3 @@ def _under(name: str, mark: str, grouping: str) -> dict[str, str]:
         # Moving the exponent keeps 83.7% on a cut at 0.837, which dividing by 100 would miss.
         f"by_{name}": f'IF({valid},IFERROR({{sign}}*VALUE({digits}&"E"&({{power}}-LEN({fraction}))),""),"")',
     }
-
-
-def rule_steps(bins: Bins, reading: Reading, listed: Lister, cuts: str | None) -> tuple[str, str]:
-    """From `{key}` and `{number}` to the row of a blank, a code or a listed level, and to that of any other value.
-
-    Rows count from 1, and 0 is none. `cuts` is the range of the cuts, where there are any.
-    """
-
-    def columns(title: str, rows: Mapping[str, int] | Mapping[float, int]) -> tuple[str, str]:
-        return listed(title, list(rows)), listed("Row", [row + 1 for row in rows.values()])
-
-    def by_number(number: str, rows: Mapping[float, int]) -> str:
-        return "IFERROR(INDEX({2},MATCH({0},{1},0)),0)".format(number, *columns("Number", rows)) if rows else "0"
-
-    lookup = Lookup(bins.rules)
-    keys = lookup.keys | dict.fromkeys(blank_keys(reading), lookup.blank)
-    keys |= {key: lookup.keys.get(key, lookup.blank) for key in map(level_key, reading.codes)}
-    by_key, rest = "SUMPRODUCT(--EXACT({1},{0}),{2})".format("{key}", *columns("Text", keys)), f"{lookup.rows[0] + 1}"
-    if lookup.limits:
-        rest += f"+SUMPRODUCT(--({{number}}>={cuts}))"
-    if reading.type == "number":
-        codes = lookup.codes | dict.fromkeys(filter(isfinite, blank_numbers(reading)), lookup.blank)
-        named = f"IF({by_key}>0,{by_key},IF(ISNUMBER({{number}}),{by_number('{number}', codes)},0))"
-        rest = f"IF(ISNUMBER({{number}}),{rest},0)"
-    else:
-        # A stored number is looked up as a number, because its spelling depends on the spreadsheet's language.
-        stored = {number: keys[key] for number, key in stored_numbers(keys).items()}
-        named = f"IF({{is_number}},{by_number('{input}', stored)},{by_key})"
-    return named, rest
-
-
-def left_out(card: Scorecard, name: str) -> list[tuple[float, float]]:
-    own = [rule for rule in card.exclusions if level_key(rule.column) == level_key(name)]
-    codes = stored_numbers(outcome_key(value) for rule in own for value in rule.values)
-    return [*(rule_bounds(rule) for rule in own if not rule.values), *((code, code) for code in codes)]

@@ -1,73 +1,45 @@
-"""What the exports' readers share: the blanks of an input, and patterns that read alike in Java and in SAS.
-
-SAS matches bytes, so a character outside ASCII is an alternative and never stands in a class. The numbers are a
-subset of `values.numbers`: what these rewrites do not turn into `NUMBER` is refused, not guessed.
-"""
+"""What the exports' readers share: the blanks of an input, and the layouts of a date as `read_day` takes it."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
+from itertools import product
 from math import isfinite
-from typing import NamedTuple
+from typing import Any
 
+from scorecard.card.scorecard import Scorecard
 from scorecard.values.cell import number_as_level
 from scorecard.values.columns import Reading
-from scorecard.values.levels import SPACES
-from scorecard.values.numbers import BLANK_TOKENS, CURRENCY_SIGNS, INFINITY, missing_keys, missing_numbers
+from scorecard.values.dates import DATE_FORMATS, EPOCH, self_evident_day
+from scorecard.values.expressions import Constant, Expression, nodes
+from scorecard.values.levels import level_key
+from scorecard.values.numbers import BLANK_TOKENS, missing_keys, missing_numbers
 
-
-class Rewrite(NamedTuple):
-    pattern: str
-    replacement: str
-    only_if: str | None = None
-
-
-_SPACE = "(?:" + "|".join(repr(c)[1:-1] if c.isascii() else c for c in SPACES) + ")"
-_CURRENCY = "(?:" + "|".join(re.escape(sign.lower()) for sign in CURRENCY_SIGNS) + ")"
-_INFINITY = "(?:" + "|".join(INFINITY) + ")"
 NUMERAL = re.compile(r"-?[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?")
+MONTHS = (
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+)  # fmt: skip
+QUARTERS = {"q1": 1, "q2": 4, "q3": 7, "q4": 10}
+_PARTS = {"%Y": "year", "%y": "year", "%m": "month", "%b": "month", "%B": "month", "%q": "month", "%d": "day"}
+_DIGITS = {"%Y": (4,), "%y": (2,), "%m": (1, 2), "%d": (1, 2)}
 
-LEVEL = (
-    Rewrite(f"^{_SPACE}+|{_SPACE}+$", ""),
-    Rewrite("\u00a0", " "),
-    Rewrite(r"^(-?[0-9]+)\.0+$", "$1"),
-    Rewrite("ς", "σ"),
-)
-"""On text in lower case, these give `level_key`."""
-
-NUMBER = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,4})?$"
-
-
-def number_rules(mark: str) -> tuple[Rewrite, ...]:
-    """From a trimmed text in lower case to a `NUMBER`."""
-    group = "," if mark == "." else "."
-    start, three = "^[-+]?[1-9][0-9]{0,2}", "[0-9]{3}"
-    grouped = rf"{start}([{group} ']){three}(?:\1{three})*(?:[{mark}][0-9]*)?%?$"
-    # As in the toolkit, the card's mark only settles a number that has two readings. 1.200,50 has one.
-    other_way = rf"{start}([{mark} ']){three}(?:(?:\1{three})+(?:[{group}][0-9]*)?|[{group}][0-9]*)%?$"
-    return (
-        Rewrite("−", "-"),
-        Rewrite("\u202f", " "),
-        Rewrite(f"^(?:{_CURRENCY} *-|- *{_CURRENCY})$", "0"),
-        Rewrite(r"^\((.*)\)$", "-$1"),
-        Rewrite(f"^([-+]?) ?{_CURRENCY} ?([-+]?[0-9.,])", "$1$2"),
-        Rewrite(f"([0-9.,]) ?{_CURRENCY}$", "$1"),
-        Rewrite(" %$", "%"),
-        Rewrite(f"[{group} ']", "", only_if=grouped),
-        Rewrite(f"[{mark} ']", "", only_if=other_way),
-        Rewrite(",", "."),
-        # Moving the exponent is exact; dividing 83.7 by 100 would miss 0.837 in the last digit.
-        Rewrite("%$", "e-2"),
-        # SAS has no infinity, and this is past any cut.
-        Rewrite(rf"^\+?{_INFINITY}$", "1.7e308"),
-        Rewrite(f"^-{_INFINITY}$", "-1.7e308"),
-    )
+Layout = list[tuple[str | None, str]]
+"""The year, month or day with its digits as 0, or None with plain text. A month may be `name` or `quarter`."""
 
 
 def blank_keys(reading: Reading) -> list[str]:
     return sorted(missing_keys(reading.missing) | (BLANK_TOKENS if reading.type != "category" else frozenset()))
 
 
+def blank_tokens(reading: Reading) -> list[str]:
+    """The keys that give no value: those of the blanks, and of a number's text codes."""
+    return [*blank_keys(reading), *map(level_key, reading.codes)]
+
+
 def blank_numbers(reading: Reading) -> list[float]:
+    """The values under `data.missing`, which are blank however they are written or stored."""
+    if reading.type == "date":
+        return [float((day - EPOCH).days) for day in map(self_evident_day, reading.missing) if day]
     return sorted(missing_numbers(reading.missing, reading.decimal)) if reading.type == "number" else []
 
 
@@ -77,7 +49,37 @@ def stored_numbers(keys: Iterable[str]) -> dict[float, str]:
     return {number: key for number, key in numerals if isfinite(number) and number_as_level(number) == key}
 
 
+def nodes_around(card: Scorecard, name: str) -> list[Expression]:
+    """Every part of each expression that uses an input."""
+    trees = [*(side.expression for side in card.sides), *(one.rule for one in card.segments if one.rule)]
+    return [node for tree in trees if name in tree.inputs for node in nodes(tree)]
+
+
+def constants_around(card: Scorecard, name: str) -> list[Any]:
+    """The values of its own type that an input may be compared with."""
+    constants = (node for node in nodes_around(card, name) if isinstance(node, Constant))
+    return [node.value for node in constants if node.of == card.readings[name].type and node.value is not None]
+
+
 def unlike(taken: Container[str], name: str) -> str:
     while name in taken:
         name += "_"
     return name
+
+
+def layouts(form: str | None) -> Iterator[Layout]:
+    """The card's own come first. A format with other parts than these gives none, which leaves ISO days."""
+    own = re.sub("[ ,T:_]*%[HIX].*", "", form or DATE_FORMATS[0])
+    if "%" in own and set(re.findall("%.", own)) <= _PARTS.keys() and "%y" in own.lower():
+        yield from _layouts(own, padded=re.search("%[Yymd]%[Yymd]", own) is not None)
+    for other in (DATE_FORMATS[0], "%Y%q", "%Y-%q", "%Y %q"):
+        yield from _layouts(other, padded=True) if other != own else ()
+
+
+def _layouts(form: str, padded: bool) -> Iterator[Layout]:
+    def spellings(piece: str) -> Layout:
+        if piece in _DIGITS:
+            return [(_PARTS[piece], "0" * digits) for digits in _DIGITS[piece][-1 if padded else 0 :]]
+        return [("month", "quarter" if piece == "%q" else "name") if piece in _PARTS else (None, piece.lower())]
+
+    return map(list, product(*map(spellings, filter(None, re.split("(%.)", form)))))

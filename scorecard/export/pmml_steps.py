@@ -1,79 +1,67 @@
-"""The steps of a card's expressions as PMML's derived fields."""
+"""The steps that read a card's inputs and work out its expressions, as PMML's derived fields."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from scorecard.card.grid import Side
-from scorecard.export import pmml_fields as fields
-from scorecard.export.grammar import LEVEL, blank_keys, blank_numbers, unlike
-from scorecard.export.pmml_fields import DOUBLE, TEXT, InputFields, apply, compare, field, rewritten, tag
-from scorecard.export.steps import DOTTED_I, Function, Read, Steps
-from scorecard.export.written_dates import DAY, date_rules
+from scorecard.card.characteristic import Characteristic
+from scorecard.export.grammar import unlike
+from scorecard.export.pattern_steps import PatternSteps
+from scorecard.export.patterns import KEY, NUMBER, TRIM, Rewrite
+from scorecard.export.pmml_tags import DOUBLE, TEXT, apply, expression, field, tag
+from scorecard.export.steps import DOTTED_I, Function
 from scorecard.values.columns import Reading
-from scorecard.values.expressions import Name
-from scorecard.values.levels import level_key
 
-_FUNCTIONS = {"less": "lessThan", "same text": "equal", "blank": "isMissing"}
+COMPARISONS = {"<": "lessThan", "<=": "lessOrEqual", ">": "greaterThan", ">=": "greaterOrEqual", "=": "equal"}
+_FUNCTIONS = COMPARISONS | {"same text": "equal", "blank": "isMissing"}
 Given = Element | float | None
 
 
-class PmmlSteps(Steps[Element]):
+class PmmlSteps(PatternSteps[Element]):
     has_infinity = True
 
     def __init__(self, readings: Mapping[str, Reading]) -> None:
-        super().__init__(readings)
-        self._inputs = {name: fields.read(name, reading, readings) for name, reading in readings.items()}
-        self.derived = [derived for one in self._inputs.values() for derived in one.derived]
+        self.derived: list[Element] = []
+        super().__init__(readings, {name: field(name) for name in readings})
 
-    @property
-    def text_fields(self) -> set[str]:
-        return {one.attrib["name"] for one in self.derived if one.get("dataType") == "string"}
+    def free(self, name: str) -> str:
+        """All fields share one set of names, and the inputs keep theirs."""
+        return unlike(self.readings, name)
 
-    def fields_of(self, side: Side) -> InputFields:
-        if isinstance(side.expression, Name):
-            return self._inputs[side.expression.name]
-        name = self.value(side.expression).attrib["field"]
-        return InputFields([], compare(name, "isMissing"), *((name, "") if side.bins.type == "number" else ("", name)))
+    def by_row(self, c: Characteristic, numbers: Sequence[int]) -> Element:
+        """The number for an applicant's row. A Scorecard does not tell which it took, so the rules are tried again."""
+        tests, last = self.branches(c)
+        # Runs of rules keep the nesting shallow. That for blanks stays apart, since later ones are missing for a blank.
+        runs = groupby(tests, key=lambda branch: (numbers[branch[1]], branch[0].get("function") == "isMissing"))
+        cases = [(self.any_of([test for test, _ in run]), number) for (number, _), run in runs]
+        return self.keep(*cases, otherwise=numbers[last])
 
-    def all_read(self) -> list[Element]:
-        """A predicate, if one is needed, that no text was left unread. An expression would take that for a blank."""
-        unread = []
-        for name, reading in self.readings.items():
-            if reading.type != "category" and (key := self._inputs[name].key):
-                value = field(self._inputs[name].number) if reading.type == "number" else self.value(Name(name))
-                listed = self._is_one_of(key, [*blank_keys(reading), *map(level_key, reading.codes)])
-                unread.append(apply("and", apply("isMissing", value), apply("not", listed)))
-        return [compare(self.keep((self.any_of(unread), 1), otherwise=0).attrib["field"], "equal", 0)] if unread else []
+    def lowered(self, cell: Element) -> Element:
+        return self._unless_missing(cell, apply("lowercase", cell))
 
-    def read(self, name: str) -> Read[Element]:
-        reading, own = self.readings[name], self._inputs[name]
-        if not own.key:
-            return Read(field(name))
-        blank, key = self._is_one_of(own.key, blank_keys(reading)), field(own.key)
-        if reading.type == "category":
-            return Read(self.keep((blank, None), otherwise=key, text=True), key)
-        if reading.type == "number":
-            number = field(own.number)
-            codes = [(self.among(number, blank_numbers(reading)), None)] if blank_numbers(reading) else []
-            return Read(self.keep((apply("isMissing", number), None), *codes, otherwise=number), key)
-        trimmed = rewritten(apply("lowercase", field(name)), LEVEL[:2])
-        text = self.keep(
-            (blank, None),
-            otherwise=rewritten(trimmed, (*date_rules(reading.date_format, reading.first_year),)),
-            text=True,
-        )
-        digits = apply("replace", text, "^@(.*)", "$1")
-        written = self.keep((apply("isMissing", text), None), (apply("matches", text, DAY), digits))
-        return Read(self.day(written, reading.date_format), key)
+    def rewritten(self, text: Element, rules: Iterable[Rewrite]) -> Element:
+        changed = text
+        for pattern, replacement, only_if in rules:
+            if not replacement:  # PMML4S takes an empty Constant for a missing value, so an empty group stands in.
+                pattern, replacement = f"(?:{pattern})()", f"${re.compile(pattern).groups + 1}"
+            before = self._unless_missing(text, changed) if only_if else changed
+            changed = apply("replace", before, pattern, replacement)
+            changed = apply("if", apply("matches", before, only_if), changed, before) if only_if else changed
+        return self._unless_missing(text, changed)
 
-    def _is_one_of(self, key: str, keys: list[str]) -> Element:
-        """Or missing. PMML4S takes an empty Constant for a missing value, so a pattern looks for empty text."""
-        tests = [apply("equal", field(key), one) if one else apply("matches", field(key), r"\A\z") for one in keys]
-        missing = apply("isMissing", field(key))
-        return apply("if", missing, missing, self.any_of(tests))
+    def number(self, text: Element) -> Element:
+        # Java would read 12d and 0x1p3 as numbers.
+        return self.keep((apply("isMissing", text), None), (apply("matches", text, NUMBER), text))
+
+    def among(self, value: Element, listed: Sequence[float | str]) -> Element:
+        """Never missing. PMML4S takes an empty Constant for a missing value, so a pattern looks for empty text."""
+        tests = [apply("matches", value, r"\A\z") if one == "" else apply("equal", value, one) for one in listed]
+        present = apply("isNotMissing", value)
+        return apply("if", present, self.any_of(tests), present)
 
     def text(self, text: str) -> Element:
-        return tag("Constant", text=text, dataType="string")
+        return expression(text)
 
     def apply(self, function: Function, *arguments: Element | float) -> Element:
         return apply(_FUNCTIONS.get(function, function), *arguments)
@@ -87,10 +75,13 @@ class PmmlSteps(Steps[Element]):
                 otherwise = apply("if", apply("not", test), otherwise)
         if otherwise is None:
             otherwise = apply("if", apply("lessThan", 1, 0), "never" if text else 0)
-        name = unlike(self.readings, f"(step {len(self.derived) + 1})")
-        self.derived.append(tag("DerivedField", fields.expression(otherwise), name=name, **TEXT if text else DOUBLE))
+        name = self.free(f"{self.owner} (step {len(self.derived) + 1})")
+        self.derived.append(tag("DerivedField", expression(otherwise), name=name, **TEXT if text else DOUBLE))
         return field(name)
 
     def left(self, key: Element, letters: int) -> Element:
-        cut = apply("replace", apply("replace", key, *DOTTED_I), f"(?s)^(.{{{letters}}}).*", "$1")
-        return self.keep((apply("isMissing", key), None), otherwise=apply("level key", cut), text=True)
+        start = self.rewritten(key, [Rewrite(*DOTTED_I), Rewrite(f"(?s)^(.{{{letters}}}).*", "$1")])
+        return self.rewritten(self.lowered(start), (*TRIM, *KEY))
+
+    def _unless_missing(self, source: Element, text: Element) -> Element:
+        return self.keep((apply("isMissing", source), None), otherwise=text, text=True)

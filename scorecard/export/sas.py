@@ -2,20 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from scorecard.card.grid import Grid, Side
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
-from scorecard.card.rules import Rule
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.export.options import ExportOptions
-from scorecard.export.sas_steps import SasSteps, among, blank, read
+from scorecard.export.sas_steps import SasSteps
 from scorecard.export.sas_text import Names, comment, data_set, indented, literal, quoted
-from scorecard.values.columns import Reading
-from scorecard.values.expressions import Constant, Name, nodes
+from scorecard.values.expressions import Constant, nodes
 from scorecard.values.wording import number_text
 from scorecard.version import __version__
 
-_WORKING = ("_key", "_text", "_value", "_rank", "_wording", "_place", "_best", "_n")
-_ARRAYS = ("_ranks", "_rows", "_wordings", "_reasons", "_codes", "_numbers", "_levels", "_sides")
+_WORKING = ("_text", "_rank", "_wording", "_place", "_best", "_n")
+_ARRAYS = ("_ranks", "_rows", "_wordings", "_reasons", "_codes", "_numbers", "_levels")
 _OUTPUTS = ("card_score", "card_pd", "card_grade", *(f"card_reason_{n + 1}" for n in range(MOST_REASONS)))
 _CODES = tuple(f"card_reason_code_{n + 1}" for n in range(MOST_REASONS))
 
@@ -29,10 +26,8 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     points = {name: literal(names.take(f"points_{name}")) for name in card.by_plain_name}
     steps = SasSteps(card.readings, {name: literal(own) for name, own in inputs.items()})
     segment = steps.segment(card.segments) if card.segments else ""
-    tables = [
-        ["", comment(c.name), *_table(c, steps, points[c.plain_name], reasons), f"_rows[{position}] = _wording;"]
-        for position, c in enumerate(card.characteristics, start=1)
-    ]
+    rows = {c.name: f"_rows[{position}]" for position, c in enumerate(card.characteristics, start=1)}
+    tables = {c.name: list(_table(c, steps, points[c.plain_name], rows[c.name], reasons)) for c in card.characteristics}
     body = [
         comment("Stops here if a column is absent, which SAS would otherwise take for blank."),
         f"if 0 then set {table}(keep=",
@@ -46,24 +41,17 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         body += ["", comment("A characteristic gives no points outside its segment.")]
         body += [f"{name} = 0;" for name in points.values()]
     for place, own in enumerate(card.by_segment, start=1):
-        block = [line for c, lines in zip(card.characteristics, tables, strict=True) if c in own for line in lines]
-        block = [*(f"{name} = {card.bases[place - 1]};" for name in base), *block]
+        block = [f"{name} = {card.bases[place - 1]};" for name in base]
+        block += [line for c in own for line in tables[c.name]]
         if title := own[0].segment:
-            block = [
-                "",
-                f"if {segment} = {place} then do;",
-                *indented([f"card_segment = {quoted(title)};", *block]),
-                "end;",
-            ]
+            block = ["", *_only_if(f"{segment} = {place}", [f"card_segment = {quoted(title)};", *block])]
         body += block
-    results = [*_results(card, [*base, *points.values()]), "", *_reasons(card, reasons, points, segment)]
+    results = [*_results(card, [*base, *points.values()]), "", *_reasons(card, reasons, points, rows, segment)]
     if gaps := dict.fromkeys(points[c.plain_name] for c in card.characteristics if c.gaps):
         results = [
             comment("An applicant whom the table does not cover has missing points there, and gets no score."),
             f"call missing({', '.join((*_OUTPUTS, *_CODES * reasons.coded))});",
-            "if " + "\n    and ".join(f"not missing({name})" for name in gaps) + " then do;",
-            *indented(results),
-            "end;",
+            *_only_if("\n    and ".join(f"not missing({name})" for name in gaps), results),
         ]
     lines = [
         comment(f"Scorecard: {card.name}"),
@@ -80,6 +68,10 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _only_if(condition: str, lines: Iterable[str]) -> list[str]:
+    return [f"if {condition} then do;", *indented(lines), "end;"]
+
+
 def _longest(texts: Iterable[str]) -> int:
     return max([1, *(len(text.encode()) for text in texts)])
 
@@ -93,10 +85,10 @@ def _declarations(card: Scorecard, order: ReasonOrder, steps: Mapping[str, int])
     reasons = " ".join(_OUTPUTS[3:])
     yield f"length card_score card_pd 8 card_grade ${_longest(grade.name for grade in card.grades)};"
     yield f"length {reasons} ${_longest(order.texts)};"
-    yield f"length _key _text ${room};"
+    yield f"length _text ${room};"
     if card.segments:
         yield f"length card_segment ${_longest(segment.name for segment in card.segments)};"
-    for array, size in (*steps.items(), ("_sides", 2 * any(len(c.sides) > 1 for c in card.characteristics))):
+    for array, size in steps.items():
         if size:
             yield f"array {array}[{size}] {f'${room} ' * (array == '_levels')}_temporary_;"
     yield f"array _reasons[{MOST_REASONS}] $ {reasons};"
@@ -106,54 +98,19 @@ def _declarations(card: Scorecard, order: ReasonOrder, steps: Mapping[str, int])
     yield f"array _rows[{len(card.characteristics)}] _temporary_;"
     yield from (f"array {name}[{len(order.reasons)}] _temporary_;" for name in ("_ranks", "_wordings"))
     yield f"drop {' '.join(_WORKING)};"
-    yield "call missing(card_pd, card_grade, _key, _text, _value);"
+    yield "call missing(card_pd, card_grade, _text);"
 
 
-def _condition(rule: Rule, is_blank: str) -> str:
-    match rule.test:
-        case "blank":
-            return is_blank
-        case "equals":
-            return f"_value = {number_text(rule.number)}"
-        case "in":
-            return among(rule.keys)
-        case "below":  # So is a missing value, to SAS, but the rule for blanks comes first.
-            return f"_value {rule.upper_test[0]} {number_text(rule.upper_test[1])}"
-        case "otherwise":
-            return ""
-
-
-def _table(c: Characteristic, steps: SasSteps, points: str, reasons: ReasonOrder) -> Iterator[str]:
+def _table(c: Characteristic, steps: SasSteps, points: str, worded: str, reasons: ReasonOrder) -> Iterator[str]:
     earned = [
-        f"do; {points} = {row.points if row.covered else '.'}; _wording = {wording}; end;"
+        f"do; {points} = {row.points if row.covered else '.'}; {worded} = {wording}; end;"
         for row, wording in zip(c.rows, reasons.wordings[c.name], strict=True)
     ]
-    if not isinstance(c.bins, Grid):
-        yield from _select(c.sides[0], steps, earned)
-        return
-    for place, side in enumerate(c.sides, start=1):
-        yield from _select(side, steps, [f"_sides[{place}] = {row};" for row in range(len(side.bins))])
-    yield "select;"
-    for rectangle, then in zip(c.bins.rectangles, earned, strict=True):
-        within = (" or ".join(f"_sides[{n}] = {row}" for row in rows) for n, rows in enumerate(rectangle, start=1))
-        yield "  when (({}) and ({})) {}".format(*within, then)
-    yield from ("  otherwise abort;", "end;")
-
-
-def _select(side: Side, steps: SasSteps, then: list[str]) -> Iterator[str]:
-    """`then` is the statement for each of its rows."""
-    if isinstance(side.expression, Name):
-        name = side.expression.name
-        reading = steps.readings[name]
-        yield from read(name, reading, steps.sources[name])
-    else:
-        reading = Reading(side.bins.type)
-        yield f"{'_value' if reading.type == 'number' else '_key'} = {steps.value(side.expression)};"
-    yield "select;"
-    for rule in side.bins.rules:
-        when = f"when ({condition})" if (condition := _condition(rule, blank(reading))) else "otherwise"
-        yield f"  {when} {then[rule.row]}"
-    yield "end;"
+    tests, last = steps.branches(c)
+    yield from ("", comment(c.name), "select;")
+    for test, row in tests:
+        yield f"  when {test if test.startswith('(') else f'({test})'} {earned[row]}"
+    yield from (f"  otherwise {earned[last]}", "end;")
 
 
 def _results(card: Scorecard, points: Iterable[str]) -> Iterator[str]:
@@ -173,11 +130,12 @@ def _as_printed(card: Scorecard, points: Iterable[str]) -> Iterator[str]:
         yield from (f"{name} = {name} / ({card.units.per_point}) + 0;" for name in ("card_score", *points))
 
 
-def _reasons(card: Scorecard, order: ReasonOrder, points: Mapping[str, str], segment: str) -> Iterator[str]:
+def _reasons(
+    card: Scorecard, order: ReasonOrder, points: Mapping[str, str], rows: Mapping[str, str], segment: str
+) -> Iterator[str]:
     def given(text: str, code: str) -> str:
         return f"do; _reasons[_place] = {text};" + f" _codes[_place] = {code};" * order.coded + " end;"
 
-    rows = {c.name: f"_rows[{position}]" for position, c in enumerate(card.characteristics, start=1)}
     yield comment("The lowest rank is the largest shortfall from par. A rank of 0 or more is no reason.")
     for position, reason in enumerate(order.reasons, start=1):
         members = reason.characteristics

@@ -11,19 +11,19 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from scorecard.card.segments import Segment
 from scorecard.values.columns import Reading
-from scorecard.values.dates import EPOCH, EXCEL_DAYS, self_evident_day
+from scorecard.values.dates import EXCEL_DAYS
 from scorecard.values.expressions import Call, Constant, Expression, Name
 from scorecard.values.levels import level_key
 
 T = TypeVar("T")
 Function = Literal[
-    "+", "-", "*", "/", "abs", "floor", "min", "max", "less", "equal", "same text", "blank", "not", "and", "or"
+    "+", "-", "*", "/", "<", "<=", "=", "abs", "floor", "min", "max", "same text", "blank", "not", "and", "or"
 ]  # fmt: skip
 EXCEL_1970 = 25_569
 DOTTED_I = ("İ".lower(), "İ")
 """The one letter whose lower case is two. It is put back before letters are counted."""
 _UNKNOWN = 0.5
-_INFINITE = 9.9e307
+INFINITE = 9.9e307
 """The readers of text give this or more for infinity."""
 _ARITHMETIC: dict[str, Function] = {
     "add": "+", "subtract": "-", "multiply": "*", "divide": "/", "abs": "abs", "least": "min", "greatest": "max",
@@ -35,6 +35,8 @@ class Read(NamedTuple, Generic[T]):
     """Blank for a text code too."""
     key: T | None = None
     """The `level_key` of the cell, where it may hold text."""
+    unread: T | None = None
+    """Holds for text that is no number, or no date. An expression would take it for a blank."""
 
 
 class Steps(ABC, Generic[T]):
@@ -45,11 +47,12 @@ class Steps(ABC, Generic[T]):
 
     def __init__(self, readings: Mapping[str, Reading]) -> None:
         self.readings, self._types = readings, {name: reading.type for name, reading in readings.items()}
+        self.reads: dict[str, Read[T]] = {}
+        """A target fills these in before it asks for any value."""
+        self.owner = ""
+        """What the next steps are labelled with."""
         self._values: dict[Expression, T] = {}
         self._calendars: dict[Expression, tuple[T, T]] = {}
-
-    @abstractmethod
-    def read(self, name: str) -> Read[T]: ...
 
     @abstractmethod
     def text(self, text: str) -> T: ...
@@ -67,7 +70,7 @@ class Steps(ABC, Generic[T]):
 
     def among(self, value: T, listed: Sequence[float | str]) -> T:
         tests = [
-            self.apply("same text", value, self.text(one)) if isinstance(one, str) else self.apply("equal", value, one)
+            self.apply("same text", value, self.text(one)) if isinstance(one, str) else self.apply("=", value, one)
             for one in listed
         ]
         return self.any_of(tests)
@@ -82,7 +85,8 @@ class Steps(ABC, Generic[T]):
 
     def segment(self, segments: Sequence[Segment]) -> T:
         """The applicant's, counting from 1."""
-        rules = [self.apply("equal", self.value(one.rule), 1) for one in segments if one.rule is not None]
+        self.owner = "Segment"
+        rules = [self.apply("=", self.value(one.rule), 1) for one in segments if one.rule is not None]
         return self.keep(*((rule, place) for place, rule in enumerate(rules, start=1)), otherwise=len(segments))
 
     def day(self, written: T, form: str | None) -> T:
@@ -93,20 +97,15 @@ class Steps(ABC, Generic[T]):
         month, day = f("-", months, f("*", year, 100)), f("-", known, f("*", months, 100))
         count = self.keep(otherwise=f("-", f("+", f("*", year, 12), month), 3))
         days = self.keep(otherwise=f("+", self._first_day(count), f("-", day, 1)))
-        in_month = f("and", f("less", 0, day), f("less", days, self._first_day(f("+", count, 1))))
+        in_month = f("and", f("<", 0, day), f("<", days, self._first_day(f("+", count, 1))))
         cases = [(f("and", self._within(year, 1000, 10_000), self._within(month, 1, 13), in_month), days)]
         if form == EXCEL_DAYS:
             cases.append((self._within(known, EXCEL_1970, 73_051), f("-", known, EXCEL_1970)))
         return self.keep(*cases)
 
-    def blank_days(self, reading: Reading) -> list[float]:
-        """The days under `data.missing`, which are blank also where they are stored as dates."""
-        days = filter(None, map(self_evident_day, reading.missing if reading.type == "date" else ()))
-        return [float((day - EPOCH).days) for day in days]
-
     def _worked_out(self, node: Expression) -> T:
         if isinstance(node, Name):
-            return self.read(node.name).value
+            return self.reads[node.name].value
         if isinstance(node, Call):
             return self._called(node)
         return self.keep(otherwise=self._argument(node), text=node.of == "category")
@@ -124,7 +123,7 @@ class Steps(ABC, Generic[T]):
 
     def _is_null(self, node: Expression) -> T:
         value = self.value(node)
-        return self.apply("equal", value, _UNKNOWN) if node.type(self._types) == "truth" else self.apply("blank", value)
+        return self.apply("=", value, _UNKNOWN) if node.type(self._types) == "truth" else self.apply("blank", value)
 
     def _called(self, node: Call) -> T:
         f, (first, *others), text = self.apply, node.arguments, node.type(self._types) == "category"
@@ -134,10 +133,10 @@ class Steps(ABC, Generic[T]):
             case "amount":
                 value = self.value(first)
                 codes = [(self.among(value, listed), None)] if listed else []
-                return self._strict(node, *codes, (f("less", f("abs", value), _INFINITE), value))
+                return self._strict(node, *codes, (f("<", f("abs", value), INFINITE), value))
             case "code":
                 assert isinstance(first, Name)
-                if (key := self.read(first.name).key) is None:
+                if (key := self.reads[first.name].key) is None:
                     return self.keep(otherwise=0)
                 return self.keep((f("blank", key), 0), (self.among(key, listed), 1), otherwise=0)
             case "in":
@@ -148,7 +147,7 @@ class Steps(ABC, Generic[T]):
                 return self.keep((self._is_null(first), 1), otherwise=0)
             case "case":
                 tests, values = node.arguments[:-1:2], map(self._argument, node.arguments[1::2])
-                cases = [(f("equal", self.value(test), 1), value) for test, value in zip(tests, values, strict=True)]
+                cases = [(f("=", self.value(test), 1), value) for test, value in zip(tests, values, strict=True)]
                 return self.keep(*cases, otherwise=self._argument(others[-1]), text=text)
             case "coalesce":
                 known = [(f("not", self._is_null(one)), self.value(one)) for one in node.arguments[:-1]]
@@ -164,18 +163,20 @@ class Steps(ABC, Generic[T]):
                 return self.keep(otherwise=f("-", 1, first))
             case "and" | "or":
                 return self.keep(otherwise=f("min" if node.operator == "and" else "max", first, *others))
-            case "less" | "equal" as test:
+            case "less":
+                return self._strict(node, (f("<", first, *others), 1), otherwise=0)
+            case "equal":
                 of_levels = node.arguments[0].type(self._types) == "category"
-                return self._strict(node, (f("same text" if of_levels else test, first, *others), 1), otherwise=0)
+                return self._strict(node, (f("same text" if of_levels else "=", first, *others), 1), otherwise=0)
             case "days":
                 return self._strict(node, otherwise=f("-", *others, first))
             case "trunc":  # Only of years. JPMML's floor refuses a number past two billion.
                 size = f("floor", f("abs", first))
-                return self._strict(node, (f("less", first, 0), f("-", 0, size)), otherwise=size)
+                return self._strict(node, (f("<", first, 0), f("-", 0, size)), otherwise=size)
         result = f(_ARITHMETIC[node.operator], first, *others)
-        undefined = [f("equal", *others, 0)] if node.operator == "divide" else []
+        undefined = [f("=", *others, 0)] if node.operator == "divide" else []
         if self.has_infinity and node.operator in ("add", "subtract", "multiply", "divide"):
-            undefined.append(f("less", 1.7976931348623157e308, f("abs", result)))
+            undefined.append(f("<", 1.7976931348623157e308, f("abs", result)))
         return self._strict(node, *((test, None) for test in undefined), otherwise=result)
 
     def _strict(self, node: Call, *cases: tuple[T, T | float | None], otherwise: T | float | None = None) -> T:
@@ -190,8 +191,8 @@ class Steps(ABC, Generic[T]):
         months = f("-", end, start)
         return self._strict(
             node,
-            (f("and", f("less", start, end), f("less", end_day, start_day)), f("-", months, 1)),
-            (f("and", f("less", end, start), f("less", start_day, end_day)), f("+", months, 1)),
+            (f("and", f("<", start, end), f("<", end_day, start_day)), f("-", months, 1)),
+            (f("and", f("<", end, start), f("<", start_day, end_day)), f("+", months, 1)),
             otherwise=months,
         )
 
@@ -201,7 +202,7 @@ class Steps(ABC, Generic[T]):
             f, days = self.apply, self.keep((self._is_null(date), 0), otherwise=self.value(date))
             # By the mean length of a month, and half of one late: so it is this month or the next.
             guess = self._whole(f("+", days, 719_483), 30.436875)
-            month = self.keep((f("less", days, self._first_day(guess)), f("-", guess, 1)), otherwise=guess)
+            month = self.keep((f("<", days, self._first_day(guess)), f("-", guess, 1)), otherwise=guess)
             self._calendars[date] = month, self.keep(otherwise=f("-", days, self._first_day(month)))
         return self._calendars[date]
 
@@ -217,4 +218,4 @@ class Steps(ABC, Generic[T]):
         return self.keep(otherwise=self.apply("floor", self.apply("/", number, divisor)))
 
     def _within(self, number: T, start: float, end: float) -> T:
-        return self.apply("and", self.apply("less", start - 1, number), self.apply("less", number, end))
+        return self.apply("and", self.apply("<", start - 1, number), self.apply("<", number, end))

@@ -15,11 +15,7 @@ from scorecard.card.evidence import Observed
 from scorecard.reporting.document import Document
 from scorecard.reporting.excel.calculation import calculate
 from scorecard.reporting.excel.calculator import NO_SCORE, NOT_A_DATE, NOT_A_NUMBER, UNUSED, write_calculator
-from scorecard.reporting.excel.cells import CellWriter
-from scorecard.reporting.excel.charts import ChartData
 from scorecard.reporting.excel.grid import PrintedPoints
-from scorecard.reporting.excel.sheet import Writer
-from scorecard.reporting.excel.workings import HiddenSheets
 from tests.export.cards import full_card
 from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
 from tests.export.random_trees import tree_card
@@ -33,7 +29,7 @@ class Calculator:
 
     def __init__(self, card):
         self.card = replace(card, scale=card.scale or full_card()[0].scale)
-        self.workbook, cells, starts = Workbook(), CellWriter(), {}
+        self.workbook, starts = Workbook(), {}
         points = self.workbook.create_sheet("Points")
         points.append(["bin", "lower", "points"])
         for c in card.characteristics:
@@ -43,9 +39,8 @@ class Calculator:
         labels = {c.name: [slot.label for slot in c.bins.slots] for c in card.characteristics}
         printed = PrintedPoints({"bin": "A", "lower": "B", "points": "C"}, starts, labels, bases=())
         sheet = self.workbook.create_sheet("Calculator")
-        writer = Writer(sheet, cells, ChartData(self.workbook.worksheets[0], cells), [])
         document = Document(**{f.name: "" for f in fields(Document)} | {"title": card.name, "card_hash": card.hash})
-        write_calculator(writer, HiddenSheets(self.workbook, cells, printed, self.card), self.card, document)
+        write_calculator(sheet, printed, self.card, document)
         self.rows = {cell.value: cell.row for cell in sheet["A"]}
 
     def fill_in(self, person):

@@ -11,10 +11,11 @@ from scorecard.arrays import Floats
 from scorecard.card.extremes import Zones
 from scorecard.card.inputs import Input
 from scorecard.card.scorecard import Scorecard
+from scorecard.export.grammar import constants_around
 from scorecard.export.pack.cells import cells_for, written
 from scorecard.values.cell import read_cell
 from scorecard.values.dates import EPOCH
-from scorecard.values.expressions import Constant, Expression, Name, Value, nodes
+from scorecard.values.expressions import Name, Value
 
 # A year of month ends and starts, with a leap day, and then ever further back.
 _FIRSTS = [(date(2024, month, 1) - EPOCH).days for month in range(1, 13)]
@@ -52,10 +53,7 @@ def pool_of(card: Scorecard, source: Input) -> Pool:
 def _candidates(card: Scorecard, source: Input) -> Iterator[Value]:
     name, reading = source.name, source.reading
     sides = [side for side in card.sides if name in side.expression.inputs]
-    trees: list[Expression] = [side.expression for side in sides]
-    trees += [segment.rule for segment in card.segments if segment.rule and name in segment.rule.inputs]
-    constants = (node for tree in trees for node in nodes(tree) if isinstance(node, Constant))
-    named = [node.value for node in constants if node.of == reading.type and node.value is not None]
+    named = constants_around(card, name)
     if reading.type == "category":
         for bins in [side.bins for side in sides] + ([source.census.bins] if source.census else []):
             yield from cells_for(bins, reading) if bins.type == "category" else ()

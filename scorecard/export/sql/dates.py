@@ -10,28 +10,31 @@ from datetime import date
 from itertools import product
 
 from scorecard.errors import ConfigError
+from scorecard.export.grammar import MONTHS, blank_keys
 from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.levels import without_zeros
 from scorecard.export.sql.rules import Read
-from scorecard.export.sql.syntax import Step, among, case, concat, replaced, string, strings
+from scorecard.export.sql.stages import Stage
+from scorecard.export.sql.syntax import (
+    among_texts,
+    case,
+    concat,
+    replaced,
+    string,
+    trimmed,
+)
 from scorecard.values.columns import Reading
 from scorecard.values.dates import DATE_FORMATS, EXCEL_DAYS, self_evident_day
-from scorecard.values.levels import SPACES
-from scorecard.values.numbers import BLANK_TOKENS, missing_keys
 
 _ISO = DATE_FORMATS[0]
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
 # How each part of a format may look once every digit is a 9. Time and weekday are passed over.
 _LOOKS = {
     **{part: ["99", "9"] for part in ("%d", "%m")},
     **{part: ["99"] for part in ("%y", "%H", "%M", "%S")},
     "%Y": ["9999"],
     "%q": ["9"],
-    "%b": [month[:3] for month in _MONTHS],
-    "%B": list(_MONTHS),
+    "%b": [month[:3] for month in MONTHS],
+    "%B": list(MONTHS),
     "%a": ["mon", "tue", "wed", "thu", "fri", "sat", "sun"],
 }
 _QUARTERS = ("%Yq%q", "%Y-q%q", "%Y q%q")
@@ -52,24 +55,20 @@ def day_number(dialect: Dialect, value: str) -> str:
     return f"365 * {years} + {leap} - {century} + {fourth}\n  + {in_year}\n  + {value} - 100 * {months}"
 
 
-def read_date(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Read:
-    text, mask, digits, year, month, day, value = (
-        f"{stem}_{part}" for part in ("text", "mask", "digits", "year", "month", "day", "value")
-    )
-    form = reading.date_format or _ISO
-    steps = _text(dialect, reading, cell, text)
-    masks = (
-        replaced(dialect, text, dict.fromkeys("012345678", "9") | {"|": "#"}),
-        replaced(dialect, concat(dialect, mask, "'|'"), _TIMES),
-    )
-    steps += [{text: text, mask: one} for one in masks]
+def read_date(stage: Stage, reading: Reading, cell: str, stem: str) -> Read:
+    dialect, form = stage.dialect, reading.date_format or _ISO
+    text = _text(stage, reading, cell, f"{stem}_text")
+    mask = stage.add(f"{stem}_mask", replaced(dialect, text, dict.fromkeys("012345678", "9") | {"|": "#"}))
+    stage.add(mask, replaced(dialect, concat(dialect, mask, "'|'"), _TIMES))
     # Like the toolkit, it takes ISO days of any year and quarters whatever the format.
     branches = [] if form == EXCEL_DAYS else list(_layouts(dialect, form, text, mask, "2199", reading.first_year))
     branches += [next(_layouts(dialect, _ISO, text, mask))]
     branches += [branch for quarter in _QUARTERS for branch in _layouts(dialect, quarter, text, mask, "2099")]
-    steps.append({text: text, digits: case(branches)})
-    places = {year: (1, 4), month: (5, 2), day: (7, 2)}
-    steps.append({text: text} | {part: dialect.parsed(dialect.part.format(digits, *at)) for part, at in places.items()})
+    digits = stage.add(f"{stem}_digits", case(branches))
+    year, month, day = (
+        stage.add(f"{stem}_{part}", dialect.parsed(dialect.part.format(digits, start, size)))
+        for part, start, size in (("year", 1, 4), ("month", 5, 2), ("day", 7, 2))
+    )
 
     def divides(number: int) -> str:
         return f"{year} = {number} * {dialect.floor.format(f'{year} / {number}')}"
@@ -77,14 +76,16 @@ def read_date(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Read:
     leap = f"{divides(4)} AND NOT {divides(100)} OR {divides(400)}"
     last = case([(f"{month} IN (4, 6, 9, 11)", 30), (f"{month} <> 2", 31), (leap, 29)], 28)
     exists = f"{year} > 0 AND {month} BETWEEN 1 AND 12 AND {day} BETWEEN 1 AND {last}"
-    steps.append({text: text, value: case([(exists, f"100 * (12 * {year} + {month} - 3) + {day}")])})
+    found = case([(exists, f"100 * (12 * {year} + {month} - 3) + {day}")])
     if form == EXCEL_DAYS:
-        _add_excel_days(dialect, steps, text, mask, stem)
-    return Read(steps, f"{text} IS NULL", number=value, unread=f"{value} IS NULL AND {text} IS NOT NULL")
+        found = f"COALESCE({_excel_day(stage, text, mask, stem)}, {found})"
+    value = stage.add(f"{stem}_value", found)
+    return Read(f"{text} IS NULL", number=value, unread=f"{value} IS NULL AND {text} IS NOT NULL")
 
 
-def _text(dialect: Dialect, reading: Reading, cell: str, text: str) -> list[Step]:
+def _text(stage: Stage, reading: Reading, cell: str, text: str) -> str:
     """In lower case with single spaces, and NULL for a blank."""
+    dialect = stage.dialect
     written = dialect.text.format(dialect.day_text.format(cell))
     in_digits = re.fullmatch(f"{EXCEL_DAYS}|(?:%[YymdHMS])+", reading.date_format or "")
     if in_digits:
@@ -92,13 +93,15 @@ def _text(dialect: Dialect, reading: Reading, cell: str, text: str) -> list[Step
         number = dialect.parsed(written)
         whole = dialect.text.format(dialect.whole.format(dialect.floor.format(number)))
         written = case([(dialect.fractional.format(cell), case([(f"ABS({number}) < 1e15", whole)], written))], written)
-    spaced = replaced(dialect, dialect.trim.format(written, string(dialect, SPACES)), {"\u00a0": " ", "  ": " "})
-    steps = [f"LOWER({spaced})", *([without_zeros(dialect, text)] if in_digits else [])]
-    tokens = sorted(BLANK_TOKENS | missing_keys(reading.missing))
-    blanks = [among(text, strings(dialect, tokens))]
+    spaced = replaced(dialect, trimmed(dialect, written), {"\u00a0": " ", "  ": " "})
+    stage.add(text, f"LOWER({spaced})", on_table=True)
+    if in_digits:
+        stage.add(text, without_zeros(dialect, text))
+    tokens = blank_keys(reading)
+    blanks = [among_texts(dialect, text, tokens)]
     if days := [token + mark for token in tokens if len(token) == 10 and self_evident_day(token) for mark in " t"]:
-        blanks.append(among(dialect.part.format(text, 1, 11), strings(dialect, days)))
-    return [{text: step} for step in (*steps, case([(blank, "NULL") for blank in blanks], text))]
+        blanks.append(among_texts(dialect, dialect.part.format(text, 1, 11), days))
+    return stage.add(text, case([(blank, "NULL") for blank in blanks], text))
 
 
 def _layouts(
@@ -132,17 +135,16 @@ def _layouts(
         yield " AND ".join([matches, *tests]), concat(dialect, *found.values())
 
 
-def _add_excel_days(dialect: Dialect, steps: list[Step], text: str, mask: str, stem: str) -> None:
-    """Beside the last three steps. From 1970 to 2099 every fourth year is a leap year."""
+def _excel_day(stage: Stage, text: str, mask: str, stem: str) -> str:
+    """From 1970 to 2099 every fourth year is a leap year."""
+    dialect = stage.dialect
     floor, serial = dialect.floor.format, dialect.part.format(text, 1, 5)
-    days, years, value = f"{stem}_days", f"{stem}_years", f"{stem}_value"
-    is_serial = f"{dialect.part.format(mask, 1, 6)} IN ('99999|', '99999.', '99999,')"
+    shaped = f"{dialect.part.format(mask, 1, 6)} IN ('99999|', '99999.', '99999,')"
+    is_serial = f"{shaped} AND {serial} BETWEEN '25569' AND '73050'"
     # Day 61 is 1 March 1900.
-    steps[-3][days] = case(
-        [(f"{is_serial} AND {serial} BETWEEN '25569' AND '73050'", f"{dialect.parsed(serial)} - 61")]
-    )
-    steps[-2][years] = whole_years = floor(f"(4 * {days} + 3) / 1461")
-    steps[-2][f"{stem}_rest"] = f"{days} - {floor(f'1461 * {whole_years} / 4')}"
-    months = floor(f"(5 * {stem}_rest + 2) / 153")
-    own = f"100 * (12 * (1900 + {years}) + {months})\n  + {stem}_rest + 1 - {floor(f'(153 * {months} + 2) / 5')}"
-    steps[-1][value] = f"COALESCE({own}, {steps[-1][value]})"
+    days = stage.add(f"{stem}_days", case([(is_serial, f"{dialect.parsed(serial)} - 61")]))
+    whole_years = floor(f"(4 * {days} + 3) / 1461")
+    years = stage.add(f"{stem}_years", whole_years)
+    rest = stage.add(f"{stem}_rest", f"{days} - {floor(f'1461 * {whole_years} / 4')}")
+    months = floor(f"(5 * {rest} + 2) / 153")
+    return f"100 * (12 * (1900 + {years}) + {months})\n  + {rest} + 1 - {floor(f'(153 * {months} + 2) / 5')}"

@@ -23,7 +23,7 @@ class Dialect:
     double: str = "CAST({0} AS DOUBLE)"
     try_double: str | None = None
     """Text as a double or NULL, for databases that may work out a cast on rows that its CASE turns away."""
-    is_numeral: str | None = None
+    is_numeral: str = ""
     """Whether a text is a plain number. Needed where `number` takes other text for 0 or NULL and does not fail."""
     has_nan: bool = True
     refuses_underflow: bool = False
@@ -46,7 +46,7 @@ class Dialect:
     """A client of this database may read the file in another encoding, and then no accented level would match."""
     least: str | None = "LEAST"
     row_number: str = "ROW_NUMBER() OVER ()"
-    fence: tuple[int | None, int] | None = None
+    fence: str = ""
     """A LIMIT and OFFSET that drop no row, but stop the planner from copying a step into every use of it."""
     folds_names: Literal["upper", "lower"] | None = None
     longest_name: int | None = None
@@ -79,7 +79,7 @@ _ALL = (
         lowers_ascii_only=True,
         character="CHAR({0})",
         least="MIN",
-        fence=(-1, 0),
+        fence="LIMIT -1 OFFSET 0",
     ),
     Dialect(
         "duckdb",
@@ -102,7 +102,7 @@ _ALL = (
         lowers_ascii_only=True,
         escape=("U&'{0}'", "\\{0:04X}"),
         ascii_literals=True,
-        fence=(None, 0),
+        fence="OFFSET 0",
         folds_names="lower",
         longest_name=63,
         name_unit="bytes",
@@ -126,7 +126,7 @@ _ALL = (
         translates=False,
         concat=None,
         ascii_literals=True,
-        fence=(2**63 - 1, 0),
+        fence=f"LIMIT {2**63 - 1} OFFSET 0",
         longest_name=64,
     ),
     Dialect(
@@ -167,7 +167,7 @@ _ALL = (
         escape=("TO_CHAR(UNISTR('{0}'))", "\\{0:04X}"),
         ascii_literals=True,
         row_number="ROWNUM",
-        fence=(None, 0),
+        fence="OFFSET 0 ROWS",
         folds_names="upper",
         longest_name=128,
         name_unit="bytes",

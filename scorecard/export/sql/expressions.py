@@ -1,6 +1,5 @@
 """Expressions in SQL. Each value becomes a column of a step, so that a guard can name it again at no cost."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,33 +8,29 @@ from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.levels import without_zeros
 from scorecard.export.sql.numbers import HUGE
 from scorecard.export.sql.rules import Read
-from scorecard.export.sql.syntax import Step, among, case, cut, listed, lowest, numbers, replaced, string, strings
+from scorecard.export.sql.stages import Stage
+from scorecard.export.sql.syntax import among, case, cut, listed, lowest, numbers, replaced, string, trimmed
 from scorecard.values.columns import InputType
 from scorecard.values.dates import day_of
 from scorecard.values.expressions import Call, Constant, Expression, Name
-from scorecard.values.levels import SPACES, level_key
+from scorecard.values.levels import level_key
 
 _TESTS = ("code", "less", "equal", "in", "blank", "not", "and", "or")
-_COLUMN = re.compile(r"\bw[0-9]+_[a-z_]+")
 
 
-class Working:
+class Working(Stage):
     """The steps between reading the inputs and giving the points."""
 
     def __init__(self, dialect: Dialect, reads: Mapping[str, Read], types: Mapping[str, InputType]) -> None:
-        self.dialect, self.reads, self.types = dialect, reads, types
-        self.steps: list[Step] = []
+        super().__init__(dialect)
+        self.reads, self.types = reads, types
         self._names: dict[str, str] = {}
-        self._depths: dict[str, int] = {}
         self._values: dict[Expression, str] = {}
 
     def column(self, what: str, sql: str) -> str:
-        """Its name, in the first step that comes after all that it uses."""
+        """Its name. The same SQL is worked out once."""
         if sql not in self._names:
-            name = self._names[sql] = f"w{len(self._names) + 1}_{what}"
-            depth = self._depths[name] = 1 + max((self._depths.get(n, -1) for n in _COLUMN.findall(sql)), default=-1)
-            self.steps += [{} for _ in range(depth + 1 - len(self.steps))]
-            self.steps[depth][name] = sql
+            self._names[sql] = self.add(f"w{len(self._names) + 1}_{what}", sql)
         return self._names[sql]
 
     def read(self, expression: Expression) -> Read:
@@ -44,7 +39,7 @@ class Working:
             return self.reads[expression.name]
         value = self.value(expression)
         is_level = expression.type(self.types) == "category"
-        return Read([], f"{value} IS NULL", number="" if is_level else value, key=value)
+        return Read(f"{value} IS NULL", number="" if is_level else value, key=value)
 
     def value(self, node: Expression) -> str:
         """A double, the key of a level, or 1 or 0 for a truth."""
@@ -80,7 +75,7 @@ class Working:
         found = []
         for node in nodes:
             if isinstance(node, Constant) and isinstance(node.value, str):
-                found += strings(self.dialect, [level_key(node.value)])
+                found.append(string(self.dialect, level_key(node.value)))
             elif isinstance(node, Constant) and node.of == "number" and node.value is not None:
                 found += numbers(self.dialect, float(node.value))
             else:
@@ -140,8 +135,8 @@ class Working:
         # This capital alone is two characters in lower case.
         dialect, small = self.dialect, "İ".lower()
         start = dialect.part.format(replaced(dialect, level, {small: "İ"}), 1, length)
-        trimmed = dialect.trim.format(replaced(dialect, start, {"İ": small}), string(dialect, SPACES))
-        return without_zeros(dialect, self.column("start", f"NULLIF({trimmed}, '')"))
+        start = trimmed(dialect, replaced(dialect, start, {"İ": small}))
+        return without_zeros(dialect, self.column("start", f"NULLIF({start}, '')"))
 
 
 def _whole_part(dialect: Dialect, value: str) -> str:

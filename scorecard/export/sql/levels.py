@@ -6,40 +6,46 @@ from functools import cache
 from scorecard.export.grammar import NUMERAL, blank_keys, stored_numbers, unlike
 from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.rules import Read
-from scorecard.export.sql.syntax import among, case, concat, numbers, replaced, string, strings
+from scorecard.export.sql.stages import Stage
+from scorecard.export.sql.syntax import (
+    among_texts,
+    case,
+    concat,
+    numbers,
+    replaced,
+    string,
+    trimmed,
+)
 from scorecard.values.cell import EXACT_INTEGERS
 from scorecard.values.columns import Reading
-from scorecard.values.levels import SPACES, level_key
+from scorecard.values.levels import level_key
 
 # SQLite's parser has a shallow stack.
 _MOST_NESTED = 12
 
 
-def read_level(
-    dialect: Dialect, reading: Reading, cell: str, stem: str, named: list[str], unnamed: bool = False
-) -> Read:
+def read_level(stage: Stage, reading: Reading, cell: str, stem: str, named: list[str], unnamed: bool = False) -> Read:
     """With `unnamed`, every whole number is spelled as Python does, and not only those among the keys."""
-    level, blanks = f"{stem}_level", blank_keys(reading)
-    keys = [*named, *blanks]
+    dialect, keys = stage.dialect, [*named, *blank_keys(reading)]
+    level = stage.add(f"{stem}_level", _as_text(dialect, cell, keys, unnamed), on_table=True)
     changes = list(_changes(dialect, keys).items())
-    size = len(changes) + 1 if dialect.translates else _MOST_NESTED
-    steps = [replaced(dialect, level, dict(changes[start : start + size])) for start in range(0, len(changes), size)]
-    steps = steps or [level]
-    steps[-1] = f"LOWER({dialect.trim.format(steps[-1], string(dialect, SPACES))})"
+    while len(changes) > _MOST_NESTED and not dialect.translates:
+        stage.add(level, replaced(dialect, level, dict(changes[:_MOST_NESTED])))
+        del changes[:_MOST_NESTED]
+    stage.add(level, f"LOWER({trimmed(dialect, replaced(dialect, level, dict(changes)))})")
     if unnamed:
-        steps.append(without_zeros(dialect, level))
+        stage.add(level, without_zeros(dialect, level))
     elif whole := [key + "." for key in keys if re.fullmatch("-?[0-9]+", key)]:
         no_zeros = dialect.trim_end.format(level, "'0'")
-        is_whole = f"{level} LIKE '%0' AND {among(no_zeros, strings(dialect, whole))}"
-        steps.append(case([(is_whole, dialect.trim_end.format(no_zeros, "'.'"))], level))
-    blank = f"{level} IS NULL OR {among(level, strings(dialect, blanks))}"
-    return Read([{level: step} for step in (_as_text(dialect, cell, keys, unnamed), *steps)], blank, key=level)
+        is_whole = f"{level} LIKE '%0' AND {among_texts(dialect, no_zeros, whole)}"
+        stage.add(level, case([(is_whole, dialect.trim_end.format(no_zeros, "'.'"))], level))
+    return Read(f"{level} IS NULL OR {among_texts(dialect, level, blank_keys(reading))}", key=level)
 
 
 def without_zeros(dialect: Dialect, level: str) -> str:
     """12.00 as 12, and any other text as it is."""
     no_zeros = dialect.trim_end.format(level, "'0'")
-    left = dialect.trim.format(concat(dialect, no_zeros, "'#'"), "'-0123456789'")
+    left = trimmed(dialect, concat(dialect, no_zeros, "'#'"), "-0123456789")
     odd = " AND ".join(f"{level} NOT LIKE '{pattern}'" for pattern in (".%", "-.%", "_%-%"))
     return case(
         [(f"{level} LIKE '%0' AND {left} = '.#'\n  AND {odd}", dialect.trim_end.format(no_zeros, "'.'"))], level
@@ -61,7 +67,7 @@ def _as_text(dialect: Dialect, cell: str, keys: list[str], unnamed: bool) -> str
         others.append((f"ABS({stored}) < 1e15", digits))
     # A longer whole number is exact only as text. Any other spelling, such as 2.50, is not a number's.
     if spelled := sorted({key for key in keys if NUMERAL.fullmatch(key) and not key.lstrip("-").isdigit()}):
-        others.append((among(text, strings(dialect, spelled)), string(dialect, unlike(keys, "other"))))
+        others.append((among_texts(dialect, text, spelled), string(dialect, unlike(keys, "other"))))
     # Only a CASE keeps the cast away from text: the sides of an AND are worked out in any order.
     stored = case(known, case(others, text), of=dialect.number.format(cell))
     return case([(fractional, stored)] if known or others else [], text)

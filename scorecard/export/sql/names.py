@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 
 from sqlglot import exp
-from sqlglot.generator import Generator
 
 from scorecard.errors import ConfigError
 from scorecard.export.sql.dialects import Dialect
 
+LINE_BREAK = "\0"
+"""Stands for one in a name until the query has been indented."""
 _PLAIN = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 _PART = r'"(?:[^"]|"")+"|`(?:[^`]|``)+`|\[(?:[^\]]|\]\])+\]|[^."`\[][^.]*'
 
@@ -38,8 +39,7 @@ def _quoted(dialect: Dialect, name: str) -> str:
         raise ConfigError(f"A name in {dialect.name} cannot hold every character of {name!r}. Rename it.")
     if dialect.name == "bigquery":
         return "`" + re.sub(r"[\\`\n\r]", lambda found: f"\\x{ord(found[0]):02x}", name) + "`"
-    # sqlglot puts the line breaks back once it has indented the query.
-    return exp.to_identifier(name, quoted=True).sql(dialect.sqlglot).replace("\n", Generator.SENTINEL_LINE_BREAK)
+    return exp.to_identifier(name, quoted=True).sql(dialect.sqlglot).replace("\n", LINE_BREAK)
 
 
 def check_inputs(dialect: Dialect, names: Iterable[str]) -> None:

@@ -5,9 +5,19 @@ from math import isinf
 from scorecard.export.grammar import blank_keys, blank_numbers
 from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.rules import Read
-from scorecard.export.sql.syntax import Step, among, case, concat, cut, numbers, replaced, string, strings
+from scorecard.export.sql.stages import Stage
+from scorecard.export.sql.syntax import (
+    among,
+    among_texts,
+    case,
+    concat,
+    cut,
+    numbers,
+    replaced,
+    trimmed,
+)
 from scorecard.values.columns import Reading
-from scorecard.values.levels import SPACES, level_text
+from scorecard.values.levels import level_text
 from scorecard.values.numbers import CURRENCY_SIGNS
 
 # SQL has no literal for infinity; this is beyond any cut, and just short of the largest double.
@@ -22,37 +32,35 @@ _MONEY = ["$#", "-$#", "$-#", "($#)", "$(#)", "$ #", "-$ #", "$ -#", "($ #)", "#
 _AFFIXES = "-+() %" + "".join(sorted(set("".join(_CURRENCIES))))
 
 
-def read_number(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Read:
-    value, text = f"{stem}_value", f"{stem}_text"
+def read_number(stage: Stage, reading: Reading, cell: str, stem: str) -> Read:
+    dialect, value, text = stage.dialect, f"{stem}_value", f"{stem}_text"
     # Under a decimal comma a cast would misread the text 1.200.
-    if reading.formatted or reading.decimal == "," or (reading.codes and not dialect.is_numeral):
-        steps = _formatted(dialect, reading, cell, stem)
-    elif dialect.is_numeral:
-        plain = [(dialect.is_numeral.format(text), dialect.parsed(text)), *_infinities(dialect, text)]
-        stored = [(f"{value} IS NOT NULL", value)]
-        steps = [_cell(dialect, reading, cell, stem), {text: text, value: case(stored + plain)}]
+    formatted = reading.formatted or reading.decimal == "," or (reading.codes and not dialect.is_numeral)
+    if formatted or dialect.is_numeral:
+        # A stored float or decimal is the value, and anything else is text unless it means blank.
+        stored = dialect.fractional.format(cell)
+        stage.add(value, f"CASE WHEN {stored} THEN {dialect.number.format(cell)} END", on_table=True)
+        stage.add(text, _text(dialect, reading, cell), on_table=True)
+        plain = [(dialect.is_numeral.format(text), dialect.parsed(text))]
+        forms = _formatted(stage, reading, stem) if formatted else plain
+        stage.add(value, case([(f"{value} IS NOT NULL", value), *forms, *_infinities(dialect, text)]))
+        blanks, unread = [f"{value} IS NULL AND {text} IS NULL"], f"{value} IS NULL AND {text} IS NOT NULL"
     else:
-        steps = [{value: dialect.number.format(cell)}]
-    blanks = [f"{value} IS NULL" + (f" AND {text} IS NULL" if text in steps[-1] else "")]
+        stage.add(value, dialect.number.format(cell), on_table=True)
+        blanks, unread = [f"{value} IS NULL"], ""
     for code in blank_numbers(reading):
         infinite = f"{value} >= {cut(dialect, HUGE)}" if code > 0 else f"{value} <= {cut(dialect, -HUGE)}"
         blanks.append(infinite if isinf(code) else among(value, numbers(dialect, code)))
-    unread = f"{value} IS NULL AND {text} IS NOT NULL" if text in steps[-1] else ""
-    return Read(steps, "\n  OR ".join(blanks), number=value, unread=unread)
+    return Read("\n  OR ".join(blanks), number=value, unread=unread)
 
 
-def _cell(dialect: Dialect, reading: Reading, cell: str, stem: str) -> Step:
-    """A stored float or decimal as the value; anything else as text, unless it means blank."""
-    fractional = dialect.fractional.format(cell)
-    text = dialect.trim.format(dialect.text.format(cell), string(dialect, SPACES))
+def _text(dialect: Dialect, reading: Reading, cell: str) -> str:
+    text = trimmed(dialect, dialect.text.format(cell))
     tokens = {*blank_keys(reading), *(level_text(token) for token in reading.missing if not token.isascii())}
     # Where LOWER leaves letters beyond ASCII alone, it leaves them alone in the token too.
     lowered = {"".join(c.lower() if c.isascii() else c for c in token) for token in tokens}
-    blank = among(f"LOWER({text})", strings(dialect, sorted(lowered)))
-    return {
-        f"{stem}_value": f"CASE WHEN {fractional} THEN {dialect.number.format(cell)} END",
-        f"{stem}_text": case([(fractional, "NULL"), (blank, "NULL")], text),
-    }
+    blank = among_texts(dialect, f"LOWER({text})", sorted(lowered))
+    return case([(dialect.fractional.format(cell), "NULL"), (blank, "NULL")], text)
 
 
 def _infinities(dialect: Dialect, text: str) -> list[tuple[str, str]]:
@@ -62,18 +70,20 @@ def _infinities(dialect: Dialect, text: str) -> list[tuple[str, str]]:
     ]
 
 
-def _formatted(dialect: Dialect, reading: Reading, cell: str, stem: str) -> list[Step]:
+def _formatted(stage: Stage, reading: Reading, stem: str) -> list[tuple[str, str]]:
     """The usual forms of `parse_number`, without the regular expressions that SQLite and SQL Server lack."""
-    value, text, digits, around, mask = (f"{stem}_{part}" for part in ("value", "text", "digits", "around", "mask"))
+    dialect, text = stage.dialect, f"{stem}_text"
     mark, group = (".", ",") if reading.decimal == "." else (",", ".")
     spaced = replaced(dialect, f"REPLACE({text}, 'kr.', 'kr')", {"\u00a0": " ", "\u202f": " ", "−": "-"})
-    split = {value: value, text: spaced, digits: dialect.trim.format(spaced, string(dialect, _AFFIXES))}
-    shapes = {value: value, text: text, digits: digits, around: f"REPLACE({text}, {digits}, '#')"}
-    shapes[mask] = replaced(dialect, digits, dict.fromkeys("012345678", "9") | {" ": group, "E": "e"})
+    digits = stage.add(f"{stem}_digits", trimmed(dialect, spaced, _AFFIXES))
+    stage.add(text, spaced)
+    around = stage.add(f"{stem}_around", f"REPLACE({text}, {digits}, '#')")
+    nines = dict.fromkeys("012345678", "9") | {" ": group, "E": "e"}
+    mask = stage.add(f"{stem}_mask", replaced(dialect, digits, nines))
 
-    unit = dialect.trim.format(around, "'-() #'")
-    money = among(f"REPLACE({around}, {unit}, '$')", strings(dialect, _MONEY))
-    affixes = f"{among(around, strings(dialect, _BARE))}\n  OR {among(unit, strings(dialect, _CURRENCIES))} AND {money}"
+    unit = trimmed(dialect, around, "-() #")
+    money = among_texts(dialect, f"REPLACE({around}, {unit}, '$')", _MONEY)
+    affixes = f"{among_texts(dialect, around, _BARE)}\n  OR {among_texts(dialect, unit, _CURRENCIES)} AND {money}"
     # Oracle takes '' for NULL, so what is left of the mask gets a # in front.
     marks = "REPLACE({}, '9', '')".format(concat(dialect, "'#'", f"REPLACE({mask}, '{group}999', '')"))
     thousands = (
@@ -94,11 +104,8 @@ def _formatted(dialect: Dialect, reading: Reading, cell: str, stem: str) -> list
     sign = f"CASE WHEN {around} LIKE '%-%' OR {around} LIKE '%)' THEN -1 ELSE 1 END"
     # A percentage moves the exponent: 83.7 / 100 would miss 0.837 in the last digit.
     exponent = f"CASE WHEN REPLACE({around}, '%', '!') LIKE '%!%' THEN 'e-2' ELSE 'e0' END"
-    branches = [
-        (f"{value} IS NOT NULL", value),
+    return [
         (decimal, f"{sign}\n  * {dialect.parsed(concat(dialect, plain, exponent))}"),
         (scientific, f"{sign}\n  * {dialect.parsed(plain)}"),
-        (among(f"REPLACE({text}, ' ', '')", strings(dialect, _ACCOUNTING_ZEROS)), "0"),
-        *_infinities(dialect, text),
+        (among_texts(dialect, f"REPLACE({text}, ' ', '')", _ACCOUNTING_ZEROS), "0"),
     ]
-    return [_cell(dialect, reading, cell, stem), split, shapes, {text: text, value: case(branches)}]

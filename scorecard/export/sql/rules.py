@@ -7,12 +7,18 @@ from scorecard.card.bins import Bins
 from scorecard.card.grid import Grid
 from scorecard.card.rules import Rule
 from scorecard.export.sql.dialects import Dialect
-from scorecard.export.sql.syntax import Step, among, comment, cut, numbers, strings
+from scorecard.export.sql.syntax import (
+    among,
+    among_texts,
+    comment,
+    cut,
+    numbers,
+)
 
 
 class Read(NamedTuple):
-    steps: list[Step]
-    """The first is on the table, and the fields below are in terms of the last."""
+    """A value, in terms of the columns that hold it."""
+
     blank: str
     number: str = ""
     key: str = ""
@@ -44,7 +50,7 @@ def _condition(dialect: Dialect, rule: Rule, value: Read) -> str:
         case "equals":
             return among(value.number, numbers(dialect, rule.number))
         case "in":
-            return among(value.key, strings(dialect, rule.keys))
+            return among_texts(dialect, value.key, rule.keys)
         case "below":
             return compared(*rule.upper_test)
         case "otherwise":

@@ -11,19 +11,14 @@ from sys import float_info
 from sqlglot import exp
 
 from scorecard.export.sql.dialects import Dialect
+from scorecard.values.levels import SPACES
 from scorecard.values.wording import number_text
 
-Step = dict[str, str]
-"""The columns that one SELECT works out, by name. Each may use those of the step before."""
 _WIDTH = 100
 # SQLite takes 127 arguments.
 _MOST_ARGUMENTS = 100
 # Clients fill in variables that start with these, even inside a literal.
 _SUBSTITUTED = {"oracle": "&", "snowflake": "&", "spark": "{", "sqlserver": "("}
-
-
-def kept(*columns: str) -> Step:
-    return {name: name for name in columns}
 
 
 def string(dialect: Dialect, text: str) -> str:
@@ -68,10 +63,6 @@ def comment(text: str) -> str:
     return " ".join(["--", *safe.split()])
 
 
-def strings(dialect: Dialect, texts: Iterable[str]) -> list[str]:
-    return [string(dialect, text) for text in texts]
-
-
 def concat(dialect: Dialect, *parts: str) -> str:
     if len(parts) == 1:
         return parts[0]
@@ -87,6 +78,10 @@ def replaced(dialect: Dialect, value: str, changes: Mapping[str, str]) -> str:
     for old, new in changes.items():
         value = f"REPLACE({value}, {string(dialect, old)}, {string(dialect, new)})"
     return value
+
+
+def trimmed(dialect: Dialect, value: str, characters: str = SPACES) -> str:
+    return dialect.trim.format(value, string(dialect, characters))
 
 
 def numbers(dialect: Dialect, value: float) -> list[str]:
@@ -128,6 +123,10 @@ def among(value: str, literals: list[str]) -> str:
     return lists[0] if len(lists) == 1 else f"({' OR '.join(lists)})"
 
 
+def among_texts(dialect: Dialect, value: str, texts: Iterable[str]) -> str:
+    return among(value, [string(dialect, text) for text in texts])
+
+
 def lowest(dialect: Dialect, terms: list[str]) -> str:
     """The databases differ where a term is NULL."""
     if dialect.least is None and len(terms) > 1:
@@ -154,5 +153,8 @@ def case(branches: Iterable[tuple[str, object]], otherwise: object = None, of: s
     if not lines:
         return "NULL" if otherwise is None else str(otherwise)
     lines += [] if otherwise is None else [f"ELSE {otherwise}"]
-    body = "".join(f"\n{line}" for line in lines).replace("\n", "\n  ")
-    return f"CASE {of}".rstrip() + f"{body}\nEND"
+    return "\n".join([f"CASE {of}".rstrip(), *map(indented, lines), "END"])
+
+
+def indented(sql: str) -> str:
+    return "  " + sql.replace("\n", "\n  ")

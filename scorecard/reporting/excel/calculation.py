@@ -16,11 +16,12 @@ from openpyxl import Workbook
 from openpyxl.utils import rows_from_range
 from openpyxl.utils.escape import unescape
 
+from scorecard.export.formulas import ERRORS
+
 _TOKEN = re.compile(
     r"""("(?:[^"]|"")*")|(?:'?([\w ]+)'?!)?(\$?[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?)|[<>]=|<>|=|_xlfn\.|ERROR\."""
 )
 _IN_PYTHON = {"=": "==", "<>": "!=", "_xlfn.": "", "ERROR.": "ERROR_"}
-_ERRORS = ("#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A")
 
 
 @dataclass
@@ -198,7 +199,7 @@ _TESTS: dict[str, Callable[[Any], Any]] = {
     "ISNUMBER": _is_number,
     "ISLOGICAL": lambda value: isinstance(value, bool),
     "ISERROR": lambda value: isinstance(value, CellError),
-    "ERROR_TYPE": lambda error: _ERRORS.index(error.code) + 1,
+    "ERROR_TYPE": lambda error: ERRORS.index(error.code) + 1,
 }
 """These take an error as a value."""
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -218,7 +219,6 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "MIN": lambda *cells: min(_numbers(*cells), default=0),
     "MAX": lambda *cells: max(_numbers(*cells), default=0),
     "SMALL": lambda cells, place: sorted(_numbers(cells))[int(place) - 1],
-    "COUNT": lambda *cells: len(list(_numbers(*cells))),
     "COUNTIF": lambda cells, value: cells.count(value),
     "SUMIF": lambda keys, key, cells: math.fsum(cell for own, cell in zip(keys, cells, strict=True) if own == key),
     "SUMPRODUCT": lambda *ranges: math.fsum(map(math.prod, zip(*ranges, strict=True))),

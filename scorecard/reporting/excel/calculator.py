@@ -1,11 +1,11 @@
 """The Calculator sheet: score one typed-in applicant from the printed points table."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.worksheet import Worksheet
 
 from scorecard.card.content import BASE_POINTS, EVERYONE
 from scorecard.card.reasons import ReasonOrder
@@ -14,10 +14,10 @@ from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import Document, Figure, Figures, Note, Paragraph, TableColumn
 from scorecard.reporting.excel.cells import BODY, HEADING, ROW, Content, Live, Look
 from scorecard.reporting.excel.example import example
-from scorecard.reporting.excel.grid import Grid, alarm, room_for
+from scorecard.reporting.excel.grid import Grid, PrintedPoints, alarm, room_for
 from scorecard.reporting.excel.layout import text_height
 from scorecard.reporting.excel.sheet import GAP, Writer
-from scorecard.reporting.excel.workings import HiddenSheets, with_code
+from scorecard.reporting.excel.workings import Workings, with_code
 from scorecard.reporting.formats import EIGHT_PLACES, PD, SCORE, TEXT, Format, Value, score_format
 from scorecard.values.expressions import Name
 
@@ -50,32 +50,30 @@ _NOTES = (
 )
 
 
-def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, document: Document) -> None:
-    labels = [label for labels in workings.printed.labels.values() for label in labels]
+def write_calculator(sheet: Worksheet, printed: PrintedPoints, card: Scorecard, document: Document) -> None:
+    labels = [label for labels in printed.labels.values() for label in labels]
     names = list(dict.fromkeys([*card.readings, *card.by_plain_name]))
     levels = [level for name in card.readings for level in _levels(card, name)]
-    writer.widths = [room_for(names, 20, 40), room_for(["", *levels], 24, 36), room_for(labels, 38, 48), 9, 12]
-    writer.start("Score an applicant", document)
+    widths = [room_for(names, 20, 40), room_for(["", *levels], 24, 36), room_for(labels, 38, 48), 9, 12]
+    writer = Writer(sheet, "Score an applicant", document, widths)
     writer.block(Paragraph("Type over the shaded cells. They start with a made-up applicant, the example."))
     columns = [replace(c, format=score_format(card.units.decimals)) if c.format == SCORE else c for c in _INPUTS]
     table, typed, everyone = Grid(columns, writer.row), example(card), range(len(names) + card.has_base_points)
     table.write_header(writer)
-    for place, name in enumerate(card.readings):
-        workings.add_input(name, f"{writer.sheet.title}!{table.cell('input', place)}")
-    workings.owner = "Segment"
-    segment = workings.segment(card.segments) if card.segments else ""
-    rows = {c.name: workings.printed_row(c) for c in card.characteristics}
-    flagged = {name: workings.flagged(name, rows, segment) for name in names}
+    cells = {name: f"{sheet.title}!{table.cell('input', place)}" for place, name in enumerate(card.readings)}
+    assert sheet.parent is not None
+    workings = Workings(sheet.parent, printed, card, cells)
+    flagged = {name: workings.flagged(name) for name in names}
     for name in names:
         value, look = _input(writer, workings, name, typed[name]) if name in typed else _worked_out(workings, name)
         shown = {"name": name, "input": value, "flag": Live(f'IF({flagged[name]},"flagged","")')}
-        table.write_row(writer, shown | _bin_and_points(workings, name, rows, segment), {"input": look})
-        own = (label for c in card.by_plain_name.get(name, ()) for label in workings.printed.labels[c.name])
-        tallest = min(max((text_height(label, writer.widths[2]) for label in own), default=0), _TALLEST_INPUT)
-        dimension = writer.sheet.row_dimensions[writer.row - 1]
+        table.write_row(writer, shown | _bin_and_points(workings, name), {"input": look})
+        own = (label for c in card.by_plain_name.get(name, ()) for label in printed.labels[c.name])
+        tallest = min(max((text_height(label, widths[2]) for label in own), default=0), _TALLEST_INPUT)
+        dimension = sheet.row_dimensions[writer.row - 1]
         dimension.height = max(dimension.height or 0, tallest, 20)
-    if bases := workings.printed.bases:
-        base = f"CHOOSE({segment},{','.join(bases)})" if segment else bases[0]
+    if bases := printed.bases:
+        base = f"CHOOSE({workings.segment_number},{','.join(bases)})" if card.segments else bases[0]
         table.write_row(writer, {"name": BASE_POINTS, "bin": EVERYONE, "points": Live(base)})
     label, points = (table.cell(key, 0).replace("$", "") for key in ("bin", "points"))
     alarm(writer, table.cells("bin", everyone), f'AND(NOT(ISNUMBER({points})),LEFT({label},6)="Not a ")')
@@ -85,10 +83,10 @@ def write_calculator(writer: Writer, workings: HiddenSheets, card: Scorecard, do
     stored: dict[Any, Any] = scored.to_dict("records")[0]
     earned = sum(stored[f"points_{name}"] for name in card.by_plain_name)
     stored["total"] = round(stored.get("base_points", 0) + earned, card.units.decimals)
-    _write_results(writer, workings, table.cells("points", everyone), rows, segment, workings.flags(flagged), stored)
+    _write_results(writer, workings, table.cells("points", everyone), workings.flags(flagged), stored)
     for note in _NOTES:
         writer.block(Note(note))
-    writer.finish(document)
+    writer.finish()
 
 
 def _levels(card: Scorecard, name: str) -> list[str]:
@@ -98,7 +96,7 @@ def _levels(card: Scorecard, name: str) -> list[str]:
     return list(levels) if all(bins.in_order for bins in binned) else sorted(levels, key=str.lower)
 
 
-def _input(writer: Writer, workings: HiddenSheets, name: str, value: Value) -> tuple[Content, Look]:
+def _input(writer: Writer, workings: Workings, name: str, value: Value) -> tuple[Content, Look]:
     if levels := _levels(workings.card, name):
         workings.owner = name
         choices = workings.listed("Levels", levels)
@@ -109,21 +107,21 @@ def _input(writer: Writer, workings: HiddenSheets, name: str, value: Value) -> t
     return value, _INPUT if workings.readings[name].type == "number" else replace(_INPUT, number_format="@")
 
 
-def _worked_out(workings: HiddenSheets, name: str) -> tuple[Content, Look]:
+def _worked_out(workings: Workings, name: str) -> tuple[Content, Look]:
     c = workings.card.by_plain_name[name][0]
     if c.expression is None:
         return None, _WORKED_OUT
     return Live(f'IF({workings.unread(c.inputs)}>0,"",{workings.value(c.expression)})'), _WORKED_OUT
 
 
-def _bin_and_points(workings: HiddenSheets, name: str, rows: Mapping[str, str], segment: str) -> dict[str, Content]:
-    own = workings.card.by_plain_name.get(name, ())
+def _bin_and_points(workings: Workings, name: str) -> dict[str, Content]:
+    own, rows = workings.card.by_plain_name.get(name, ()), workings.rows
 
     def printed(key: str, otherwise: str) -> str:
         each = {
             c.segment: f'IF({rows[c.name]}=0,"",INDEX({workings.printed.cells(key, c)},{rows[c.name]}))' for c in own
         }
-        return workings.in_segment(segment, each, f'"{otherwise}"') if own else '""'
+        return workings.in_segment(each, f'"{otherwise}"') if own else '""'
 
     label = printed("bin", UNUSED)
     if (reading := workings.readings.get(name)) and reading.type != "category":
@@ -131,48 +129,31 @@ def _bin_and_points(workings: HiddenSheets, name: str, rows: Mapping[str, str], 
     return {"bin": Live(label), "points": Live(printed("points", ""))}
 
 
-def _write_results(
-    writer: Writer,
-    workings: HiddenSheets,
-    points: str,
-    rows: Mapping[str, str],
-    segment: str,
-    flags: str,
-    stored: dict[str, Value],
-) -> None:
+def _write_results(writer: Writer, workings: Workings, points: str, flags: str, stored: dict[str, Value]) -> None:
     card, grid = workings.card, Grid([*_RESULTS, TableColumn("", ""), TableColumn("", "")], writer.row)
     units, in_points = card.units, score_format(card.units.decimals)
-    least, most = units.ends(card.score_min, card.score_max)
     first, order = int(bool(card.segments)), ReasonOrder.of(card)
     total, score = grid.cell("live", first), grid.cell("live", first + 1)
-    reasons = dict(enumerate(workings.reasons(order, rows, segment), start=1))
+    reasons = dict(enumerate(workings.reasons(order), start=1))
     # The constants follow any segment, the five results, the reasons, a gap and a heading.
     lowest, highest, offset, factor = (grid.cell("live", first + row + len(reasons)) for row in range(7, 11))
     workings.owner = "Results"
     unread = workings.cell(workings.unread(card.readings))
     names = workings.listed("Grade", card.grade_names)
     starts = workings.listed("From score", [card.score_min, *card.grade_starts.tolist()])
+    added = f"ROUND(SUM({points}),{units.decimals})" if units.decimals else f"SUM({points})"
+    grade = f"INDEX({names},SUMPRODUCT(--({workings.held(score)}>={starts})))" if card.grades else '""'
     results: list[tuple[str, str, str, Format]] = [
-        (
-            "Total points",
-            "total",
-            f"ROUND(SUM({points}),{units.decimals})" if units.decimals else f"SUM({points})",
-            in_points,
-        ),
+        ("Total points", "total", added, in_points),
         ("Score", "score", f"MIN(MAX({total},{lowest}),{highest})", in_points),
         ("PD", "pd", f"1/(1+EXP(MIN(({score}-{offset})/{factor},700)))", PD),
-        (
-            "Grade",
-            "grade",
-            f"INDEX({names},SUMPRODUCT(--({workings.held(score)}>={starts})))" if card.grades else '""',
-            TEXT,
-        ),
+        ("Grade", "grade", grade, TEXT),
         *((f"Reason {place}", f"reason_{place}", formula, TEXT) for place, formula in reasons.items()),
         ("Flagged inputs", "flags", f'IF(LEN({flags})=0,"none",MID({flags},3,LEN({flags})))', TEXT),
     ]
     if card.segments:
         segments = workings.listed("Segment", [one.name for one in card.segments])
-        results.insert(0, ("Segment", "segment", f"INDEX({segments},{segment})", TEXT))
+        results.insert(0, ("Segment", "segment", f"INDEX({segments},{workings.segment_number})", TEXT))
     stored = stored | {"flags": str(stored["flags"]).replace(";", "; ") or "none"}
     stored |= {f"reason_{n}": with_code(stored[f"reason_{n}"], stored.get(f"reason_code_{n}")) for n in reasons}
     longest = max(map(with_code, order.texts, order.codes) if order.coded else order.texts, key=len, default="")
@@ -189,15 +170,17 @@ def _write_results(
     alarm(writer, score, f"NOT(ISNUMBER({score}))")
     writer.skip(2 * GAP)
     writer.prose("The scale", replace(HEADING, size=BODY.size))
-    constants = [
-        Figure("Lowest score", least, in_points, "A lower total is raised to this."),
-        Figure("Highest score", most, in_points, "A higher total is lowered to this."),
-        Figure(
-            "Offset",
-            units.printed(card.known_pd_scale.offset),
-            EIGHT_PLACES,
-            "PD = 1 / (1 + exp((score − offset) / factor))",
-        ),
-        Figure("Factor", units.printed(card.known_pd_scale.factor), EIGHT_PLACES),
-    ]
-    writer.block(Figures(constants))
+    writer.block(_scale(card))
+
+
+def _scale(card: Scorecard) -> Figures:
+    units, in_points = card.units, score_format(card.units.decimals)
+    (least, most), (offset, factor) = units.ends(card.score_min, card.score_max), units.signed(card.known_pd_scale)
+    return Figures(
+        [
+            Figure("Lowest score", least, in_points, "A lower total is raised to this."),
+            Figure("Highest score", most, in_points, "A higher total is lowered to this."),
+            Figure("Offset", offset, EIGHT_PLACES, "PD = 1 / (1 + exp((score − offset) / factor))"),
+            Figure("Factor", factor, EIGHT_PLACES),
+        ]
+    )

@@ -1,10 +1,12 @@
 """Single cells: numbers stay numbers, and text stays text."""
 
 import re
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from math import isinf
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.worksheet import Worksheet
@@ -48,33 +50,43 @@ HEADING = Look(size=12, bold=True, colour=INK)
 SMALL = Look(size=9, colour=GREY)
 HEADER = Look(bold=True, colour="FFFFFF", fill=INK)
 ROW = Look(rule_above=RULE)
+_STYLES: WeakKeyDictionary[Any, dict[tuple[Look, bool], Any]] = WeakKeyDictionary()
+"""By workbook. Setting a style the public way hashes every part of it, which would take most of a workbook's time."""
 
 
-class CellWriter:
-    """Writes the cells of one workbook."""
+def write_cell(sheet: Worksheet, row: int, column: int, value: Content, look: Look = BODY) -> None:
+    cell: Any = sheet.cell(row, column)
+    if isinstance(value, float) and isinf(value):
+        value = str(value)
+    if isinstance(value, Live):
+        cell.value = f"={value.formula}"
+    elif isinstance(value, str) and value:
+        cell.value = cell_text(value)
+        # openpyxl would take =1+1 for a formula and #N/A for an error.
+        cell.data_type = "s"
+    elif not is_blank(value):
+        cell.value = value
+    styles, key = _STYLES.setdefault(sheet.parent, {}), (look, looks_like_formula(value))
+    if key not in styles:
+        _dress(cell, *key)
+        styles[key] = cell._style
+    cell._style = copy(styles[key])
 
-    def __init__(self) -> None:
-        self._styles: dict[tuple[Look, bool], Any] = {}
 
-    def write(self, sheet: Worksheet, row: int, column: int, value: Content, look: Look) -> None:
-        cell: Any = sheet.cell(row, column)
-        if isinstance(value, float) and isinf(value):
-            value = str(value)
-        if isinstance(value, Live):
-            cell.value = f"={value.formula}"
-        elif isinstance(value, str) and value:
-            cell.value = cell_text(value)
-            # openpyxl would take =1+1 for a formula and #N/A for an error.
-            cell.data_type = "s"
-        elif not is_blank(value):
-            cell.value = value
-        key = (look, looks_like_formula(value))
-        if key in self._styles:
-            # Setting a style the public way hashes every part of it, which takes most of a workbook's time.
-            cell._style = copy(self._styles[key])
-        else:
-            _dress(cell, *key)
-            self._styles[key] = copy(cell._style)
+class ListSheet:
+    """A hidden sheet of lists side by side, each under its owner and its title."""
+
+    def __init__(self, sheet: Worksheet) -> None:
+        self.sheet, self._columns, sheet.sheet_state = sheet, 0, "hidden"
+
+    def add(self, owner: str, title: str, values: Sequence[Content], look: Look = BODY) -> int:
+        """Its column. The values start in row 3."""
+        self._columns += 1
+        write_cell(self.sheet, 1, self._columns, owner, SMALL)
+        write_cell(self.sheet, 2, self._columns, title, HEADER)
+        for row, value in enumerate(values, start=3):
+            write_cell(self.sheet, row, self._columns, value, look)
+        return self._columns
 
 
 def looks_like_formula(value: object) -> bool:

@@ -20,7 +20,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from scorecard.reporting.charts import Axis, BarChart, BinChart, Chart, LineChart
 from scorecard.reporting.colours import BAR_COLOURS, GREY, INK, LINE_COLOURS, PALE, RULE
-from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, CellWriter
+from scorecard.reporting.excel.cells import BODY, ListSheet
 from scorecard.reporting.excel.layout import POINTS_PER_LETTER
 from scorecard.reporting.formats import FOUR_PLACES, PERCENT, TEXT, Format, Value
 from scorecard.values.wording import visible, width
@@ -29,14 +29,12 @@ _EMU_PER_POINT = 12_700
 _LONGEST_LABEL = 28
 
 
-class ChartData:
-    """A column for each series: the chart's title, the name of the series, and its values."""
+class ChartData(ListSheet):
+    """A list for each series. It is hidden so that it is not printed; the tables show what a reader needs."""
 
-    def __init__(self, sheet: Worksheet, cells: CellWriter) -> None:
-        self._sheet, self._cells, self._columns = sheet, cells, 0
+    def __init__(self, sheet: Worksheet) -> None:
+        super().__init__(sheet)
         sheet.title, sheet.freeze_panes = "Chart data", "A3"
-        # Hidden so that it is not printed; the tables show the figures that a reader needs.
-        sheet.sheet_state = "hidden"
 
     def numbers(self, chart: Chart, name: str, values: Sequence[Value], format: Format) -> NumRef:
         """A chart keeps a copy of its cells, which is all that a preview reads."""
@@ -49,12 +47,7 @@ class ChartData:
         return StrRef(cells, StrData(len(stored), [StrVal(place, text or "") for place, text in enumerate(stored)]))
 
     def _add(self, chart: Chart, name: str, values: Sequence[Value], format: Format) -> tuple[str, list[Any]]:
-        self._columns += 1
-        sheet, column, look = self._sheet, self._columns, replace(BODY, number_format=format.excel)
-        self._cells.write(sheet, 1, column, chart.title, SMALL)
-        self._cells.write(sheet, 2, column, name, HEADER)
-        for row, value in enumerate(values, start=3):
-            self._cells.write(sheet, row, column, value, look)
+        sheet, column = self.sheet, self.add(chart.title, name, values, replace(BODY, number_format=format.excel))
         sheet.column_dimensions[get_column_letter(column)].width = 22
         stored = [sheet.cell(row, column).value for row in range(3, len(values) + 3)]
         return str(native.Reference(sheet, column, 3, column, len(values) + 2)), stored

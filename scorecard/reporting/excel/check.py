@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from openpyxl.worksheet.worksheet import Worksheet
+
 from scorecard.develop.record import Build
 from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import Document, Note, TableColumn
@@ -25,23 +27,23 @@ _NOTES = (
 )
 
 
-def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: Document) -> None:
+def write_check(sheet: Worksheet, printed: PrintedPoints, build: Build, document: Document) -> None:
     characteristics = build.card.characteristics
-    writer.widths = [room_for([c.name for c in characteristics], 24, 36), 44, *[13.0] * (16 + _has_hand_points(build))]
-    writer.start("Check of the points table", document)
-    writer.sheet.freeze_panes = f"A{writer.row + 1}"
+    widths = [room_for([c.name for c in characteristics], 24, 36), 44, *[13.0] * (16 + _has_hand_points(build))]
+    writer = Writer(sheet, "Check of the points table", document, widths)
+    sheet.freeze_panes = f"A{writer.row + 1}"
     # The verdict and the notes come first; each table is followed by a gap.
     constants = Grid(_constant_columns(), writer.row + 2 + 2 * len(_NOTES))
     totals = Grid(_total_columns(build), constants.header_row + len(constant_keys(build.card)) + 2)
     bins = Grid(_bin_columns(build), totals.header_row + len(characteristics) + 2)
     check = CheckRows(build, printed, constants, totals, bins)
-    tables = {
-        "constants": (constants, check.constant_rows()),
-        "totals": (totals, [check.total_row(index) for index in range(len(characteristics))]),
-        "bins": (bins, [check.bin_row(n, row) for n, c in enumerate(characteristics) for row in range(len(c.rows))]),
-    }
-    verdicts = [grid.cells("agrees", range(len(rows))) for grid, rows in tables.values()]
-    checks = sum("agrees" in row for _, rows in tables.values() for row in rows)
+    tables = [
+        (constants, [check.constant_row(*key) for key in constant_keys(build.card)]),
+        (totals, list(map(check.total_row, characteristics))),
+        (bins, [check.bin_row(n, row) for n, c in enumerate(characteristics) for row in range(len(c.rows))]),
+    ]
+    verdicts = [grid.cells("agrees", range(len(rows))) for grid, rows in tables]
+    checks = sum("agrees" in row for _, rows in tables for row in rows)
     failed = f"{checks}-" + "-".join(f'COUNTIF({cells},"yes")' for cells in verdicts)
     alarm(writer, f"A{writer.row}", f'LEFT(A{writer.row},6)<>"Passed"')
     verdict = f'IF({failed}=0,"Passed: all {checks} rows agree.","FAILED: "&({failed})&" of {checks} rows marked NO.")'
@@ -58,14 +60,14 @@ def write_check(writer: Writer, printed: PrintedPoints, build: Build, document: 
     shared = "." if build.card.has_base_points else shared
     for note in (*_NOTES[:-1], f"{_NOTES[-1]}{shared} {rounding}"):
         writer.block(Note(note))
-    for (grid, rows), cells in zip(tables.values(), verdicts, strict=True):
+    for (grid, rows), cells in zip(tables, verdicts, strict=True):
         grid.write_header(writer)
         for row in rows:
             looks = {"stored": _WHOLE} if grid is constants and str(row["name"]).startswith("Rows") else None
             grid.write_row(writer, row, looks, replace(ROW, rule_above=GREY) if row.get("pool") == 1 else ROW)
         alarm(writer, cells, f'{grid.cell("agrees", 0).replace("$", "")}="NO"')
         writer.skip(2 * GAP)
-    writer.finish(document, bins.header_row)
+    writer.finish(bins.header_row)
 
 
 def _has_hand_points(build: Build) -> bool:

@@ -1,7 +1,6 @@
 """The formulas of the Check sheet. They restate `BinTable.woe` and `to_points`, so change them together."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from scorecard.binning.woe import DOUBT_ERRORS, EVIDENCE_ROWS
 from scorecard.card.scorecard import Characteristic, Scorecard
@@ -10,13 +9,15 @@ from scorecard.develop.record import Build
 from scorecard.reporting.excel.cells import Content, Live
 from scorecard.reporting.excel.grid import Grid, PrintedPoints
 
+_UNITS = ("Weight of one good", "Weight of one bad")
+
 
 def constant_keys(card: Scorecard) -> list[tuple[str, str | None]]:
-    """In the order of their rows, each with its segment. The scale is that of all."""
+    """The name and the segment of each, in the order of their rows. The scale is that of all."""
     segments = [first.segment for first, *_ in card.by_segment]
-    of_counts = ((name, segment) for segment in segments for name in ("rows", "good_unit", "bad_unit"))
-    bases = (("base", segment) for segment in segments if card.has_base_points)
-    return [*(("intercept", segment) for segment in segments), ("factor", None), ("offset", None), *bases, *of_counts]
+    of_counts = ((name, segment) for segment in segments for name in ("Rows", *_UNITS))
+    bases = (("Base points", segment) for segment in segments if card.has_base_points)
+    return [*(("Intercept", segment) for segment in segments), ("Factor", None), ("Offset", None), *bases, *of_counts]
 
 
 def _close(one: str, other: str) -> str:
@@ -35,65 +36,49 @@ class CheckRows:
     totals: Grid
     bins: Grid
 
-    def constant_rows(self) -> list[dict[str, Content]]:
-        """In the order of `constant_keys`."""
-        card, rules = self.build.card, self.build.config.scaling
-        factor = self._constant("factor", column="live")
-        units, pdo = card.units, -rules.pdo if card.units.rises_with_risk else rules.pdo
-        if rules.method == "odds":
-            scale = [
-                (f"{pdo:g} points to double the odds / ln 2", f"{pdo!r}/LN(2)"),
-                (
-                    f"{rules.base_score:g} − factor × ln {rules.base_odds:g}",
-                    f"{rules.base_score!r}-{factor}*LN({rules.base_odds!r})",
-                ),
-            ]
-        else:
-            lowest, highest = self._end("lowest", "MIN"), self._end("highest", "MAX")
-            scale = [
-                (
-                    "Range of the scores / range of the log-odds",
-                    f"{units.printed(card.score_max - card.score_min)}/({highest}-{lowest})",
-                ),
-                (
-                    f"{units.say('Lowest', 'Highest')} score − factor × lowest log-odds",
-                    f"{units.printed(card.score_min)}-{factor}*{lowest}",
-                ),
-            ]
-        agrees, unit = _agrees(_close("{live}", "{stored}")), "Σw² / Σw; 1 without sampling weights"
-        stored = {"Factor": units.printed(card.known_scale.factor), "Offset": units.printed(card.known_scale.offset)}
-        of_scale: list[dict[str, Content]] = [
-            {"name": name, "meaning": meaning, "live": Live(formula), "stored": value, "agrees": agrees}
-            for (name, value), (meaning, formula) in zip(stored.items(), scale, strict=True)
-        ]
-        intercepts: list[dict[str, Content]] = []
-        of_counts: list[dict[str, Content]] = []
-        for fit, (first, *_) in zip(self.build.fits, card.by_segment, strict=True):
-            counts, named = self.build.trail.tables[first.name].counts, partial(name_in, first.segment)
-            one_good, one_bad = (
-                counts.good_squares.sum() / counts.goods.sum(),
-                counts.bad_squares.sum() / counts.bads.sum(),
-            )
-            intercepts.append(
-                {"name": named("Intercept"), "meaning": "Of the logistic fit", "stored": fit.card.intercept}
-            )
-            of_counts += [
-                {"name": named("Rows"), "meaning": "In the development sample", "stored": float(counts.rows.sum())},
-                {"name": named("Weight of one good"), "meaning": unit, "stored": one_good},
-                {"name": named("Weight of one bad"), "meaning": unit, "stored": one_bad},
-            ]
-        return [*intercepts, *of_scale, *map(self._base_row, range(len(card.base_rows))), *of_counts]
+    def constant_row(self, name: str, segment: str | None) -> dict[str, Content]:
+        card, row = self.build.card, dict[str, Content](name=name_in(segment, name))
+        if name in ("Factor", "Offset"):
+            meaning, formula = self._scale()[name]
+            stored = card.units.printed(card.known_scale.factor if name == "Factor" else card.known_scale.offset)
+            agrees = _agrees(_close("{live}", "{stored}"))
+            return row | {"meaning": meaning, "live": Live(formula), "stored": stored, "agrees": agrees}
+        number = [first.segment for first, *_ in card.by_segment].index(segment)
+        if name == "Base points":
+            offset, factor = map(self._constant, ("Offset", "Factor"))
+            printed = f"{self.printed.bases[number]}={{stored}}"
+            return row | {
+                "meaning": "Offset + factor × intercept, rounded",
+                "live": Live(f"{offset}+{factor}*{self._constant('Intercept', segment)}"),
+                "stored": card.units.printed(card.bases[number]),
+                "agrees": _agrees(f"ABS({{live}}-{{stored}})<={self._leeway}", printed),
+            }
+        counts = self.build.trail.tables[card.by_segment[number][0].name].counts
+        unit = "Σw² / Σw; 1 without sampling weights"
+        meaning, stored = {
+            "Intercept": ("Of the logistic fit", self.build.fits[number].card.intercept),
+            "Rows": ("In the development sample", float(counts.rows.sum())),
+            "Weight of one good": (unit, counts.good_squares.sum() / counts.goods.sum()),
+            "Weight of one bad": (unit, counts.bad_squares.sum() / counts.bads.sum()),
+        }[name]
+        return row | {"meaning": meaning, "stored": stored}
 
-    def _base_row(self, number: int) -> dict[str, Content]:
-        card = self.build.card
-        segment = card.by_segment[number][0].segment
-        offset, factor = map(self._constant, ("offset", "factor"))
+    def _scale(self) -> dict[str, tuple[str, str]]:
+        """Each of its constants in words, and as a formula."""
+        card, rules, factor = self.build.card, self.build.config.scaling, self._constant("Factor", column="live")
+        if rules.method == "odds":
+            pdo = -rules.pdo if card.units.rises_with_risk else rules.pdo
+            score, odds = rules.base_score, rules.base_odds
+            return {
+                "Factor": (f"{pdo:g} points to double the odds / ln 2", f"{pdo!r}/LN(2)"),
+                "Offset": (f"{score:g} − factor × ln {odds:g}", f"{score!r}-{factor}*LN({odds!r})"),
+            }
+        lowest, highest = self._end("lowest", "MIN"), self._end("highest", "MAX")
+        span, worst = card.units.printed(card.score_max - card.score_min), card.units.printed(card.score_min)
+        end = card.units.say("Lowest", "Highest")
         return {
-            "name": name_in(segment, "Base points"),
-            "meaning": "Offset + factor × intercept, rounded",
-            "live": Live(f"{offset}+{factor}*{self._constant('intercept', segment)}"),
-            "stored": card.units.printed(card.bases[number]),
-            "agrees": _agrees(f"ABS({{live}}-{{stored}})<={self._leeway}", f"{self.printed.bases[number]}={{stored}}"),
+            "Factor": ("Range of the scores / range of the log-odds", f"{span}/({highest}-{lowest})"),
+            "Offset": (f"{end} score − factor × lowest log-odds", f"{worst}-{factor}*{lowest}"),
         }
 
     @property
@@ -107,11 +92,10 @@ class CheckRows:
         for own in card.by_segment:
             start = card.characteristics.index(own[0])
             cells = self.totals.cells(key, range(start, start + len(own)))
-            ends.append(f"{self._constant('intercept', own[0].segment)}+SUM({cells})")
+            ends.append(f"{self._constant('Intercept', own[0].segment)}+SUM({cells})")
         return f"{furthest}({','.join(ends)})"
 
-    def total_row(self, index: int) -> dict[str, Content]:
-        c = self.build.card.characteristics[index]
+    def total_row(self, c: Characteristic) -> dict[str, Content]:
         return {
             "name": c.name,
             "coefficient": c.coefficient,
@@ -122,7 +106,7 @@ class CheckRows:
             "highest": Live(f"MAX({self._bins('log_odds', c)})"),
             "iv": Live(f"SUM({self._bins('iv', c)})"),
             "stored_iv": self.build.trail.tables[c.name].iv,
-            "agrees": _agrees(_close("{iv}", "{stored_iv}"), _close("{rows}", self._constant("rows", c.segment))),
+            "agrees": _agrees(_close("{iv}", "{stored_iv}"), _close("{rows}", self._constant("Rows", c.segment))),
         }
 
     def bin_row(self, index: int, row: int) -> dict[str, Content]:
@@ -132,10 +116,8 @@ class CheckRows:
         table, stored = self.build.trail.candidates[c.name].table, c.observed[row]
         count, bads, woe, points = (self.printed.cell(key, c, row) for key in ("count", "bads", "woe", "points"))
         all_goods, all_bads, coefficient = (self.totals.cell(key, index) for key in ("goods", "bads", "coefficient"))
-        factor, offset = map(self._constant, ("factor", "offset"))
-        intercept, good_unit, bad_unit = (
-            self._constant(key, c.segment) for key in ("intercept", "good_unit", "bad_unit")
-        )
+        factor, offset = map(self._constant, ("Factor", "Offset"))
+        intercept, good_unit, bad_unit = (self._constant(name, c.segment) for name in ("Intercept", *_UNITS))
         pool_rows, pool_goods, pool_bads = (
             f"SUMIF({self._bins('pool', c)},{{pool}},{cells})"
             for cells in (self.printed.cells("rows", c), self._bins("goods", c), self._bins("bads", c))

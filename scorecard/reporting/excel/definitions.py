@@ -4,12 +4,12 @@ from openpyxl import Workbook
 
 from scorecard.card.inputs import DEFINITIONS_SHEET
 from scorecard.develop.record import Build
-from scorecard.reporting.excel.cells import BODY, CellWriter
+from scorecard.reporting.excel.cells import write_cell
 from scorecard.reporting.sections.points import with_labels
 from scorecard.reporting.tables import published
 
 
-def write_definitions(workbook: Workbook, cells: CellWriter, build: Build) -> None:
+def write_definitions(workbook: Workbook, build: Build) -> None:
     table, printed = published(build, "points"), with_labels(build)
     if table["inputs"].isna().all():
         return
@@ -24,4 +24,4 @@ def write_definitions(workbook: Workbook, cells: CellWriter, build: Build) -> No
     for row, line in enumerate([list(frame.columns), *frame.to_numpy().tolist()], start=1):
         for column, text in enumerate(line, start=1):
             if isinstance(text, str):
-                cells.write(sheet, row, column, text, BODY)
+                write_cell(sheet, row, column, text)

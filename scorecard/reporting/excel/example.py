@@ -8,8 +8,9 @@ import numpy as np
 from scorecard.card.bins import Bins
 from scorecard.card.inputs import Input
 from scorecard.card.scorecard import Scorecard
+from scorecard.export.grammar import constants_around
 from scorecard.values.cell import read_cell
-from scorecard.values.expressions import Constant, Name, nodes
+from scorecard.values.expressions import Name
 
 Typed = float | str | None
 _AMOUNTS = [float(f"{digit}e{power}") for power in range(-2, 10) for digit in (1, 2, 3, 5)]
@@ -44,11 +45,8 @@ def _choices(card: Scorecard, source: Input) -> list[Typed]:
             return [*sorted(_AMOUNTS, key=lambda amount: abs(log(amount / 100)))]
         usual = (amount for amount in (*_AMOUNTS, 0.0) if ends.low <= amount <= ends.high)
         return [*sorted(usual, key=lambda amount: abs(amount - ends.high / 20))] or [ends.low / 2 + ends.high / 2]
-    sides = [side for side in card.sides if source.name in side.expression.inputs]
-    trees = [*(side.expression for side in sides), *(one.rule for one in card.segments if one.rule)]
-    named = (node.value for tree in trees for node in nodes(tree) if isinstance(node, Constant))
-    levels = (group[0] for side in sides for group in side.bins.groups)
-    return [*(text for text in named if isinstance(text, str)), *levels, None]
+    levels = (group[0] for side in card.sides if source.name in side.expression.inputs for group in side.bins.groups)
+    return [*constants_around(card, source.name), *levels, None]
 
 
 def _within(bins: Bins, row: int) -> Typed:

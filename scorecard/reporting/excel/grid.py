@@ -1,7 +1,7 @@
 """Where tables of values and formulas lie on their sheets, so that a formula can name their cells by key."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import Self
 
@@ -11,8 +11,8 @@ from openpyxl.utils import get_column_letter
 
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.reporting.document import TableBlock, TableColumn
-from scorecard.reporting.excel.cells import HEADER, ROW, Content, Live, Look
-from scorecard.reporting.excel.sheet import Writer, aligned
+from scorecard.reporting.excel.cells import ROW, Content, Live, Look
+from scorecard.reporting.excel.sheet import Writer, in_column
 from scorecard.reporting.sections.points import SHEET
 from scorecard.values.wording import width
 
@@ -32,7 +32,7 @@ class Grid:
 
     def write_header(self, writer: Writer) -> None:
         assert writer.row == self.header_row, "formulas would point at the wrong rows"
-        writer.line([column.heading for column in self.columns], [aligned(HEADER, column) for column in self.columns])
+        writer.header(self.columns)
 
     def write_row(
         self, writer: Writer, values: Mapping[str, Content], looks: Mapping[str, Look] | None = None, look: Look = ROW
@@ -42,10 +42,7 @@ class Grid:
         contents = (values.get(column.key) for column in self.columns)
         writer.line(
             [Live(value.formula.format_map(own)) if isinstance(value, Live) else value for value in contents],
-            [
-                (looks or {}).get(c.key) or replace(aligned(look, c), number_format=c.format.excel, bold=c.strong)
-                for c in self.columns
-            ],
+            [(looks or {}).get(column.key) or in_column(look, column) for column in self.columns],
         )
 
 

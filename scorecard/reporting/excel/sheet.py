@@ -1,7 +1,7 @@
 """Write some topics down one sheet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import groupby
 
 from openpyxl.utils import get_column_letter
@@ -24,7 +24,7 @@ from scorecard.reporting.document import (
     Topic,
     rows_of,
 )
-from scorecard.reporting.excel.cells import BODY, HEADER, HEADING, ROW, SMALL, TITLE, CellWriter, Content, Live, Look
+from scorecard.reporting.excel.cells import BODY, HEADER, HEADING, ROW, SMALL, TITLE, Content, Live, Look, write_cell
 from scorecard.reporting.excel.charts import ChartData, place_charts
 from scorecard.reporting.excel.layout import column_widths, set_up_printing, text_height
 from scorecard.reporting.formats import NO_VALUE, SIGNIFICANT, TEXT, is_blank
@@ -34,7 +34,7 @@ _SMALL_GROUP = 15
 
 
 def write_sheet(
-    sheet: Worksheet, topics: Sequence[Topic], document: Document, cells: CellWriter, chart_data: ChartData
+    sheet: Worksheet, topics: Sequence[Topic], document: Document, chart_data: ChartData
 ) -> dict[TableBlock, int]:
     """A sheet's only table goes above its prose, under a frozen header. All else keeps the order of the page.
 
@@ -43,8 +43,7 @@ def write_sheet(
     blocks = [block for topic in topics for block in topic.blocks]
     tables = [block for block in blocks if isinstance(block, TableBlock)]
     lead = tables[0] if len(tables) == 1 and not isinstance(blocks[0], Figures) else None
-    writer = Writer(sheet, cells, chart_data, column_widths(blocks))
-    writer.start(topics[0].title, document)
+    writer = Writer(sheet, topics[0].title, document, column_widths(blocks))
     header_row = writer.row if lead else None
     sheet.freeze_panes = f"A{writer.row + bool(lead)}"
     if lead:
@@ -54,37 +53,35 @@ def write_sheet(
         if index:
             writer.prose(topic.title, HEADING)
         for block in topic.blocks:
-            if block is not lead:
+            if isinstance(block, Charts):
+                height = 190 if isinstance(block.charts[0], BinChart) else 310
+                place_charts(sheet, block.charts, chart_data, writer.row, writer.widths, height)
+                writer.skip(height)
+                writer.skip(GAP)
+            elif block is not lead:
                 writer.block(block)
         writer.together.append(range(start, writer.row))
-    writer.finish(document, header_row)
+    writer.finish(header_row)
     return writer.first_rows
 
 
-@dataclass
 class Writer:
-    sheet: Worksheet
-    cells: CellWriter
-    chart_data: ChartData
-    widths: list[float]
-    row: int = 1
-    together: list[range] = field(default_factory=list)
-    """Rows that should print on one page."""
-    first_rows: dict[TableBlock, int] = field(default_factory=dict)
-
-    def start(self, title: str, document: Document) -> None:
+    def __init__(self, sheet: Worksheet, title: str, document: Document, widths: Sequence[float]) -> None:
+        self.sheet, self.widths, self.row = sheet, widths, 1
+        self.together: list[range] = []
+        """Rows that should print on one page."""
+        self.first_rows: dict[TableBlock, int] = {}
+        self._footer = document.card_hash and f"Card {document.card_hash[:12]}"
         self.prose(title, TITLE)
         self.prose(document.title + f"  ·  card {document.card_hash}" * bool(document.card_hash), SMALL)
         self.skip(GAP)
 
-    def finish(self, document: Document, header_row: int | None = None) -> None:
+    def finish(self, header_row: int | None = None) -> None:
         for column, letters in enumerate(self.widths, start=1):
             self.sheet.column_dimensions[get_column_letter(column)].width = letters
         self.sheet.sheet_view.showGridLines = False
         self.sheet.print_area = f"A1:{get_column_letter(len(self.widths))}{self.row - 2}"
-        set_up_printing(
-            self.sheet, self.widths, header_row, self.together, document.card_hash and f"Card {document.card_hash[:12]}"
-        )
+        set_up_printing(self.sheet, self.widths, header_row, self.together, self._footer)
 
     def block(self, block: Block) -> None:
         match block:
@@ -102,10 +99,6 @@ class Writer:
                 self._grid(block)
             case TableBlock():
                 self._table(block)
-            case Charts():
-                height = 190 if isinstance(block.charts[0], BinChart) else 310
-                place_charts(self.sheet, block.charts, self.chart_data, self.row, self.widths, height)
-                self.skip(height)
         self.skip(GAP)
 
     def skip(self, height: float) -> None:
@@ -115,7 +108,7 @@ class Writer:
 
     def prose(self, text: str | Live, look: Look, column: int = 1) -> None:
         """Text from this column to the last."""
-        self.cells.write(self.sheet, self.row, column, text, look)
+        write_cell(self.sheet, self.row, column, text, look)
         if column < len(self.widths):
             # merge_cells would also make and style a cell for every column.
             self.sheet.merged_cells.add(CellRange(None, column, self.row, len(self.widths), self.row))
@@ -124,24 +117,24 @@ class Writer:
     def _figures(self, block: Figures) -> None:
         for figure in block.figures:
             look = replace(BODY, number_format=figure.format.excel_for(figure.value), align="right", bold=True)
-            self.cells.write(self.sheet, self.row, 1, figure.label, BODY)
-            self.cells.write(self.sheet, self.row, 2, NO_VALUE if is_blank(figure.value) else figure.value, look)
+            write_cell(self.sheet, self.row, 1, figure.label, BODY)
+            write_cell(self.sheet, self.row, 2, NO_VALUE if is_blank(figure.value) else figure.value, look)
             self.prose(figure.remark, replace(BODY, colour=GREY, indent=1), column=3)
 
     def _grid(self, grid: GridBlock) -> None:
         """Its labels need the room of the second column, where the table below it has its own."""
         look = replace(ROW, align="center", bold=True)
-        headings = [aligned(HEADER, grid.columns[0])] * 2 + [replace(HEADER, align="center")] * len(grid.cells[0])
+        headings = [_aligned(HEADER, grid.columns[0])] * 2 + [replace(HEADER, align="center")] * len(grid.cells[0])
         self.line(["", *(column.heading for column in grid.columns)], headings)
         for values, cells in zip(rows_of(grid.frame, grid.columns), grid.cells, strict=True):
             shaded = [replace(look, fill=grid.shades[cell]) for cell in cells]
-            self.line(["", *values], [ROW, aligned(ROW, grid.columns[0]), *shaded])
+            self.line(["", *values], [ROW, _aligned(ROW, grid.columns[0]), *shaded])
 
     def _table(self, table: TableBlock) -> None:
         columns = table.columns
-        self.line([column.heading for column in columns], [aligned(HEADER, column) for column in columns])
+        self.header(columns)
         self.first_rows[table] = self.row
-        looks = [replace(aligned(ROW, c), number_format=c.format.excel, bold=c.strong) for c in columns]
+        looks = [in_column(ROW, column) for column in columns]
         first_looks, other_looks = looks, looks
         unlike = [n for n, column in enumerate(columns) if column.format == SIGNIFICANT]
         if table.grouped:
@@ -158,14 +151,21 @@ class Writer:
             if table.grouped and self.row - start <= _SMALL_GROUP:
                 self.together.append(range(start, self.row))
 
+    def header(self, columns: Sequence[TableColumn]) -> None:
+        self.line([column.heading for column in columns], [_aligned(HEADER, column) for column in columns])
+
     def line(self, values: Sequence[Content], looks: Sequence[Look]) -> None:
         for column, (value, look) in enumerate(zip(values, looks, strict=True), start=1):
-            self.cells.write(self.sheet, self.row, column, value, look)
+            write_cell(self.sheet, self.row, column, value, look)
         texts = [
             (value, letters) for value, letters in zip(values, self.widths, strict=False) if isinstance(value, str)
         ]
         self.skip(max(text_height(*text) for text in texts or [("", 9)]))
 
 
-def aligned(look: Look, column: TableColumn) -> Look:
+def in_column(look: Look, column: TableColumn) -> Look:
+    return replace(_aligned(look, column), number_format=column.format.excel, bold=column.strong)
+
+
+def _aligned(look: Look, column: TableColumn) -> Look:
     return replace(look, align="left", indent=1) if column.format == TEXT else replace(look, align="right")

@@ -15,13 +15,12 @@ from scorecard.errors import OutputError
 from scorecard.reporting.document import Document, Topic
 from scorecard.reporting.excel.calculation import Answer, CellError, calculate
 from scorecard.reporting.excel.calculator import write_calculator
-from scorecard.reporting.excel.cells import CellWriter, cell_text
+from scorecard.reporting.excel.cells import cell_text
 from scorecard.reporting.excel.charts import ChartData
 from scorecard.reporting.excel.check import write_check
 from scorecard.reporting.excel.definitions import write_definitions
 from scorecard.reporting.excel.grid import PrintedPoints
-from scorecard.reporting.excel.sheet import Writer, write_sheet
-from scorecard.reporting.excel.workings import HiddenSheets
+from scorecard.reporting.excel.sheet import write_sheet
 from scorecard.reporting.sections import points
 from scorecard.values.wording import visible
 
@@ -32,20 +31,18 @@ _FORMULA_CELL = re.compile(r'<c r="(\w+)"([^>]*)>(<f>[^<]*</f>)<v ?(?:/>|></v>)'
 def to_workbook(document: Document, build: Build | None = None) -> bytes:
     """Given the build that the document describes, it also has the sheets that recompute the card."""
     workbook = Workbook()
-    cells = CellWriter()
-    chart_data = ChartData(workbook.worksheets[0], cells)
+    chart_data = ChartData(workbook.worksheets[0])
     # Each goes before the chart data, which so stays last.
     tables = {
-        name: write_sheet(workbook.create_sheet(name, -1), topics, document, cells, chart_data)
+        name: write_sheet(workbook.create_sheet(name, -1), topics, document, chart_data)
         for name, topics in _sheets(document).items()
     }
     if build is not None:
         printed = PrintedPoints.among(tables[points.SHEET], build.card)
         after = workbook.sheetnames.index(points.SHEET) + 1
-        calculator = Writer(workbook.create_sheet("Calculator", after), cells, chart_data, [])
-        write_calculator(calculator, HiddenSheets(workbook, cells, printed, build.card), build.card, document)
-        write_check(Writer(workbook.create_sheet("Check", after + 1), cells, chart_data, []), printed, build, document)
-        write_definitions(workbook, cells, build)
+        write_calculator(workbook.create_sheet("Calculator", after), printed, build.card, document)
+        write_check(workbook.create_sheet("Check", after + 1), printed, build, document)
+        write_definitions(workbook, build)
     workbook.properties.title, workbook.properties.creator = visible(document.title), "scorecard"
     workbook.properties.identifier = document.card_hash
     return _saved(workbook)

@@ -1,6 +1,6 @@
 """The calculator's two hidden sheets: the lists that it looks in, and the steps from an input to a printed row."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
@@ -10,52 +10,52 @@ from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.export.formula_steps import FormulaSteps
 from scorecard.export.formulas import KEY_STEPS, number_steps
-from scorecard.reporting.excel.cells import BODY, HEADER, SMALL, CellWriter, Content, Live
+from scorecard.reporting.excel.cells import HEADER, Content, ListSheet, Live, write_cell
 from scorecard.reporting.excel.grid import PrintedPoints
 from scorecard.values.wording import in_words
+
+_PLACES = {name: place for place, name in enumerate(["name", "step", *KEY_STEPS, *number_steps(".")], start=1)}
+"""The columns of the Steps sheet."""
 
 
 def with_code(text: object, code: object) -> str:
     return f"{code}: {text}" if code and code != text else str(text)
 
 
-class HiddenSheets(FormulaSteps):
-    def __init__(self, workbook: Workbook, cells: CellWriter, printed: PrintedPoints, card: Scorecard) -> None:
+class Workings(FormulaSteps):
+    def __init__(self, workbook: Workbook, printed: PrintedPoints, card: Scorecard, typed: Mapping[str, str]) -> None:
+        """`typed` is the cell of each input."""
         super().__init__(card)
-        self.printed, self._cells = printed, cells
-        self._lists, self._steps = workbook.create_sheet("Lists"), workbook.create_sheet("Steps")
-        self._lists.sheet_state = self._steps.sheet_state = "hidden"
-        self._columns, self._row = 0, 1
-        names = ["name", "step", *KEY_STEPS, *number_steps(".")]
-        self._places = {name: place for place, name in enumerate(names, start=1)}
-        for name, place in self._places.items():
-            cells.write(self._steps, 1, place, in_words(name), HEADER)
-        self._steps.sheet_format.defaultColWidth = self._lists.sheet_format.defaultColWidth = 18
+        self.printed, self._lists = printed, ListSheet(workbook.create_sheet("Lists"))
+        self._steps, self._row = workbook.create_sheet("Steps"), 1
+        self._steps.sheet_state = "hidden"
+        self._steps.sheet_format.defaultColWidth = self._lists.sheet.sheet_format.defaultColWidth = 18
+        for name, place in _PLACES.items():
+            write_cell(self._steps, 1, place, in_words(name), HEADER)
+        for name, cell in typed.items():
+            self.add_input(name, cell)
+        self.segment_number = self.segment(card.segments) if card.segments else ""
+        self.rows = {c.name: self._printed_row(c) for c in card.characteristics}
 
     def listed(self, title: str, values: Sequence[Content]) -> str:
-        self._columns += 1
-        self._cells.write(self._lists, 1, self._columns, self.owner, SMALL)
-        self._cells.write(self._lists, 2, self._columns, title, HEADER)
-        for row, value in enumerate(values, start=3):
-            self._cells.write(self._lists, row, self._columns, value, BODY)
-        letter = get_column_letter(self._columns)
-        return f"{self._lists.title}!${letter}$3:${letter}${len(values) + 2}"
+        letter = get_column_letter(self._lists.add(self.owner, title, values))
+        return f"{self._lists.sheet.title}!${letter}$3:${letter}${len(values) + 2}"
 
     def cell(self, formula: str) -> str:
         return self._stored({"step": formula})["step"]
 
     def line(self, steps: Mapping[str, str], typed: str) -> dict[str, str]:
-        own = {step: f"{get_column_letter(place)}{self._row + 1}" for step, place in self._places.items()}
+        own = {step: f"{get_column_letter(place)}{self._row + 1}" for step, place in _PLACES.items()}
         return self._stored({step: text.format(input=typed, **own) for step, text in steps.items()}) | {"input": typed}
 
     def _stored(self, formulas: Mapping[str, str]) -> dict[str, str]:
         self._row += 1
-        self._cells.write(self._steps, self._row, 1, self.owner, BODY)
+        write_cell(self._steps, self._row, 1, self.owner)
         for step, formula in formulas.items():
-            self._cells.write(self._steps, self._row, self._places[step], Live(formula), BODY)
-        return {step: f"{self._steps.title}!{get_column_letter(self._places[step])}{self._row}" for step in formulas}
+            write_cell(self._steps, self._row, _PLACES[step], Live(formula))
+        return {step: f"{self._steps.title}!{get_column_letter(_PLACES[step])}{self._row}" for step in formulas}
 
-    def printed_row(self, c: Characteristic) -> str:
+    def _printed_row(self, c: Characteristic) -> str:
         """The cell with its row, from 1; 0 where one of its inputs cannot be read."""
         self.owner = c.name
         if isinstance(c.bins, Grid):
@@ -77,30 +77,27 @@ class HiddenSheets(FormulaSteps):
         cuts = (self.printed.cell("lower", c, row) for row in rows)
         return self.listed("From", [Live(f"{cut}-{leeway:.17G}") for cut, leeway in zip(cuts, leeways, strict=True)])
 
-    def unread(self, inputs: Iterable[str]) -> str:
-        """How many of them hold text that cannot be read."""
-        return "+".join(self.typed[name].unread for name in inputs) or "0"
-
-    def in_segment(self, segment: str, formulas: Mapping[str | None, str], otherwise: str) -> str:
-        """The formula for the applicant's segment, whose number is in the cell `segment`."""
+    def in_segment(self, formulas: Mapping[str | None, str], otherwise: str) -> str:
+        """The formula for the applicant's segment."""
         if not self.card.segments:
             return formulas.get(None, otherwise)
-        return f"CHOOSE({segment},{','.join(formulas.get(one.name, otherwise) for one in self.card.segments)})"
+        each = (formulas.get(one.name, otherwise) for one in self.card.segments)
+        return f"CHOOSE({self.segment_number},{','.join(each)})"
 
-    def flagged(self, name: str, rows: Mapping[str, str], segment: str) -> str:
+    def flagged(self, name: str) -> str:
         """The cell that says whether an input or a characteristic of that name is flagged."""
         self.owner = name
         own = {
             c.segment: f"IF({row}=0,FALSE,INDEX({self.listed('Flagged', list(map(int, c.flagged)))},{row})=1)"
             for c in self.card.by_plain_name.get(name, ())
-            for row in [rows[c.name]]
+            for row in [self.rows[c.name]]
         }
-        tests = [self.in_segment(segment, own, "FALSE")]
+        tests = [self.in_segment(own, "FALSE")]
         if name in self.readings:
             far, outside = self.input_flags(name)
             segments = enumerate(first.segment for first, *_ in self.card.by_segment)
             watched = {own: far for number, own in segments if name in self.card.inputs_of_segment(number)}
-            tests += [self.in_segment(segment, watched, "FALSE"), outside]
+            tests += [self.in_segment(watched, "FALSE"), outside]
         return self.cell(f"OR({','.join(tests)})")
 
     def flags(self, flagged: Mapping[str, str]) -> str:
@@ -116,11 +113,11 @@ class HiddenSheets(FormulaSteps):
         units = self.card.units
         return printed if units.plain else f"ROUND(({printed})*({units.per_point}),0)"
 
-    def reasons(self, order: ReasonOrder, rows: Mapping[str, str], segment: str) -> list[str]:
-        """A formula for each of the applicant's reasons. `rows` are the cells with each characteristic's row."""
+    def reasons(self, order: ReasonOrder) -> list[str]:
+        """A formula for each of the applicant's reasons."""
 
         def of_row(cells: str, c: Characteristic) -> str:
-            return f"INDEX({cells},MAX({rows[c.name]},1))"
+            return f"INDEX({cells},MAX({self.rows[c.name]},1))"
 
         if not order.texts:
             return []
@@ -129,9 +126,7 @@ class HiddenSheets(FormulaSteps):
             own = reason.characteristics
             points = self.held("+".join(of_row(self.printed.cells("points", c), c) for c in own))
             each = (of_row(self.listed("Wordings", order.wordings[c.name].tolist()), c) for c in own)
-            ranks.append(
-                Live(self.in_segment(segment, {reason.segment: f"{order.step}*({points}){reason.start:+}"}, "0"))
-            )
+            ranks.append(Live(self.in_segment({reason.segment: f"{order.step}*({points}){reason.start:+}"}, "0")))
             wordings.append(Live(f"MIN({','.join(each)})"))
         said = list(map(with_code, order.texts, order.codes)) if order.coded else order.texts
         rank, wording, text = map(self.listed, ("Rank", "Wording", "Text"), (ranks, wordings, said))
