@@ -40,24 +40,18 @@ class Additions:
 
     @with_one_blas_thread()
     def _tested(self, scope: Scope) -> dict[str, Addition]:
-        parts, candidates, wald = scope.partitions, scope.selection.candidates, scope.fit.wald
-        chosen = [np.flatnonzero(part.outcomes.sample == DEVELOPMENT) for part in parts]
-        chosen = [rows[:: ceil(sum(map(len, chosen)) / SAMPLE_ROWS)] for rows in chosen]
-        outcomes = [part.outcomes.take(rows) for part, rows in zip(parts, chosen, strict=True)]
-        bad = np.concatenate([one.bad for one in outcomes])
-        weights = [np.ones(len(one)) if one.weight is None else one.weight for one in outcomes]
-        weight = np.concatenate(weights)
+        candidates, wald = scope.selection.candidates, scope.fit.wald
+        development = np.flatnonzero(scope.rows.outcomes.sample == DEVELOPMENT)
+        sample = scope.rows.take(development[:: ceil(len(development) / SAMPLE_ROWS)])
+        bad, weight = sample.outcomes.bad, sample.outcomes.weights
         # Weights of any unit are worth (Σw)²/Σw² rows.
-        squares = sum(squared_weights(w, one.rows).sum() for w, one in zip(weights, outcomes, strict=True))
-        weight = weight * weight.sum() / squares
+        weight = weight * weight.sum() / squared_weights(weight, sample.outcomes.rows).sum()
 
         def codes(one: Candidate) -> Integers:
-            held = one.table.held_out
-            of_goods, *of_bads = (
-                np.concatenate([bins.codes(p.columns, one.name)[rows] for p, rows in zip(parts, chosen, strict=True)])
-                for bins in ([held.for_goods, held.for_bads] if held else [one.table.bins])
-            )
-            return np.where(bad, of_bads[0], of_goods) if held else of_goods
+            if held := one.table.held_out:
+                as_bad, as_good = (bins.codes(sample.columns, one.name) for bins in (held.for_bads, held.for_goods))
+                return np.where(bad, as_bad, as_good)
+            return one.table.bins.codes(sample.columns, one.name)
 
         known = self._codes
         self._codes = {n: known[n] if n in known and known[n][0] is c else (c, codes(c)) for n, c in candidates.items()}
@@ -80,7 +74,6 @@ class Additions:
             variance = alone - ((shared @ inverse) * shared).sum(axis=1)
             chi2 = np.where(variance > 1e-9 * alone, score**2 / np.maximum(variance, 1e-300), 0.0)
             gains = 2 * ndtr(np.sqrt((separation + chi2 / curvature.sum()) / 2)) - 1 - abs(gini)
-            found |= dict(
-                zip(names, map(Addition, chi2.tolist(), chdtrc(1, chi2).tolist(), gains.tolist()), strict=True)
-            )
+            for name, *own in zip(names, chi2.tolist(), chdtrc(1, chi2).tolist(), gains.tolist(), strict=True):
+                found[name] = Addition(*own)
         return found

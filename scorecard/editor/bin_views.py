@@ -15,9 +15,9 @@ from scorecard.card.grid import Grid
 from scorecard.counts.table import Counts
 from scorecard.data.applicants import DEVELOPMENT, SAMPLES
 from scorecard.editor.additions import Addition
-from scorecard.editor.bin_edits import CHOICES, type_of
-from scorecard.editor.classes import by_period, fine_classes
 from scorecard.editor.fitted import Scope
+from scorecard.editor.opened import Opened, type_of
+from scorecard.editor.setting_edits import CHOICES
 from scorecard.reporting.bins_file import as_settings
 from scorecard.selection.decision import Decision
 from scorecard.selection.trail import NOT_FIXED
@@ -69,32 +69,32 @@ def candidate_view(scope: Scope, decision: Decision, start: Scope | None, adds: 
     }
 
 
-def characteristic_view(scope: Scope, one: Candidate, *, held_back: bool) -> View:
-    table, own, bins = one.table, one.settings, one.table.bins
+def characteristic_view(one: Opened, *, held_back: bool) -> View:
+    scope, table, own, bins = one.scope, one.table, one.settings, one.bins
     derived = scope.draft.engine.description.derived.get(one.name)
-    samples = zip(SAMPLES[1:], scope.by_sample(one.name, bins)[1:], strict=True) if held_back else ()
+    samples = zip(SAMPLES[1:], one.by_sample(bins)[1:], strict=True) if held_back else ()
     # A random test sample has the periods of development, and is shown whole.
-    periods = [p for p in by_period(scope, one) if p[1] == DEVELOPMENT or (held_back and SAMPLES[p[1]] != "test")]
+    periods = [p for p in one.by_period() if p[1] == DEVELOPMENT or (held_back and SAMPLES[p[1]] != "test")]
     return {
         "name": one.name,
         "type": type_of(bins),
         "on_card": one.name in scope.on_card,
         "expression": derived and derived.formula,
         "iv": table.iv,
-        "automatic_iv": one.automatic.iv,
+        "automatic_iv": one.candidate.automatic.iv,
         "shape": table.shape,
         "ordered": bins.in_order,
-        "overridden": bool(choices(one)),
+        "overridden": bool(choices(one.candidate)),
         "bad_rate": float(table.counts.bads.sum() / table.counts.count.sum()),
         "cuts": list(bins.cuts),
         "ordinary": bins.ordinary,
-        "rows": _rows(scope, one),
-        "fine": [] if isinstance(bins, Grid) else _fine(scope, one),
+        "rows": _rows(one),
+        "fine": [] if isinstance(bins, Grid) else _fine(one),
         "grid": _grid(bins) if isinstance(bins, Grid) else None,
         "settings": own.model_dump(mode="json", include={"shape", "min_gap", "max_bins", "order"})
         | own.model_dump(include={"label", "reason", "wording", "code"})
         | {"special": [] if isinstance(bins, Grid) else [*bins.special, *bins.text_codes]},
-        "breaches": list(one.breaches),
+        "breaches": list(one.candidate.breaches),
         "samples": [_slice(table, n.replace("_", " ").capitalize(), n, c) for n, c in samples if c.rows.any()],
         "periods": [_slice(table, label, SAMPLES[sample], counts) for label, sample, counts in periods],
     }
@@ -123,8 +123,8 @@ def _slot(slot: Slot) -> View:
     return {"kind": slot.kind, "label": slot.label, "lower": slot.lower, "upper": slot.upper, "levels": levels}
 
 
-def _rows(scope: Scope, one: Candidate) -> list[View]:
-    table, printed = one.table, scope.on_card.get(one.name)
+def _rows(one: Opened) -> list[View]:
+    table, printed = one.table, one.scope.on_card.get(one.name)
     by_hand = points_by_row(one.name, table.bins, table.joins, one.settings.points) if printed else {}
     return [
         _slot(slot)
@@ -132,7 +132,7 @@ def _rows(scope: Scope, one: Candidate) -> list[View]:
         | {
             "woe": float(table.woe[row]),
             "iv": float(iv),
-            "points": printed and scope.config.scaling.units.printed(printed.rows[row].points),
+            "points": printed and one.scope.config.scaling.units.printed(printed.rows[row].points),
             "by_hand": row in by_hand,
             "joined_to": table.joins.get(row),
             "neutral": table.neutral_blanks and row == table.bins.missing_row,
@@ -145,11 +145,11 @@ def _rows(scope: Scope, one: Candidate) -> list[View]:
     ]
 
 
-def _fine(scope: Scope, one: Candidate) -> list[View]:
-    fine = fine_classes(scope, one)
+def _fine(one: Opened) -> list[View]:
+    fine = one.fine_classes()
     classes = zip(fine.bins.slots, _with_woe(fine.counts), fine.rows.tolist(), strict=True)
     views = [_slot(slot) | tally | {"row": row} for slot, tally, row in classes]
-    by_risk = not one.table.bins.in_order
+    by_risk = not one.bins.in_order
     return sorted(views, key=lambda own: (own["row"], by_risk and (own["bad_rate"] or 0)))
 
 

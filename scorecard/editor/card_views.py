@@ -19,7 +19,42 @@ _WORDS = {"cuts": "cuts by hand", "groups": "groups by hand", "sides": "cells by
 _WORDS |= {"order": "an order of levels", "join": "joined rows", "blanks": "neutral blanks", "points": "points by hand"}
 
 
-def shown_samples(draft: Draft, held_back: bool) -> dict[str, Sample]:
+def card_view(scope: Scope) -> View:
+    config, card = scope.whole.given, scope.draft.bare_card
+    return _size(scope) | {
+        "name": config.card_name,
+        "hash": scope.whole.draft.card.hash,
+        "segments": [
+            {"name": name, "where": own.where, "count": _size(scope.whole.scope(name))["count"]}
+            for name, own in config.segments.items()
+        ],
+        "segment": scope.segment,
+        "fixed": bool(scope.selection.fixed),
+        "card": [_points(scope, name) for name in scope.on_card],
+        "base_points": None if card.base_points is None else card.units.printed(card.base_points),
+        "derived": [{"name": name, "expression": text} for name, text in config.derive.items()],
+        "crosses": [{"name": name, "sides": list(sides)} for name, sides in config.crosses.items()],
+        "document": config.document.model_dump(include={"purpose", "target_definition"}),
+    }
+
+
+def _size(scope: Scope) -> View:
+    counts = scope.selection.candidates[next(iter(scope.on_card))].table.counts
+    return {"count": float(counts.count.sum()), "bads": float(counts.bads.sum())}
+
+
+def _points(scope: Scope, name: str) -> View:
+    printed, one, units = scope.on_card[name], scope.selection.candidates[name], scope.config.scaling.units
+    counts = one.table.counts
+    lines = zip(printed.bins.slots, figures(counts.share), figures(counts.bad_rate), printed.rows, strict=True)
+    rows = [
+        {"label": slot.label, "share": share, "bad_rate": rate, "points": units.printed(row.points)}
+        for slot, share, rate, row in lines
+    ]
+    return {"name": name, "rows": rows} | one.settings.model_dump(include={"label", "code", "wording"})
+
+
+def _shown_samples(draft: Draft, held_back: bool) -> dict[str, Sample]:
     return {name: sample for name, sample in draft.samples.items() if held_back or name == "development"}
 
 
@@ -61,7 +96,7 @@ def effect_view(scope: Scope, start: Fitted, previous: Mapping[str, float], held
                 "previous": figure(previous.get(name)),
                 "start": figure(start.draft.gini.get(name)),
             }
-            for name in shown_samples(draft, held_back)
+            for name in _shown_samples(draft, held_back)
         },
         "ratios": ratios_view(draft, start.draft, held_back),
         "wald": [
@@ -88,31 +123,9 @@ def scope_at(start: Fitted, scope: Scope) -> Scope:
     return start.scopes.get(scope.segment) or list(start.scopes.values())[-1]
 
 
-def points_view(scope: Scope) -> list[View]:
-    units = scope.config.scaling.units
-
-    def rows(name: str) -> list[View]:
-        printed, counts = scope.on_card[name], scope.selection.candidates[name].table.counts
-        lines = zip(printed.bins.slots, figures(counts.share), figures(counts.bad_rate), printed.rows, strict=True)
-        return [
-            {"label": s.label, "share": share, "bad_rate": rate, "points": units.printed(r.points)}
-            for s, share, rate, r in lines
-        ]
-
-    def words(name: str) -> View:
-        return scope.selection.candidates[name].settings.model_dump(include={"label", "code", "wording"})
-
-    return [{"name": name, **words(name), "rows": rows(name)} for name in scope.on_card]
-
-
-def base_view(scope: Scope) -> float | None:
-    card = scope.draft.bare_card
-    return None if card.base_points is None else card.units.printed(card.base_points)
-
-
 def cutoff_view(draft: Draft, held_back: bool) -> View:
     stakes, development = draft.config.cutoff, draft.applied["development"]
-    tables = {name: Cutoffs.of(draft.applied[name]) for name in shown_samples(draft, held_back)}
+    tables = {name: Cutoffs.of(draft.applied[name]) for name in _shown_samples(draft, held_back)}
     scores, reached = development.scores, development.scores[development.by_score.count > 0]
     # Rounded outwards, so that the ends are nobody's score.
     units, best = draft.bare_card.units, tables["development"].most_profitable(stakes)

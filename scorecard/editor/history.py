@@ -1,6 +1,7 @@
 """The texts that the config has had, and the file in which they outlive a crash."""
 
 from collections.abc import Callable
+from difflib import unified_diff
 from pathlib import Path
 from typing import Self
 
@@ -45,6 +46,23 @@ class History(BaseModel):
     @property
     def unsaved(self) -> bool:
         return self.text != self.saved
+
+    @property
+    def can_redo(self) -> bool:
+        return self.position + 1 < len(self.steps)
+
+    @property
+    def view(self) -> dict[str, object]:
+        saved, edited = (without_passwords(text).splitlines() for text in (self.saved, self.text))
+        return {
+            "steps": [
+                step.model_dump(exclude={"text"}) | {"done": number <= self.position}
+                for number, step in enumerate(self.steps[1:], start=1)
+            ],
+            "can_undo": self.position > 0,
+            "can_redo": self.can_redo,
+            "diff": "\n".join(unified_diff(saved, edited, "on disk", "edited", lineterm="")),
+        }
 
     def then(self, step: Step) -> Self:
         steps = (*self.steps[: self.position + 1], step)

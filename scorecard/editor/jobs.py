@@ -14,7 +14,6 @@ from typing import Any
 from scorecard.api.build import build_files
 from scorecard.api.suggest import suggest
 from scorecard.config.loading import load_config, output_folder
-from scorecard.config.patches import patched
 from scorecard.errors import OUT_OF_MEMORY, ScorecardError
 
 
@@ -30,6 +29,10 @@ class Job:
             self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True)
             self._follower = Thread(target=self._follow, args=[self._process, order], daemon=True)
             self._follower.start()
+
+    @property
+    def running(self) -> bool:
+        return bool(self.report["status"] == "running")
 
     @property
     def view(self) -> dict[str, str]:
@@ -52,7 +55,7 @@ class Job:
             process.stdin.close()
             for line in process.stdout:
                 self.report = json.loads(line)
-        if self.report["status"] == "running":
+        if self.running:
             self.report = {"status": "failed", "message": "It ended before it was done. The terminal may say why."}
 
 
@@ -67,11 +70,8 @@ def _build(path: Path, hash: str) -> None:
     _say(" ".join(warnings), "done", folder=str(output_folder(path, result.config)), hash=hash)
 
 
-def _suggest(path: Path, text: str, patches: list[dict[str, Any]]) -> None:
-    config = load_config(path, text)
-    for patch in patches:
-        config = patched(config, patch)
-    proposals = suggest(config, boosting=False, progress=_say).proposals
+def _suggest(path: Path, text: str) -> None:
+    proposals = suggest(load_config(path, text), boosting=False, progress=_say).proposals
     found = [{"title": one.text, "gain": one.gain, "patch": one.patch} for one in proposals]
     _say("" if found else "No change that was tried gains enough to be worth it.", "done", proposals=found)
 

@@ -1,6 +1,6 @@
 """Where in the config an edit belongs, given segments and a bins file."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import isfinite
 from typing import Annotated, Any
@@ -14,6 +14,7 @@ from scorecard.config.editing import edited
 from scorecard.config.loading import read_yaml
 from scorecard.config.patches import Patch, as_spelt, entry_of, in_place_of, in_segment, laid_over, of_column
 from scorecard.editor.fitted import Fitted, Scope
+from scorecard.editor.opened import Opened
 from scorecard.values.numbers import parse_number
 
 
@@ -72,6 +73,14 @@ def _tidy(settings: Any, patch: Patch, place: tuple[str, ...] = ()) -> dict[str,
 
 def set_keys(settings: BaseModel) -> dict[str, Any]:
     return settings.model_dump(exclude_unset=True, exclude_none=True)
+
+
+def changing(one: Opened, title: str, changes: Mapping[str, Any], gone: Collection[int] = ()) -> Edit:
+    """Points that were set for a bin go with it. `gone` has the rows of such bins."""
+    notice, points = None, one.without("points", gone)
+    if points != one.settings.points:
+        notice, changes = "The bins that changed have their fitted points again.", {**changes, "points": points}
+    return Edit(title, choosing(one.scope, one.name, changes), one.name, notice=notice)
 
 
 def choosing(scope: Scope, name: str, changes: Mapping[str, Any]) -> list[Patch]:

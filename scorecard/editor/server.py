@@ -26,7 +26,8 @@ from starlette.staticfiles import StaticFiles
 
 from scorecard.config.loading import MAX_CONFIG_BYTES, read_text
 from scorecard.develop.bench import Progress, quiet
-from scorecard.editor.session import ConflictError, Editor
+from scorecard.editor.open_config import ConflictError
+from scorecard.editor.session import Editor
 from scorecard.errors import OUT_OF_MEMORY, ConfigError, DataError, FitError, OutputError, ScorecardError
 from scorecard.io.output import exists, locked
 

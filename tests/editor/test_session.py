@@ -9,7 +9,8 @@ import statsmodels.api as sm
 import scorecard
 from scorecard import ScorecardError
 from scorecard.config.loading import load_config
-from scorecard.editor.session import ConflictError, Editor
+from scorecard.editor.open_config import ConflictError
+from scorecard.editor.session import Editor
 from tests.books import book, write_config
 from tests.editor.loans import COMMENTS, CONFIG, JOBS, write_loans
 
