@@ -82,19 +82,3 @@ def count_development(rows: Partitions[Applicants], binners: Mapping[str, Binner
         }
 
     return rows.total(tally) if binners else {}
-
-
-def encode(
-    rows: Partitions[Applicants], binners: Mapping[str, Binner], columns: Mapping[str, str] | None = None
-) -> Partitions[Binned]:
-    """`columns` names the column that each binner reads, where that is not its own name."""
-    positions = {name: position for position, name in enumerate(binners)}
-    code_type = np.min_scalar_type(max(map(len, binners.values())))
-
-    def binned(part: Applicants) -> Binned:
-        codes = np.empty((len(binners), len(part.outcomes)), dtype=code_type)
-        for name, binner in binners.items():
-            codes[positions[name]] = binner.codes(part.columns, columns[name] if columns else name)
-        return Binned(positions, codes, part.outcomes)
-
-    return rows.map(binned)

@@ -1,6 +1,6 @@
 """The rows as the numbers of their bins, a byte or two for each value."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from scorecard.card.bins import Bins
 from scorecard.card.grid import Grid
 from scorecard.counts.engine import Engine, Partitions
 from scorecard.counts.memory import PARTITION_ROWS, MemoryPartitions
-from scorecard.counts.tallies import Binned, encode
+from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import Applicants
 from scorecard.threads import in_threads
 
@@ -30,26 +30,25 @@ class Codes:
 
     def in_bins(self, engine: Engine, tables: Mapping[str, BinTable]) -> tuple[Partitions[Binned], Partitions[Binned]]:
         """All rows as the card bins them, and those of development as the fit does."""
-        origins = engine.description.origins
         bins = {name: table.bins for name, table in tables.items()}
-        columns = dict(zip(bins, bins, strict=True))
         for name, table in tables.items():
             if table.held_out:
                 bins |= {name + _AS_GOOD: table.held_out.for_goods, name + _AS_BAD: table.held_out.for_bads}
-                columns |= {name + _AS_GOOD: name, name + _AS_BAD: name}
-        read = {n: [s.name for s in one.sides] if isinstance(one, Grid) else [columns[n]] for n, one in bins.items()}
-        keys: dict[str, object] = {name: ([origins[n] for n in read[name]], one) for name, one in bins.items()}
-        new = {name: one for name, one in bins.items() if self._keys.get(name) != keys[name]}
+        origins, keys = engine.description.origins, dict[str, object]()
+        for name, one in bins.items():
+            read = [side.name for side in one.sides] if isinstance(one, Grid) else [_column(name)]
+            keys[name] = [origins[column] for column in read], one
+        new = {name for name in bins if self._keys.get(name) != keys[name]}
         if self._held and not new and not any(n + _AS_BAD in self._keys and n + _AS_BAD not in keys for n in tables):
             return self._held
         applicants, before = engine.applicants, self._held[0] if self._held else None
         rows: Partitions[Binned]
         if isinstance(applicants, MemoryPartitions) and isinstance(before, MemoryPartitions):
             pairs = list(zip(applicants.parts, before.parts, strict=True))
-            recoded = in_threads(lambda pair: _recoded(*pair, bins, new, columns), pairs, PARTITION_ROWS)
+            recoded = in_threads(lambda pair: _coded(*pair, bins, new), pairs, PARTITION_ROWS)
             rows = MemoryPartitions(list(recoded))
         else:
-            rows = encode(applicants, bins, columns)
+            rows = applicants.map(lambda part: _coded(part, None, bins, new))
         self._keys, self._held = keys, (rows, rows.map(_for_the_fit))
         return self._held
 
@@ -58,12 +57,15 @@ def as_population(rows: Partitions[Binned], goods_weight: float) -> Partitions[B
     return rows if goods_weight == 1 else rows.map(lambda part: part.with_goods_weighted(goods_weight))
 
 
-def _recoded(
-    part: Applicants, before: Binned, bins: Mapping[str, Bins], new: Mapping[str, Bins], columns: Mapping[str, str]
-) -> Binned:
+def _column(name: str) -> str:
+    return name.removesuffix(_AS_GOOD).removesuffix(_AS_BAD)
+
+
+def _coded(part: Applicants, before: Binned | None, bins: Mapping[str, Bins], new: Collection[str]) -> Binned:
     codes = np.empty((len(bins), len(part.outcomes)), dtype=np.min_scalar_type(max(map(len, bins.values()))))
     for position, name in enumerate(bins):
-        codes[position] = new[name].codes(part.columns, columns[name]) if name in new else before.codes_of(name)
+        kept = before.codes_of(name) if before and name not in new else None
+        codes[position] = bins[name].codes(part.columns, _column(name)) if kept is None else kept
     return Binned({name: position for position, name in enumerate(bins)}, codes, part.outcomes)
 
 

@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import xlogy
 
 from scorecard.arrays import Flags, Integers
 from scorecard.card.grid import Grid
-from scorecard.counts.table import Counts
+from scorecard.counts.table import Counts, log_likelihood
 from scorecard.editor.opened import Opened
 from scorecard.errors import ConfigError
 
@@ -19,7 +18,7 @@ def _fits(one: Opened, counts: Counts) -> list[tuple[bool, float]]:
     )
     goods, bads = goods.clip(0), bads.clip(0)
     sizes = goods + bads
-    fit = (xlogy(goods, goods) + xlogy(bads, bads) - xlogy(sizes, sizes)).sum(axis=0)
+    fit = log_likelihood(goods, bads).sum(axis=0)
     large = sizes.min(axis=0) >= one.table.rules.usual_share * one.table.counts.count.sum()
     return list(zip(large.tolist(), np.where(sizes.min(axis=0) > 1e-9, fit, -np.inf).tolist(), strict=True))
 

@@ -8,7 +8,7 @@ from scorecard.card.bins import Bins
 from scorecard.config.root import Config
 from scorecard.counts.design import WoeDesign
 from scorecard.counts.memory import partitioned
-from scorecard.counts.tallies import count, encode
+from scorecard.counts.tallies import Binned, count
 from scorecard.data.population.loading import load_population
 from scorecard.model.crosscheck import cross_check
 from scorecard.model.newton import newton
@@ -100,7 +100,8 @@ def test_standard_errors_are_those_of_statsmodels_clustered_on_the_applicant(wei
     weight = np.random.default_rng(0).lognormal(0, 0.5 * weighted, len(frame))
     data = {"id": "id", "weight": "w"} if weighted else {"id": "id"}
     everyone = population(frame.assign(w=weight), data).applicants
-    rows = encode(partitioned(everyone), {"a": Bins("number", (-1.0, 0.0, 1.0))})
+    bins = Bins("number", (-1.0, 0.0, 1.0))
+    rows = partitioned(everyone).map(lambda part: Binned({"a": 0}, bins.codes(part.columns, "a")[None], part.outcomes))
     woe = np.array([1.0, 0.5, -0.2, -1.0, 0.0])
     design = WoeDesign(rows, {"a": woe}, weight_scales=(0.5, 2.0))
     ours = Estimate.of(design, newton(design), sandwich=True)
