@@ -147,8 +147,11 @@ class Bins:
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
-        starts = (None, *self.limits)
-        ends = (None, *(cut if lower and not self.computed else None for cut, lower in self.edges))
+        uppers = [
+            ("<=", cut) if lower and not self.computed else ("<", limit)
+            for (cut, lower), limit in zip(self.edges, self.limits, strict=True)
+        ]
+        lowers = [None, *((">" if sign == "<=" else ">=", number) for sign, number in uppers)]
         last = len(self.cuts) if self.type == "number" else self.other_row
         blank = Rule("blank", self.missing_row)
         listed = [Rule("in", row, keys=self._keys_of(row)) for row, group in self.levels_by_row.items() if group]
@@ -156,8 +159,8 @@ class Bins:
             # A text code has no number, so it is looked for before the blanks are.
             *((*listed, blank) if self.type == "number" else (blank, *listed)),
             *(Rule("equals", row, code) for row, code in enumerate(self.special, start=self.ordinary)),
-            *(Rule("below", n, limit, (), starts[n], ends[n + 1], ends[n]) for n, limit in enumerate(self.limits)),
-            Rule("otherwise", last, start=starts[-1], after=ends[-1]),
+            *(Rule("below", n, limit, (), uppers[n], lowers[n]) for n, limit in enumerate(self.limits)),
+            Rule("otherwise", last, lower_test=lowers[-1]),
         )
 
     @cached_property

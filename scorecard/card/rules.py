@@ -15,22 +15,11 @@ class Rule(NamedTuple):
     """What the value equals, or is below."""
     keys: tuple[str, ...] = ()
     """The set that the value's `level_key` is in."""
-    start: float | None = None
-    """The least number that earlier rules leave to this one, so that a range can be shown with both its ends."""
-    at_most: float | None = None
-    after: float | None = None
-    """The cuts as printed, where `number` and `start` are only the next floats above them. A target that may not read
-    seventeen digits exactly tests `<= at_most` and `> after` instead."""
-
-    @property
-    def upper_test(self) -> tuple[str, float]:
-        return ("<", self.number) if self.at_most is None else ("<=", self.at_most)
-
-    @property
-    def lower_test(self) -> tuple[str, float] | None:
-        if self.start is None:
-            return None
-        return (">=", self.start) if self.after is None else (">", self.after)
+    upper_test: tuple[str, float] = ("<", nan)
+    """A sign and a number that say the same as "below". Where `number` is only the next float above a printed cut, this
+    is <= that cut, since a target may not read seventeen digits exactly."""
+    lower_test: tuple[str, float] | None = None
+    """What earlier rules leave to this one, so that a range can be shown with both its ends."""
 
 
 class Lookup:

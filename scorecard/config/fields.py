@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from math import inf, isfinite, isnan
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -129,3 +129,7 @@ class ConfigSection(BaseModel):
             return given
         known = {field.alias or name for name, field in cls.model_fields.items()}
         return {key: value for key, value in given.items() if value is not None or key not in known}
+
+    def over(self, common: Self) -> Self:
+        """The common section, with the keys that this one sets."""
+        return common.model_copy(update={key: getattr(self, key) for key in self.model_fields_set})

@@ -13,7 +13,7 @@ from scorecard.config.fields import ConfigSection, ExpressionText, Keyword, Text
 from scorecard.config.history import HistoryConfig, with_derived_outcome
 from scorecard.config.modelling import BinningConfig, ModelConfig, ScalingConfig, SelectionConfig
 from scorecard.config.review import CutoffConfig, DocumentConfig, GradeConfig, StabilityConfig, one_scale
-from scorecard.config.segments import Segments, laid_over
+from scorecard.config.segments import Segments
 from scorecard.values.codes import Code, text_codes
 from scorecard.values.levels import level_key
 from scorecard.values.names import is_about
@@ -109,7 +109,7 @@ class Config(ConfigSection):
     def of_segment(self, name: str) -> Self:
         """With the segment's `binning`, `selection` and `model` over the common ones."""
         own = self.segments[name]
-        sections = {key: laid_over(getattr(self, key), getattr(own, key)) for key in ("binning", "selection", "model")}
+        sections = {key: getattr(own, key).over(getattr(self, key)) for key in ("binning", "selection", "model")}
         return self.model_copy(update={"segments": {}, **sections})
 
     def why_left_out(self, column: str) -> str:

@@ -1,15 +1,14 @@
 """Parts of the population that each get a points table of their own."""
 
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from scorecard.config.characteristics import Characteristics
 from scorecard.config.fields import ConfigSection, ExpressionText, Text, own_names
 from scorecard.config.modelling import BinningConfig, ModelConfig, SelectionConfig
 
 MAX_SEGMENTS = 20
-Section = TypeVar("Section", bound=BaseModel)
 
 
 class SegmentConfig(ConfigSection):
@@ -54,8 +53,3 @@ Segments = Annotated[
     own_names(MAX_SEGMENTS),
     AfterValidator(_everyone_in_one),
 ]
-
-
-def laid_over(common: Section, own: Section) -> Section:
-    """Key by key."""
-    return common.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})

@@ -11,7 +11,6 @@ from scorecard.binning.columns import Candidate, ColumnBinner, nature_from
 from scorecard.card.segments import SEGMENT, Segment, segment_of
 from scorecard.config.characteristics import KEYS_OF_A_COLUMN, KEYS_OF_A_GRID, CharacteristicConfig
 from scorecard.config.root import Config
-from scorecard.config.segments import laid_over
 from scorecard.counts.engine import Engine
 from scorecard.counts.segments import OneSegment, SegmentEngine
 from scorecard.counts.table import Counts
@@ -162,7 +161,7 @@ def _settings(data: DataDescription, config: Config, segment: str) -> dict[str, 
         # Where two settings cannot stand together, the segment's does.
         common = common.without_joined_blanks() if own.blanks else common
         gives_way = {"blanks": own.joins_blanks, "cells": bool(own.sides)}
-        settings[name] = laid_over(common.model_copy(update={key: None for key in gives_way if gives_way[key]}), own)
+        settings[name] = own.over(common.model_copy(update={key: None for key in gives_way if gives_way[key]}))
     return settings
 
 

@@ -87,7 +87,7 @@ def _characteristic(card: Scorecard, c: Characteristic, reasons: ReasonOrder) ->
 def _side(card: Scorecard, side: Side, gives: list[str]) -> Iterator[str]:
     yield f"Characteristic({side.name!r}, {_formula(card, side.expression)}, rules=["
     for rule in side.bins.rules:
-        test, number = (rule.test, rule.number) if rule.at_most is None else ("at most", rule.at_most)
+        test, number = ("at most", rule.upper_test[1]) if rule.upper_test[0] == "<=" else (rule.test, rule.number)
         operand = float(number) if rule.test in ("equals", "below") else None
         shown = f"{{{', '.join(map(repr, rule.keys))}}}" if rule.keys else operand
         yield f"    Rule({test!r}, {shown}, {gives[rule.row]}),"

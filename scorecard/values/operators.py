@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from functools import reduce
-from math import isfinite, nan, trunc
+from math import isfinite, nan
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -40,11 +40,6 @@ def result_type(name: Operator, given: Sequence[Type]) -> Type:
     return meaning.gives or given[-1]
 
 
-def _finite(values: Floats) -> NumberColumn:
-    """This also drops the tag of a text code."""
-    return NumberColumn(np.where(np.isfinite(values), values, nan))
-
-
 def _floats(column: NumberColumn) -> Floats:
     return np.asarray(column.values, dtype=float)
 
@@ -58,18 +53,23 @@ def _is_null(value: Value) -> bool:
 
 
 def _strict(
-    takes: str, gives: Type | None, for_arrays: Callable[..., Any], for_numbers: Callable[..., float]
+    takes: str, gives: Type | None, of_numbers: Callable[..., Any], of_arrays: Callable[..., Any] | None = None
 ) -> Meaning:
-    """Of numbers, and NULL if any is. `for_arrays` has to keep a NaN."""
+    """Of numbers, and NULL if any is. `of_numbers` serves for arrays too, unless another is given."""
+
+    def for_columns(*columns: NumberColumn) -> NumberColumn:
+        result = (of_arrays or of_numbers)(*map(_floats, columns))
+        known = reduce(operator.and_, (~_null(column) for column in columns), np.isfinite(result))
+        return NumberColumn(np.where(known, result, nan))
 
     def for_one(*values: float) -> float:
         for value in values:
             if value != value:
                 return nan
-        result = for_numbers(*values)
+        result = of_numbers(*values)
         return float(result) if isfinite(result) else nan
 
-    return Meaning(takes, gives, lambda *columns: _finite(for_arrays(*map(_floats, columns))), for_one)
+    return Meaning(takes, gives, for_columns, for_one)
 
 
 def _truth(holds: Flags, unknown: Flags) -> NumberColumn:
@@ -80,11 +80,11 @@ def _completed(months: Any, days: Any) -> Any:
     return months - 1 * ((months > 0) & (days < 0)) + 1 * ((months < 0) & (days > 0))
 
 
-def _months(first: Floats, second: Floats) -> Floats:
+def _months(first: Floats, second: Floats) -> Any:
     start, end = (np.nan_to_num(days).astype(np.int64).astype("datetime64[D]") for days in (first, second))
     start_month, end_month = start.astype("datetime64[M]"), end.astype("datetime64[M]")
     months, days = end_month - start_month, (end - end_month) - (start - start_month)
-    return np.where(np.isnan(first + second), nan, _completed(months.astype(np.int64), days.astype(np.int64)))
+    return _completed(months.astype(np.int64), days.astype(np.int64))
 
 
 def _months_for_one(first: float, second: float) -> float:
@@ -158,7 +158,7 @@ def _first(chosen: Sequence[Flags], columns: Sequence[Any]) -> Column:
     result: Any = values[-1]
     for rows, own in zip(reversed(chosen), reversed(values[:-1]), strict=True):
         result = np.where(rows, own, result)
-    return TextColumn(result, levels) if is_text else _finite(result)
+    return TextColumn(result, levels) if is_text else NumberColumn(np.where(np.isfinite(result), result, nan))
 
 
 def _case(*parts: Any) -> Column:
@@ -170,26 +170,26 @@ def _case_for_one(*parts: Value) -> Value:
 
 
 OPERATORS: dict[Operator, Meaning] = {
-    "amount": _strict("n+", "number", _amount, lambda value, *codes: nan if value in codes else value),
+    "amount": _strict("n+", "number", lambda value, *codes: nan if value in codes else value, _amount),
     "code": Meaning(
         "nc+", "truth", _code, lambda value, *codes: float(value != value and tag_of(value) in _tags(codes))
     ),
-    "add": _strict("nn", "number", np.add, operator.add),
-    "subtract": _strict("nn", "number", np.subtract, operator.sub),
-    "multiply": _strict("nn", "number", np.multiply, operator.mul),
-    "divide": _strict("nn", "number", np.divide, lambda top, bottom: top / bottom if bottom else nan),
-    "abs": _strict("n", "number", np.abs, abs),
-    "trunc": _strict("n", "number", lambda values: np.trunc(values) + 0.0, lambda x: trunc(x) if isfinite(x) else nan),
-    "least": _strict("nn+|dd+", None, lambda *values: reduce(np.minimum, values), min),
-    "greatest": _strict("nn+|dd+", None, lambda *values: reduce(np.maximum, values), max),
-    "days": _strict("dd", "number", lambda first, second: second - first, lambda first, second: second - first),
-    "months": _strict("dd", "number", _months, _months_for_one),
+    "add": _strict("nn", "number", operator.add),
+    "subtract": _strict("nn", "number", operator.sub),
+    "multiply": _strict("nn", "number", operator.mul),
+    "divide": _strict("nn", "number", lambda top, bottom: top / bottom if bottom else nan, np.divide),
+    "abs": _strict("n", "number", abs),
+    "trunc": _strict("n", "number", lambda value: np.trunc(value) + 0.0),
+    "least": _strict("nn+|dd+", None, min, lambda *values: reduce(np.minimum, values)),
+    "greatest": _strict("nn+|dd+", None, max, lambda *values: reduce(np.maximum, values)),
+    "days": _strict("dd", "number", lambda first, second: second - first),
+    "months": _strict("dd", "number", _months_for_one, _months),
     "left": Meaning("cn", "category", _left, _left_for_one),
-    "less": _strict("nn|dd", "truth", lambda a, b: _truth(a < b, np.isnan(a) | np.isnan(b)).values, operator.lt),
+    "less": _strict("nn|dd", "truth", operator.lt),
     "equal": Meaning("nn|dd|cc", "truth", _in, _in_for_one),
     "in": Meaning("nn+|cc+", "truth", _in, _in_for_one),
     "blank": Meaning(".", "truth", lambda c: NumberColumn(_null(c).astype(float)), lambda x: float(_is_null(x))),
-    "not": _strict("t", "truth", lambda values: 1 - values, operator.not_),
+    "not": _strict("t", "truth", lambda truth: 1 - truth),
     "and": _logic(0.0),
     "or": _logic(1.0),
     "case": Meaning(r"t(.)(?:t\1)*\1", None, _case, _case_for_one),

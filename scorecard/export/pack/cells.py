@@ -51,7 +51,7 @@ def _written_numbers(bins: Bins, reading: Reading) -> Iterator[Value]:
 
 
 def _numbers(bins: Bins, reading: Reading) -> Iterator[float]:
-    printed = (rule.upper_test[1] for rule in bins.rules if not isnan(rule.number))
+    printed = (*bins.special, *(rule.upper_test[1] for rule in bins.rules if rule.test == "below"))
     edges = sorted({*printed, *blank_numbers(reading)}) or [0.0]
     for edge in (edge for edge in edges if not isinf(edge)):
         # A step in the next decimal place, and smaller where edges lie closer than that.
