@@ -21,7 +21,7 @@ from scorecard.card.source import Source
 from scorecard.card.units import MOST_STEPS, Units
 from scorecard.values.columns import Column, NumberColumn, Reading
 from scorecard.values.expressions import Name
-from scorecard.values.levels import repeated
+from scorecard.values.labels import repeated
 
 BASE_POINTS, EVERYONE = "(base points)", "every applicant"
 """The characteristic and the bin of that row, where it is printed."""

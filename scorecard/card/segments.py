@@ -13,7 +13,7 @@ import numpy as np
 from scorecard.arrays import Integers
 from scorecard.values.columns import Column, NumberColumn
 from scorecard.values.expressions import Expression
-from scorecard.values.levels import repeated
+from scorecard.values.labels import repeated
 
 SEGMENT = "(segment)"
 """Stands for the applicant's segment among the names of characteristics."""

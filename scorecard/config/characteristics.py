@@ -8,7 +8,8 @@ from scorecard.config.fields import Codes, ConfigSection, Keyword, Numbers, Poin
 from scorecard.config.modelling import MaxBins, MinBads, MinShare, Shape
 from scorecard.values.codes import number_codes
 from scorecard.values.columns import ColumnType
-from scorecard.values.levels import level_key, repeated
+from scorecard.values.labels import repeated
+from scorecard.values.levels import level_key
 
 BLANK_WORDS = ("missing", "blank", "blanks")
 MOST_SIDE_BINS = 20

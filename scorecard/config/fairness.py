@@ -5,7 +5,8 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from scorecard.config.fields import ConfigSection, Numbers, Positive, Text, UpToOne, own_names
-from scorecard.values.levels import level_key, repeated
+from scorecard.values.labels import repeated
+from scorecard.values.levels import level_key
 
 PAIRED = " × "
 """Joins the names of two attributes, and of their groups."""

@@ -16,7 +16,8 @@ from pydantic import (
 )
 
 from scorecard.values.codes import number_codes, text_codes
-from scorecard.values.levels import level_key, level_text, repeated
+from scorecard.values.labels import repeated
+from scorecard.values.levels import level_key, level_text
 from scorecard.values.numbers import parse_number
 from scorecard.values.parsing import Misplaced, parse
 

@@ -1,4 +1,4 @@
-"""Typed columns, and what makes two spellings one level."""
+"""Typed columns, and how cells become their values."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, Self

@@ -1,7 +1,7 @@
 """Values that an analyst names, such as the bad outcomes: 1, 01, yes and true may all mean one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import isnan
 
 from scorecard.values.cell import number_as_level
@@ -38,3 +38,8 @@ def matching_keys(values: Sequence[str], present: set[str]) -> set[str]:
         elif two_valued and key in YES_OR_NO:
             found.update(other for other in present if YES_OR_NO[other] == YES_OR_NO[key])
     return found
+
+
+def repeated(texts: Iterable[str]) -> list[str]:
+    """The `level_key`s that several of them share."""
+    return [key for key, times in Counter(map(level_key, texts)).items() if times > 1]

@@ -1,8 +1,6 @@
 """What makes two spellings one level, or one name."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
 
 # A fixed list rather than str.strip's, because every export has to trim the same characters.
 SPACES = " \t\r\n\u00a0\u3000"
@@ -20,8 +18,3 @@ def level_key(text: str) -> str:
     """What all spellings of one level, or of one column name, have in common."""
     # str.lower picks between the two Greek sigmas by position; SQL engines do not.
     return level_text(text).lower().replace("ς", "σ")
-
-
-def repeated(texts: Iterable[str]) -> list[str]:
-    """The keys that several of them share."""
-    return [key for key, times in Counter(map(level_key, texts)).items() if times > 1]
