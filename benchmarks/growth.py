@@ -10,7 +10,7 @@ import pandas as pd
 
 import scorecard
 from scorecard.config.loading import parse_config
-from scorecard.data.population.loading import load_population
+from scorecard.data.population.loading import RowsRead
 
 # Rows, number columns and text levels: at 1x, and with one of them at 10x.
 JOBS = {
@@ -46,7 +46,7 @@ def measure(frame: pd.DataFrame, path: Path) -> dict[str, float]:
     frame.to_csv(path, index=False)
     from_file = parse_config({"data": {**DATA, "path": path}})
     return {
-        "read a CSV": seconds(lambda: load_population(from_file)),
+        "read a CSV": seconds(lambda: RowsRead.of(from_file, None).population(from_file)),
         "fit a frame": seconds(lambda: scorecard.fit(frame, {"data": DATA})),
     }
 

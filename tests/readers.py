@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from scorecard.config.root import Config
-from scorecard.data.population.loading import load_population
+from scorecard.data.population.loading import RowsRead
 from scorecard.values.columns import NumberColumn
 
 ROWS = 300
@@ -35,7 +35,8 @@ def load():
         frame = source if isinstance(source, pd.DataFrame) else None
         data = {"target": "y", "bad": 1, "path": source if frame is None else None} | data
         config = {"data": data, "samples": samples, "characteristics": characteristics}
-        return load_population(Config.model_validate(config), frame)
+        checked = Config.model_validate(config)
+        return RowsRead.of(checked, frame).population(checked)
 
     return load
 

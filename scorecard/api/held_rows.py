@@ -1,6 +1,5 @@
 """The rows behind a workbench: loaded once, and again only as far as a new config asks for other rows."""
 
-from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
@@ -14,9 +13,10 @@ from scorecard.config.root import Config
 from scorecard.counts.memory import MemoryEngine
 from scorecard.data.applicants import Applicants
 from scorecard.data.derived import measured, with_derived, with_derived_columns
-from scorecard.data.description import ColumnProfile, DataDescription
-from scorecard.data.population.loading import Population, RowsRead, population_of
+from scorecard.data.description import DataDescription
+from scorecard.data.population.loading import Population, RowsRead
 from scorecard.data.population.roles import Roles, assign_roles
+from scorecard.data.typed.inference import TypedColumn
 from scorecard.develop.bench import Bench, Progress, Workings
 from scorecard.develop.rejects.loading import Rejects, ScaleCheck, read_rejects, without_lacking_columns
 from scorecard.errors import ConfigError
@@ -25,7 +25,6 @@ from scorecard.io.table import Table, is_spark_frame
 from scorecard.values.codes import Code, text_codes
 from scorecard.values.columns import Column
 
-Settings = Mapping[str, CharacteristicConfig]
 _NO_SETTINGS = CharacteristicConfig()
 
 
@@ -59,10 +58,11 @@ class HeldRows:
             self._load(config, progress)
         roles = assign_roles(self._headers, config)
         if names := self._to_retype(roles, config.data.special):
-            if self._cells is None:
-                self._load(config, progress)
+            if self._cells and self.population:
+                self._retype(self._cells, self.population, names, config)
             else:
-                self._retype(self._cells.table, names, roles, config)
+                self._load(config, progress)
+        self._inputs = roles.inputs
         data = with_derived(replace(self._data, settings=roles.settings), config)
         if self.population is None:
             engine = self._on_spark.with_derived(data)
@@ -119,7 +119,7 @@ class HeldRows:
         self._headers = Table.from_frame(pd.DataFrame(columns=[column.name for column in self._data.columns]))
         self._headers.source = self._data.source
         self._typed_with = dict(self._data.settings)
-        self._inputs = dict(assign_roles(self._headers, config).inputs)
+        self._inputs = assign_roles(self._headers, config).inputs
         self._loaded_for = self._rows_key(config)
 
     def _in_memory(self, config: Config) -> Population:
@@ -144,24 +144,14 @@ class HeldRows:
                 found.append(column.name)
         return found
 
-    def _retype(self, cells: Table, names: list[str], roles: Roles, config: Config) -> None:
-        assert self.population
-        own = {name: roles.settings.get(name, _NO_SETTINGS) for name in names}
-        others = (column for column in self._data.columns if column.name not in own and column.name in cells.names)
-        aside = {column.name: ColumnProfile(column.name, "excluded") for column in others} | dict(roles.set_aside)
-        inputs = {name: wanted for name, wanted in roles.inputs.items() if name in own}
-        anew = population_of(cells, config, roles=replace(roles, set_aside=aside, inputs=inputs))
-        profiles = {column.name: column for column in anew.description.columns if column.name in own}
-        self._data = replace(
-            self._data,
-            columns=tuple(profiles.get(column.name, column) for column in self._data.columns),
-            remarks=anew.description.remarks,
-        )
-        columns = {**self.population.applicants.columns, **anew.applicants.columns}
-        applicants = replace(self.population.applicants, columns={n: columns[n] for n in self._data.input_readings})
-        self.population = replace(self.population, applicants=applicants, description=self._data)
-        self._typed_with |= own
-        self._inputs = {name: wanted for name, wanted in self._inputs.items() if name not in own} | inputs
+    def _retype(self, cells: RowsRead, held: Population, names: list[str], config: Config) -> None:
+        columns = held.applicants.columns
+        kept = {c.name: TypedColumn(c, columns.get(c.name)) for c in self._data.columns if c.name not in names}
+        self.population = cells.population(config, kept)
+        self._data = self.population.description
+        self._typed_with |= {name: self._data.settings.get(name, _NO_SETTINGS) for name in names}
+        if self._data.repeats != held.description.repeats:
+            self._workings = Workings()  # Other rows are alike now, and the samples have followed them.
 
     def _read_rejects(self, config: Config, population: Population) -> tuple[Applicants, ScaleCheck]:
         key = config.rejects, config.model.population_bad_rate, population.description.input_readings

@@ -124,7 +124,7 @@ def _monitor_on_spark(
     spark: SparkConfig,
     named: Sequence[str | None],
 ) -> Monitoring:
-    from scorecard.spark.intake import take_in_on_spark
+    from scorecard.spark.new_rows import take_in_on_spark
     from scorecard.spark.sources import SparkSource
 
     source = SparkSource.of(data, flags, list(card.readings), spark.master, card.source.file)

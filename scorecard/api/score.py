@@ -34,7 +34,7 @@ def score_file(
     refuse_to_overwrite([*card_files, data], [output])
     if spark:
         refuse_database_on_spark(data, flags)
-        from scorecard.spark.scoring import score_file_on_spark
+        from scorecard.spark.new_rows import score_file_on_spark
 
         return score_file_on_spark(card, data, output, flags, spark.master, points, accept_drift)
     write, summary = row_writer(output), ScoreSummary()
@@ -56,7 +56,7 @@ def score_file(
 
 def score_frame(card: Scorecard, frame: pd.DataFrame, *, points: bool, accept_drift: bool) -> pd.DataFrame:
     if is_spark_frame(frame):
-        from scorecard.spark.scoring import score_spark_frame
+        from scorecard.spark.new_rows import score_spark_frame
 
         return cast(pd.DataFrame, score_spark_frame(card, frame, points=points, accept_drift=accept_drift))
     scored, summary = score_table(card, Table.from_frame(frame), points=points)

@@ -162,7 +162,7 @@ def measured(data: DataDescription, sample: Applicants, total: Total) -> DataDes
         return data
 
     def tally(part: Applicants) -> Any:
-        real = (part.outcomes.sample != LEFT_OUT) * (1.0 if part.outcomes.rows is None else part.outcomes.rows)
+        real = (part.outcomes.sample != LEFT_OUT) * part.outcomes.real_rows
         return np.array([real.sum(), *(real @ part.columns[name].blanks() for name in names)])
 
     rows, *blanks = total(tally).tolist()

@@ -114,7 +114,7 @@ def spark_engine(config: Config, frame: Any = None) -> Iterator[SparkEngine]:
         plan, description, sizes = sift(parts, plan)
         table, outcomes = parts.sample(plan, sizes)
         typer = ColumnTyper(table, outcomes.rows, thinning=max(description.rows_read / len(table), 1.0))
-        columns, description = with_columns(description, typer, table, plan.roles)
+        columns, description = with_columns(description, typer, table, plan.roles, {})
         readings, candidates = description.input_readings, description.readings
         typed = parts.sifted(plan).map(lambda part: _typed(part, readings))
         alone = typed.view(lambda part: _only(part, candidates))

@@ -5,7 +5,7 @@ import pytest
 import scorecard
 from scorecard.config.data import FileOptions
 from scorecard.config.root import Config
-from scorecard.data.population.loading import load_population
+from scorecard.data.population.loading import RowsRead
 from scorecard.data.population.non_applicants import RowsAside
 from scorecard.data.scoring.opening import read_new_file, real_rows
 from scorecard.errors import DataError
@@ -60,7 +60,7 @@ def test_a_row_that_is_no_applicant_is_left_out_and_named(card, tmp_path, kind, 
 @pytest.mark.parametrize("kind", OTHER_ROWS)
 def test_a_row_that_is_no_applicant_is_not_modelled(kind):
     config = Config.model_validate({"data": DATA})
-    population = load_population(config, with_row(loans(300), *OTHER_ROWS[kind]))
+    population = RowsRead.of(config, with_row(loans(300), *OTHER_ROWS[kind])).population(config)
     assert [(step.reason, step.rows) for step in population.description.left_out] == [
         ("The row holds totals, units or a note", 1)
     ]
@@ -116,3 +116,8 @@ def test_a_wrong_encoding_is_refused_even_when_named_and_a_new_level_is_not(card
     assert real_rows(card, read_new_file(card, path, FileOptions())).all()
     with pytest.raises(DataError, match="--encoding cp1251"):
         real_rows(card, read_new_file(card, path, FileOptions(encoding="cp1252")))
+
+
+def test_the_first_row_left_out_is_named_in_whatever_order_batches_are_added():
+    early, late = RowsAside(0, 1, "row 5", (1,)), RowsAside(2, 1, "row 90", (2,))
+    assert (RowsAside() + late + early).first == (early + RowsAside() + late).first == "row 5"

@@ -9,7 +9,7 @@ from scorecard.config.root import Config
 from scorecard.counts.design import WoeDesign
 from scorecard.counts.memory import partitioned
 from scorecard.counts.tallies import Binned, count
-from scorecard.data.population.loading import load_population
+from scorecard.data.population.loading import RowsRead
 from scorecard.model.crosscheck import cross_check
 from scorecard.model.newton import newton
 from scorecard.model.wald import Estimate
@@ -30,7 +30,8 @@ def settings(data=(), **rest):
 
 
 def population(frame, data=(), **rest):
-    return load_population(Config.model_validate(settings(data, **rest)), frame.assign(person=frame.get("person", 0)))
+    config = Config.model_validate(settings(data, **rest))
+    return RowsRead.of(config, frame.assign(person=frame.get("person", 0))).population(config)
 
 
 def uneven(seed=0):
@@ -144,3 +145,13 @@ def test_repeats_add_no_noise_to_the_card_and_nothing_to_the_test_gini(method):
     )
     assert repeated[0] <= once[0] + 0.5
     assert repeated[1] == pytest.approx(once[1], abs=0.04)
+
+
+def test_a_workbench_looks_for_repeats_again_when_a_column_becomes_a_candidate():
+    frame = copied(applicants(600, noise=1), 2).assign(row_id=range(1200))
+    edit = {"characteristics": {"row_id": {"type": "number"}}}
+    with scorecard.Workbench(settings(), frame) as bench:
+        assert bench.build().data.repeats
+        refit, fresh = bench.build(**edit), scorecard.fit(frame, settings(**edit))
+    assert refit.data.repeats is fresh.data.repeats is None
+    assert refit.card.hash == fresh.card.hash

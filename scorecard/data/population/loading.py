@@ -11,9 +11,9 @@ from scorecard.data.description import DataDescription
 from scorecard.data.history.evidence import Study
 from scorecard.data.history.joining import for_development
 from scorecard.data.population.repeats import clustered, fingerprints, nearly_all_differ, repeat_beyond_chance
-from scorecard.data.population.roles import Roles, assign_roles
+from scorecard.data.population.roles import assign_roles
 from scorecard.data.population.sifting import Plan, Sifter
-from scorecard.data.population.steps import MIN_DEVELOPMENT_BADS, sift, with_columns
+from scorecard.data.population.steps import MIN_DEVELOPMENT_BADS, Typed, sift, with_columns
 from scorecard.data.typed.inference import ColumnTyper
 from scorecard.errors import ConfigError
 from scorecard.io.files import file_hash, read_table
@@ -43,8 +43,8 @@ class RowsRead:
         table, study = for_development(table, config, history)
         return cls(table, sha256, study)
 
-    def population(self, config: Config) -> Population:
-        found = population_of(self.table, config)
+    def population(self, config: Config, kept: Typed | None = None) -> Population:
+        found = population_of(self.table, config, kept=kept)
         return replace(found, description=replace(found.description, sha256=self.sha256, history=self.history))
 
 
@@ -63,20 +63,18 @@ def read_applicants(config: Config, frame: pd.DataFrame | None) -> tuple[Table, 
     return table, table.sha256 or file_hash(data.location)
 
 
-def load_population(config: Config, frame: pd.DataFrame | None = None) -> Population:
-    return RowsRead.of(config, frame).population(config)
-
-
 def population_of(
-    table: Table, config: Config, fewest_bads: int = MIN_DEVELOPMENT_BADS, roles: Roles | None = None
+    table: Table, config: Config, fewest_bads: int = MIN_DEVELOPMENT_BADS, kept: Typed | None = None
 ) -> Population:
-    plan = Plan(config, roles or assign_roles(table, config))
+    """`kept` are columns of an earlier population of the same rows, which need not be typed again."""
+    plan, kept = Plan(config, assign_roles(table, config)), kept or {}
     sifter, headers = Sifter(table, plan), plan.roles.headers
     plan, description, _ = sift(sifter, plan, fewest_bads)
-    columns, description = with_columns(description, ColumnTyper(table, sifter.modelled), table, plan.roles)
+    columns, description = with_columns(description, ColumnTyper(table, sifter.modelled), table, plan.roles, kept)
     ids = table.ids(headers["id"]) if "id" in headers else pd.Series(pd.RangeIndex(1, len(table) + 1), name="row")
     if (repeated := sifter.repeated) is not None:
-        columns, ids = {name: column.take(repeated) for name, column in columns.items()}, ids.take(repeated)
+        columns |= {name: column.take(repeated) for name, column in columns.items() if name not in kept}
+        ids = ids.take(repeated)
     everyone = Applicants({name: columns[name] for name in description.readings}, sifter.outcomes)
     outcomes, may_repeat = sifter.outcomes, sifter.frequency is None and everyone.columns
     if may_repeat and not nearly_all_differ(everyone) and repeat_beyond_chance(lambda of: of(everyone)):

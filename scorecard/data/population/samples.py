@@ -31,7 +31,7 @@ _SAMPLE_NAMED = {
 }
 
 
-def decide_first_day(days: Days, rows: Floats | None, out_of_time: float | date) -> date:
+def decide_first_day(days: Days, rows: Floats, out_of_time: float | date) -> date:
     """The first day that is out of time, from the days of the population and the rows on each."""
     first, last = days.min(), days.max()
     if isinstance(out_of_time, date):

@@ -40,6 +40,7 @@ from scorecard.threads import in_threads
 from scorecard.values.columns import Column
 
 MIN_DEVELOPMENT_BADS = 20
+Typed = Mapping[str, TypedColumn]
 
 
 class Sifted(Protocol):
@@ -106,7 +107,7 @@ def sift(parts: Sifted, plan: Plan, fewest_bads: int = MIN_DEVELOPMENT_BADS) -> 
 
 
 def with_columns(
-    description: DataDescription, typer: ColumnTyper, table: Table, roles: Roles
+    description: DataDescription, typer: ColumnTyper, table: Table, roles: Roles, kept: Typed
 ) -> tuple[dict[str, Column], DataDescription]:
     """Decide what each column of the table is, which may be a sample."""
     default = CharacteristicConfig()
@@ -122,6 +123,8 @@ def with_columns(
         return TypedColumn(aside) if aside else typer.type_column(*how)
 
     def screened(header: str) -> TypedColumn:
+        if header in kept:
+            return kept[header]
         one = typed(header)
         if header not in roles.ages or one.column is None:
             return one

@@ -67,7 +67,7 @@ def _seen_by(card: Scorecard, table: Table, rows: Flags) -> Seen:
     codes = card.codes_of(card.evaluate(read_inputs(table, card.readings, rows)))
     known = outcomes.sample == WITH_OUTCOME
     inside = within(card, table, rows)[0] & (outcomes.sample != LEFT_OUT)
-    size = np.ones(len(table)) if outcomes.rows is None else outcomes.rows
+    size = outcomes.real_rows
     split = card.split or _default_split(outcomes, inside & known)
     if header := split.column and table.find(split.column):
         named = read_samples(table, header, inside & known if known.any() else inside)
@@ -92,8 +92,7 @@ def _default_split(outcomes: Outcomes, rows: Flags) -> Split:
     """For a card that does not know its own. It counts only if it gives the card's development sample."""
     usual, first_day = SamplesConfig(), None
     if outcomes.day is not None and len(np.unique(outcomes.day[dated := rows & ~np.isnat(outcomes.day)])) > 1:
-        sizes = None if outcomes.rows is None else outcomes.rows[dated]
-        first_day = decide_first_day(outcomes.day[dated], sizes, usual.out_of_time)
+        first_day = decide_first_day(outcomes.day[dated], outcomes.real_rows[dated], usual.out_of_time)
     return Split(usual.test, str(usual.seed), first_day)
 
 

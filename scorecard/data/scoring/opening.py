@@ -34,16 +34,14 @@ def open_data(
     cards: Sequence[Scorecard], data: pd.DataFrame | str | Path, flags: FileOptions | None, columns: Sequence[str] = ()
 ) -> tuple[Table, list[Path]]:
     """The data, and the file that it came from. Without a card, `columns` mark its header row and its sheet."""
-    if not isinstance(data, str | Path):
-        if is_spark_frame(data):
-            raise ConfigError("engine: spark does not support compare or recalibrate. Pass a sample as a pandas frame.")
-        if flags and (flags.table or flags.query):
-            raise ConfigError("A table or a query needs a database: pass its URL or file in place of the data frame.")
-        table, files = Table.from_frame(data, flags), []
-    else:
+    if isinstance(data, str | Path):
         path, flags = location(data), flags or FileOptions()
-        table, files = read_new_file(cards[0], path, flags) if cards else read_table(path, flags, columns), [path]
-    return table, files
+        return read_new_file(cards[0], path, flags) if cards else read_table(path, flags, columns), [path]
+    if is_spark_frame(data):
+        raise ConfigError("engine: spark does not support compare or recalibrate. Pass a sample as a pandas frame.")
+    if flags and (flags.table or flags.query):
+        raise ConfigError("A table or a query needs a database: pass its URL or file in place of the data frame.")
+    return Table.from_frame(data, flags), []
 
 
 def read_new_file(card: Scorecard, path: Path, flags: FileOptions) -> Table:

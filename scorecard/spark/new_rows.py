@@ -1,25 +1,37 @@
-"""Scoring on Spark's executors, with the same code as in memory."""
+"""New rows on Spark's executors, scored or taken in for monitoring by the same code as in memory."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 import pyarrow as pa
 
+from scorecard.arrays import Flags
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import FileHabits
 from scorecard.config.data import FileOptions
-from scorecard.data.population.non_applicants import Place
+from scorecard.counts.engine import Partitions
+from scorecard.data.applicants import Applicants
+from scorecard.data.population.non_applicants import Place, RowsAside
 from scorecard.data.population.steps import running_starts
 from scorecard.data.scoring.batch import ScoreSummary, score_table
+from scorecard.data.scoring.feed import Tally
+from scorecard.data.scoring.new_rows import Intake, NewData, date_format_of, take_in_batch
+from scorecard.data.scoring.opening import real_rows
+from scorecard.data.typed.doubts import evidence, refuse_doubtful, unsettled
 from scorecard.errors import DataError, OutputError
 from scorecard.io.files import arrow_table
 from scorecard.io.table import Table
-from scorecard.spark.intake import applicant_rows, read_as_one_file
+from scorecard.spark.census import census
+from scorecard.spark.partitions import SparkPartitions
 from scorecard.spark.session import spark_errors
-from scorecard.spark.sources import SparkSource, spark_path
+from scorecard.spark.sources import Batch, SparkSource, spark_path
+
+Answer = TypeVar("Answer")
 
 
 def score_spark_frame(card: Scorecard, frame: Any, *, points: bool, accept_drift: bool) -> Any:
@@ -45,7 +57,7 @@ def score_spark_frame(card: Scorecard, frame: Any, *, points: bool, accept_drift
 
     if checked:
         with source.batches() as batches:
-            summaries = read_as_one_file(source, batches, lambda table, _: score_table(card, table)[1])
+            summaries = _as_one_file(source, batches, lambda table, _: score_table(card, table)[1])
             summaries.total(lambda summary: summary).concluded(card, "The frame", accept_drift)
     fields = [*(frame.schema[n] for n in passed), *from_arrow_schema(added)]
     by_position = StructType()
@@ -68,17 +80,17 @@ def score_file_on_spark(
     source = SparkSource.of(data, flags, list(card.readings), master, card.source.file)
     source.headers_only().require(card.readings)
     with source.batches(keep_empty_rows=True) as batches:
-        sizes = batches.total(lambda batch: {batch.place: int(applicant_rows(card, batch.table()).sum())})
+        sizes = batches.total(lambda batch: {batch.place: int(_applicants(card, batch.table()).sum())})
         if not any(sizes.values()):
             raise DataError(f"{source.name} has column names but no rows.")
         starts = running_starts(sizes)
 
         def score(table: Table, place: Place) -> tuple[pa.Table, ScoreSummary]:
-            rows, first_row = applicant_rows(card, table), starts[place] + 1
+            rows, first_row = _applicants(card, table), starts[place] + 1
             scores, summary = score_table(card, table, points=points, rows=rows, first_row=first_row, batch=place)
             return _as_arrow(scores), summary
 
-        scored = read_as_one_file(source, batches, score)
+        scored = _as_one_file(source, batches, score)
         # Counting first finds bad input before anything is written.
         schemas, summary = scored.total(lambda part: ([part[0].schema] if len(part[0]) else [], part[1]))
         summary, schema = summary.concluded(card, source.name, accept_drift), schemas[0]
@@ -99,3 +111,47 @@ def _as_arrow(scores: pd.DataFrame) -> pa.Table:
     found = pa.Table.from_pandas(scores, preserve_index=False)
     schema = pa.schema((f.name, pa.string() if f.type == pa.large_string() else f.type) for f in found.schema)
     return found.cast(schema)
+
+
+def _applicants(card: Scorecard, table: Table) -> Flags:
+    return real_rows(card, table, more_rows=True)
+
+
+def _as_one_file(
+    source: SparkSource, batches: SparkPartitions[Batch], step: Callable[[Table, Place], Answer]
+) -> SparkPartitions[Answer]:
+    """The step's answer for each batch, unless the batches together leave a decimal mark in doubt."""
+
+    def read(batch: Batch) -> tuple[Answer, Any]:
+        table = batch.table()
+        table.marks_seen = {}
+        return step(table, batch.place), table.marks_seen
+
+    both = batches.map(read)
+    if columns := unsettled(source.headers_only(), both.total(lambda part: part[1])):
+        facts = batches.total(lambda batch: {fact: [batch.place] for fact in evidence(batch.table(), columns)})
+        first = set(map(min, facts.values()))
+        witnesses = batches.where(lambda batch: batch.place in first).gathered()
+        refuse_doubtful((batch.table() for batch in sorted(witnesses, key=lambda batch: batch.place)), columns, None)
+    return both.view(lambda part: part[0])
+
+
+def take_in_on_spark(
+    card: Scorecard, source: SparkSource, batches: SparkPartitions[Batch], until: date | None
+) -> tuple[Partitions[Applicants], NewData, dict[str, Tally]]:
+    headers, options, known = source.headers_only(), source.options, card.source
+    headers.require(card.readings)
+    if header := known.date and headers.find(known.date):
+        tables = batches.view(Batch.table).view(lambda table: (table, _applicants(card, table)))
+        days, _ = census(source, tables, header, of_days=True)
+        options = options.model_copy(update={"date_format": date_format_of(days, header, known, None)})
+
+    def read(table: Table, place: Place) -> tuple[Intake, RowsAside]:
+        rows, table.options = _applicants(card, table), options
+        return take_in_batch(card, table, known, rows, until, with_groups=True), RowsAside.of(table, ~rows, place)
+
+    both = _as_one_file(source, batches, read)
+    found, tallies, aside = both.total(lambda part: (part[0].found, part[0].tallies, part[1]))
+    found.check_rows_remain()
+    applicants = both.where(lambda part: part[0].found.rows > 0).view(lambda part: part[0].applicants)
+    return applicants, replace(found, remarks=tuple((headers.remarks | aside.remarks).values())), tallies
