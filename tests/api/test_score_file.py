@@ -165,3 +165,12 @@ def test_three_decimals_score_alike_in_either_usual_kind_of_file(score, tmp_path
     assert score(text(built, ";"), card=tmp_path / "card.json").score.equals(card.score(frame.round(3)).score)
     with pytest.raises(scorecard.ScorecardError, match=r"column 'income'.*--decimal"):
         score(text(new, "|"), card=tmp_path / "card.json")
+
+
+def test_a_skipped_note_is_reported_from_a_file_of_many_batches(card_file, tmp_path, monkeypatch):
+    monkeypatch.setattr("scorecard.io.text.batches.BATCH_CHARACTERS", 500)
+    header, *lines = book(60).to_csv(index=False).splitlines()
+    (tmp_path / "new.csv").write_text("\n".join([header, *lines[:30], "Loans outside policy", *lines[30:], ""]))
+    summary = score_file(card_file, tmp_path / "new.csv", tmp_path / "scores.csv", FileOptions())
+    assert summary.rows == 60
+    assert "Loans outside policy" in summary.remarks["notes"]
