@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -50,11 +51,15 @@ class MonitorReport:
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         segments = self.run.card.segments
-        return {name: with_segment_column(table, segments) for name, table in monitor_tables(self.run).items()}
+        return {name: with_segment_column(table.copy(), segments) for name, table in self._tables.items()}
+
+    @cached_property
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        return monitor_tables(self.run)
 
     def save(self, folder: str | Path) -> list[Path]:
         with_rows = {name: table if len(table) else None for name, table in self.tables.items()}
-        document = monitor_document(self.run, monitor_tables(self.run))
+        document = monitor_document(self.run, self._tables)
         return write_report(Path(folder), "monitor", document, with_rows, self.inputs)
 
 

@@ -21,7 +21,7 @@ class Axis:
 
     @classmethod
     def covering(cls, title: str, low: float, high: float, format: Format, least_step: float = 1) -> Self:
-        step = round_step(max((high - low) / 6, least_step))
+        step = round_step(high - low, 6, least_step)
         first = floor(low / step)
         return cls(title, first * step, max(ceil(high / step), first + 1) * step, step, format)
 
@@ -94,7 +94,8 @@ class BinChart:
 Chart = LineChart | BarChart | BinChart
 
 
-def round_step(least: float) -> float:
-    """The first of 1, 2, 5, 10, 20, ... (or of their tenths) that is no smaller."""
+def round_step(span: float, most_steps: int, least: float = 1) -> float:
+    """The first of 1, 2, 5, 10, 20, ... (or of their tenths) that crosses the span in so many steps."""
+    least = max(span / most_steps, least)
     unit = 10.0 ** floor(log10(least))
     return next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= least * (1 - 1e-9))

@@ -165,3 +165,16 @@ def test_users_text_stays_text(build, loans):
 
     points = built.csv("points")
     assert points.loc[points["characteristic"] == f"'{header}", "bin"].tolist()[:3] == ["<script>", "'=1+1", "$x$"]
+
+
+@pytest.mark.slow
+def test_a_shortened_list_of_columns_keeps_all_that_the_card_reads(build, loans):
+    noise = pd.DataFrame(np.random.default_rng(1).integers(3, size=(len(loans), 61))).add_prefix("x")
+    built = build(
+        loans.join(noise),
+        derive={"doubled": "income * 2"},
+        selection={"fixed": ["doubled", "home"]},
+        segments={"low": {"where": "x0 < 1"}, "high": {}},
+    )
+    assert {"income", "home", "x0"} <= set(built.page.table("Column", "Role")["Column"])
+    assert "none of which is on the card" in built.page.text

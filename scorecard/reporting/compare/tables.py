@@ -97,7 +97,7 @@ def _score_shift(pairs: Pairs, a: Units, b: Units) -> pd.DataFrame:
     finer = Units(max(a.decimals, b.decimals))
     shifts = b.printed(pairs.b.scores[pairs.b.of_pair]) - a.printed(pairs.a.scores[pairs.a.of_pair])
     shifts = shifts.round(finer.decimals)
-    width = int(round_step(max(np.ptp(shifts) / 20, 1)))
+    width = int(round_step(np.ptp(shifts), 20))
     bands = (shifts // width).astype(int)
     starts = np.arange(bands.min(), bands.max() + 1) * width
     counts = pairs.counts.merged(bands - bands.min(), len(starts))

@@ -98,7 +98,7 @@ def _confusion(build: Build, choices: pd.DataFrame) -> TableBlock:
 def _every(build: Build, every: pd.DataFrame) -> list[Block]:
     sample, units = sternest_sample(build).name, build.card.units
     held = (every["cutoff"] * units.per_point).round()
-    step = int(round_step(max((held.max() - held.min()) / _MOST_STEPS, 1)))
+    step = int(round_step(held.max() - held.min(), _MOST_STEPS))
     shown = every[(every["sample"] == sample) & (held % step == 0)]
     weighted = " Counts are weighted." if build.config.data.has_sampling_weights else ""
     return [

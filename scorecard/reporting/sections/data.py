@@ -57,7 +57,7 @@ def _columns(build: Build) -> list[Block]:
     keys = "column role type read_as blank_share missing_tokens"
     if len(frame) <= _MOST_COLUMNS_PRINTED:
         return [tabulated(frame, keys, blank_share="Blank")]
-    on_card = frame["column"].isin([characteristic.name for characteristic in build.card.characteristics])
+    on_card = frame["column"].isin([*build.card.readings, *build.card.by_plain_name])
     used = frame[~frame["role"].isin(["excluded", "unusable"])]
     shown = used if len(used) <= _MOST_COLUMNS_PRINTED else frame[on_card]
     rest = counted(len(frame) - len(shown), "column")

@@ -97,7 +97,7 @@ def _ks(sample: Sample, units: Units) -> LineChart:
 
 def _histogram(sample: Sample, units: Units) -> BarChart:
     lowest, highest = sample.scores[np.flatnonzero(sample.by_score.count)[[0, -1]]].tolist()
-    step = int(round_step(max((highest - lowest) / _MOST_BARS, 1)))
+    step = int(round_step(highest - lowest, _MOST_BARS))
     starts = np.arange(lowest // step * step, highest + 1, step)
     counts = sample.by_band(starts[1:])
     goods, bads = counts.goods / counts.goods.sum(), counts.bads / counts.bads.sum()

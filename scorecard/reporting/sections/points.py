@@ -190,7 +190,7 @@ def _cap(build: Build) -> str:
 
 
 def _ladder(card: Scorecard) -> TableBlock:
-    step = int(round_step(max((card.score_max - card.score_min) / 12, 1)))
+    step = int(round_step(card.score_max - card.score_min, 12))
     scores = sorted({card.score_min, *range(ceil(card.score_min / step) * step, card.score_max, step), card.score_max})
     # Odds beyond this say nothing that the PD does not, and can run to hundreds of digits.
     odds = [value if (value := card.known_scale.odds(score)) < 1e9 else None for score in scores]
