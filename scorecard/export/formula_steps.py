@@ -13,7 +13,17 @@ from scorecard.card.population import rule_bounds
 from scorecard.card.rules import Lookup
 from scorecard.card.scorecard import Scorecard
 from scorecard.export.formulas import KEY_STEPS, number_steps, replaced, shape_of
-from scorecard.export.grammar import MONTHS, QUARTERS, blank_keys, blank_numbers, blank_tokens, layouts, stored_numbers
+from scorecard.export.grammar import (
+    ISO_SHAPE,
+    MONTHS,
+    QUARTERS,
+    blank_days,
+    blank_keys,
+    blank_numbers,
+    blank_tokens,
+    layouts,
+    stored_numbers,
+)
 from scorecard.export.steps import DOTTED_I, EXCEL_1970, Function, Read, Steps
 from scorecard.values.columns import Reading
 from scorecard.values.dates import EXCEL_DAYS
@@ -59,7 +69,7 @@ class FormulaSteps(Steps[str]):
                 blank = f"IF({cells['is_number']},{self.among(typed, stored)},{blank})"
             self.reads[name] = Read(self.keep((blank, None), otherwise=cells["key"]))
             return
-        found = cells.get("number") or self._date(cells, reading.date_format, reading.first_year)
+        found = cells.get("number") or self._date(cells, reading)
         codes = _finite(blank_numbers(reading))
         value = self.keep((blank, None), *([(self.among(found, codes), None)] if codes else []), otherwise=found)
         self.reads[name] = Read(value, cells["key"], self.keep((blank, 0), (f"ISNUMBER({found})", 0), otherwise=1))
@@ -68,9 +78,9 @@ class FormulaSteps(Steps[str]):
         """How many of them hold text that cannot be read."""
         return "+".join(self.reads[name].unread or "0" for name in inputs) or "0"
 
-    def _date(self, cells: Mapping[str, str], form: str | None, first_year: int) -> str:
+    def _date(self, cells: Mapping[str, str], reading: Reading) -> str:
         """Text is read by its shape, and not by DATEVALUE, which goes by the computer's settings."""
-        text = self.cell(f"TRIM(LOWER({cells['trimmed']}))")
+        form, text = reading.date_format, self.cell(f"TRIM(LOWER({cells['trimmed']}))")
         shape = self.cell(shape_of(text))
         ends = ",".join(f'FIND("{time}",{shape}&"|{time}")' for time in _TIMES)
         months = [(name[:size], f"{_MARKS['name']}{n:02}") for size in (9, 3) for n, name in enumerate(MONTHS, start=1)]
@@ -87,15 +97,17 @@ class FormulaSteps(Steps[str]):
             f"{self.listed('Layout', range(1, len(places) + 1))})"
         )
 
-        def number(part: str) -> str:
-            # One that the layout lacks is the 1 that is put after the text.
+        def number(part: str) -> tuple[str, str]:
+            """With the count of its digits. One that the layout lacks is the 1 that is put after the text."""
             spans = zip(*(own.get(part, (len(whole) + 1, 1)) for whole, own in places.items()), strict=True)
             start, size = (f"INDEX({self.listed(part.title(), span)},{which})" for span in spans)
-            return self.keep((f"{which}=0", 0), otherwise=f'VALUE(MID({text}&"1",{start},{size}))')
+            return self.keep((f"{which}=0", 0), otherwise=f'VALUE(MID({text}&"1",{start},{size}))'), size
 
-        year, month, day = map(number, ("year", "month", "day"))
-        century = f"IF({year}<{first_year % 100},2000,IF({year}<100,1900,0))"
-        cases = [(f"{which}>0", f"({year}+{century})*10000+{month}*100+{day}")]
+        (year, digits), (month, _), (day, _) = map(number, ("year", "month", "day"))
+        year = f"({year}+IF({digits}=2,IF({year}<{reading.first_year % 100},2000,1900),0))"
+        blank = "".join(f",{year}={own.year}" for own in blank_days(reading))
+        in_range = f'OR(EXACT({shape},"{ISO_SHAPE}"),AND({year}>=1900,{year}<2200){blank})'
+        cases = [(f"IF({which}>0,{in_range},FALSE)", f"{year}*10000+{month}*100+{day}")]
         if form == EXCEL_DAYS:
             cases.append((f'EXACT(LEFT(SUBSTITUTE({shape},",",".")&".",6),"00000.")', f"VALUE(LEFT({text},5))"))
         from_text, typed = self.day(self.keep(*cases), form), cells["input"]

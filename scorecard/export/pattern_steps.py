@@ -82,7 +82,7 @@ class PatternSteps(Steps[T]):
         if reading.type == "number":
             found = self.number(self.rewritten(text, number_rules(reading.decimal)))
         else:
-            digits = self.rewritten(text, date_rules(reading.date_format, reading.first_year))
+            digits = self.rewritten(text, date_rules(reading))
             found = self.day(self.number(digits), reading.date_format)
         found = self.stored_or(cell, reading, found)
         return Read(self._unless_blank(found, reading), key, f("and", f("blank", found), f("not", f("blank", text))))

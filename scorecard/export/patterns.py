@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scorecard.export.grammar import MONTHS, QUARTERS, layouts
+from scorecard.export.grammar import ISO_SHAPE, MONTHS, QUARTERS, blank_days, layouts
+from scorecard.values.columns import Reading
 from scorecard.values.dates import EXCEL_DAYS, TIME_OF_DAY
 from scorecard.values.levels import SPACES
 from scorecard.values.numbers import CURRENCY_SIGNS, INFINITY
@@ -57,25 +58,28 @@ def number_rules(mark: str) -> tuple[Rewrite, ...]:
     )
 
 
-def date_rules(form: str | None, first_year: int) -> Iterator[Rewrite]:
+def date_rules(reading: Reading) -> Iterator[Rewrite]:
     """From a trimmed text in lower case to such a number as 20240630. On the way, @ tells a date from other digits."""
     yield Rewrite("^@", "?")
     yield Rewrite(TIME_OF_DAY, "")
-    every, names = list(layouts(form)), dict(QUARTERS)
+    every, names = list(layouts(reading.date_format)), dict(QUARTERS)
+    years = "|".join(["(?:19|20|21)[0-9]{2}", *(f"{day.year:04}" for day in blank_days(reading))])
     for layout in every:
         groups = {part: f"${n}" for n, part in enumerate(filter(None, (part for part, _ in layout)), start=1)}
         pattern = "".join(_pattern(*piece) for piece in layout)
+        if "".join(shape for _, shape in layout) != ISO_SHAPE:
+            pattern = pattern.replace("[0-9]{4}", years)
         yield Rewrite(f"^{pattern}$", "@" + "-".join(groups.get(part, "1") for part in ("year", "month", "day")))
     if any(("month", "name") in layout for layout in every):
         names |= {f"{name[:3]}(?:{name[3:]})?": number for number, name in enumerate(MONTHS, start=1)}
     yield from (Rewrite(f"^(@[0-9]+)-{name}-", f"$1-{number}-") for name, number in names.items())
     if any(("year", "00") in layout for layout in every):
-        tens, units = divmod(first_year % 100, 10)
+        tens, units = divmod(reading.first_year % 100, 10)
         yield Rewrite(f"^@({tens}[{units}-9]|[{tens + 1}-9][0-9])-", "@19$1-")
         yield Rewrite("^@([0-9]{2})-", "@20$1-")
     yield from (Rewrite("^(@[0-9]+)-([0-9])-", "$1-0$2-"), Rewrite("^(@.*)-([0-9])$", "$1-0$2"))
     yield Rewrite("^@([0-9]{4})-([0-9]{2})-([0-9]{2})$", "@$1$2$3")
-    if form == EXCEL_DAYS:
+    if reading.date_format == EXCEL_DAYS:
         yield Rewrite("^([0-9]{5})(?:[.,][0-9]*)?$", "@$1")
     yield from (Rewrite("^[^@].*", "?"), Rewrite("^@([0-9]+)$", "$1"))
 

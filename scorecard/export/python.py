@@ -12,7 +12,7 @@ from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.export.options import ExportOptions
 from scorecard.values import dates, levels, numbers
-from scorecard.values.cell import number_as_level
+from scorecard.values.cell import EXACT_INTEGERS, number_as_level, plain_value
 from scorecard.values.dates import day_of
 from scorecard.values.expressions import Call, Expression, Name
 from scorecard.values.labels import YES_OR_NO, matching_keys, outcome_key
@@ -22,9 +22,7 @@ from scorecard.version import __version__
 def export(card: Scorecard, options: ExportOptions) -> str:
     reasons = ReasonOrder.of(card)
     # The toolkit's own source, so that the two cannot drift apart.
-    grammar = "\n\n".join(
-        [*map(getsource, (levels, numbers, dates)), getsource(number_as_level), getsource(outcome_key)]
-    )
+    grammar = "\n\n".join(map(getsource, (levels, numbers, dates, number_as_level, plain_value, outcome_key)))
     template = files("scorecard.templates").joinpath("export/python.txt").read_text(encoding="utf-8")
     return Template(template).substitute(
         version=__version__,
@@ -46,6 +44,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
         ),
         segments="\n".join(f"    {line}" for line in _segments(card, reasons)),
         exclusions="\n".join(_exclusions(card)),
+        exact_integers=EXACT_INTEGERS,
         grammar=re.sub("(?m)^from scorecard.*\n", "", grammar),
     )
 

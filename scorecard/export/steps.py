@@ -98,7 +98,9 @@ class Steps(ABC, Generic[T]):
         count = self.keep(otherwise=f("-", f("+", f("*", year, 12), month), 3))
         days = self.keep(otherwise=f("+", self._first_day(count), f("-", day, 1)))
         in_month = f("and", f("<", 0, day), f("<", days, self._first_day(f("+", count, 1))))
-        cases = [(f("and", self._within(year, 1000, 10_000), self._within(month, 1, 13), in_month), days)]
+        # Some of Excel's numbers look like days of the first years.
+        in_era = self._within(year, 1000 if form == EXCEL_DAYS else 1, 10_000)
+        cases = [(f("and", in_era, self._within(month, 1, 13), in_month), days)]
         if form == EXCEL_DAYS:
             cases.append((self._within(known, EXCEL_1970, 73_051), f("-", known, EXCEL_1970)))
         return self.keep(*cases)

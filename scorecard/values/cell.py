@@ -5,13 +5,12 @@ from datetime import date, timedelta
 from decimal import Decimal
 from math import isnan, nan
 from numbers import Integral, Real
-
-import numpy as np
+from typing import Any
 
 from scorecard.errors import DataError
 from scorecard.values.codes import tagged
 from scorecard.values.columns import Reading
-from scorecard.values.dates import EPOCH, read_day
+from scorecard.values.dates import EPOCH, TIME_OF_DAY, read_day
 from scorecard.values.levels import level_key, level_text
 from scorecard.values.numbers import BLANK_TOKENS, PLAIN, missing_keys, missing_numbers, parse_number
 from scorecard.values.wording import quoted
@@ -26,29 +25,30 @@ def number_as_level(number: float) -> str:
     return repr(number)
 
 
-def plain_value(value: object) -> float | str | None:
+def plain_value(value: Any) -> float | str | None:
     """Any Python value as a stored number, a text, or None for a blank."""
     if isinstance(value, str):
         return str.__str__(value)
-    # By name, so that a scoring service need not import pandas.
-    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+    # NumPy's and pandas' types are known by name, so that a scoring service or an exported module need not import them.
+    kind = type(value).__name__
+    if value is None or kind in ("NAType", "NaTType"):
         return None
-    if isinstance(value, bool | np.bool_):
+    if kind in ("bool", "bool_"):
         return str(value)
     if isinstance(value, timedelta):
         return value / timedelta(days=1)
-    if isinstance(value, np.timedelta64):
-        return None if np.isnat(value) else float(value / np.timedelta64(1, "D"))
+    if kind == "timedelta64":
+        return plain_value(value / type(value)(1, "D"))
     if isinstance(value, Integral):
         return float(value) if abs(int(value)) <= EXACT_INTEGERS else str(value)
-    if isinstance(value, np.float32 | np.float16):
+    if kind in ("float32", "float16"):
         value = float(str(value))
     if isinstance(value, Decimal) and value.is_finite() and value == int(value):
         return plain_value(int(value))
     if isinstance(value, Real | Decimal):
         return None if value != value else float(value)
-    if isinstance(value, np.datetime64):
-        return None if np.isnat(value) else str(value.astype("datetime64[D]"))
+    if kind == "datetime64":
+        return None if value != value else str(value.astype("datetime64[D]"))
     if isinstance(value, date):
         return value.isoformat()[:10]
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
@@ -83,6 +83,8 @@ def read_cell(value: object, reading: Reading, name: str) -> float | str | None:
 
 def _read_date(text: float | str | None, reading: Reading, name: str) -> float:
     if not isinstance(text, str) or level_key(text) in BLANK_TOKENS:
+        return nan
+    if level_key(re.sub(TIME_OF_DAY, "", text)) in missing_keys(reading.missing):
         return nan
     if (day := read_day(text, reading.date_format, reading.first_year)) is None:
         raise DataError(f"Column '{name}': {quoted(text)} {not_a_date(reading.date_format)}")

@@ -1,5 +1,6 @@
 """Cards on which the score tells a date difference exactly, for the targets that work out the calendar themselves."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache
 
@@ -9,6 +10,7 @@ import pandas as pd
 from scorecard.card.bins import Bins
 from scorecard.card.inputs import Input
 from scorecard.card.scorecard import Characteristic, Row, Scorecard
+from scorecard.data.typed.dates import with_blank_days
 from scorecard.values.columns import Reading
 from scorecard.values.expressions import Name, call
 
@@ -23,6 +25,8 @@ NO_DATES = [
     "2020-02",
     "@20200101",
     "2020q5",
+    "9999-1-1",
+    "0001-1-1",
 ]
 _FIRSTS = [date(1900, 3, 1), date(1970, 1, 1), date(2000, 3, 1), date(2020, 3, 1), date(2021, 5, 1), date(2100, 3, 1)]
 _AROUND = (-31, -30, -2, -1, 0, 27, 28, 29, 30)
@@ -47,7 +51,18 @@ def calendar_card(rows=300):
     card = Scorecard("calendar", tuple(Input(one.name, Reading("date")) for one in dates), parts, 0, 999)
     pool = [(first + timedelta(days)).isoformat() for first in _FIRSTS for days in _AROUND]
     pool += [None, "N/A", " 2020-3-1 ", "2020-02-29T23:59:59Z", "2020Q2", "2019-q4", "9999-12-31", "1900-01-01"]
+    pool += ["0001-01-01", "0999-12-31"]
     return card, pd.DataFrame({one.name: rng.choice(np.array(pool, object), rows) for one in dates})
+
+
+@cache
+def placeholder_card():
+    """Days that mean blank, with and without a time of day."""
+    card, blanks = calendar_card()[0], ["31/12/9999", "9999-12-31", "01/01/1900", "1900-01-01"]
+    reading = with_blank_days(Reading("date", tuple(blanks[::2]), date_format="%d/%m/%Y"))
+    texts = ["31/12/9999 00:00", "9999-12-31T23:59:59", "1/1/1900 0:00", "0001-01-01", "02/01/1900 00:00", *blanks]
+    rows = pd.DataFrame({"from": texts, "to": "05/03/2020"})
+    return replace(card, inputs=tuple(Input(name, reading) for name in rows)), rows
 
 
 @cache

@@ -11,7 +11,7 @@ from scorecard import export_card
 from scorecard.errors import ConfigError
 from tests.export.cards import PUBLIC_SETS, full_card, random_card
 from tests.export.databases import finite
-from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
+from tests.export.dated_cards import NO_DATES, calendar_card, formats_card, placeholder_card
 from tests.export.proof import NO_NUMBERS, assert_scores_as_the_card, cases, edge_card, telling_rows
 from tests.export.random_trees import tree_card
 from tests.export.sql_cards import number_card
@@ -67,7 +67,7 @@ def test_an_engine_scores_as_the_card(engine, case):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card, tree_card])
+@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card, placeholder_card, tree_card])
 def test_an_engine_works_out_expressions_crosses_and_segments(engine, made):
     card, rows = made()
     assert_scores_as_the_card(engine(card, with_nulls(rows)), card, rows, also=["segment"] * bool(card.segments))

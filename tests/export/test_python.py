@@ -1,7 +1,7 @@
 import pickle
 import subprocess
 import sys
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 import numpy as np
@@ -10,9 +10,10 @@ import pytest
 
 from scorecard import export_card, fit
 from tests.export.cards import PUBLIC_SETS, full_card, random_book, random_card
-from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
+from tests.export.dated_cards import NO_DATES, calendar_card, formats_card, placeholder_card
 from tests.export.proof import CODES, NO_NUMBERS, REASONS, assert_scores_as_the_card, cases, edge_card, telling_rows
 from tests.export.random_trees import tree_card
+from tests.export.sql_cards import number_card
 
 DRIVER = """
 import pickle, runpy, sys
@@ -59,6 +60,12 @@ def test_it_carries_the_name_and_the_hash():
     assert (module["NAME"], module["HASH"]) == (card.name, card.hash)
 
 
+@pytest.mark.parametrize("value", [timedelta(5), pd.Timedelta(days=5), np.timedelta64(5 * 86_400 * 10**9, "ns")])
+def test_a_duration_counts_as_its_days(value):
+    card = number_card(1, 20)
+    assert loaded(card)["score"]({"x": value})["score"] == card.score_one({"x": 5})["score"]
+
+
 @pytest.mark.parametrize("value", [1, 1.0, Decimal("1.00"), np.float32(0.837), np.int8(1), pd.NA, pd.NaT, b"1", 2**60])
 def test_values_of_any_type_are_read_as_the_card_reads_them(value):
     card, _ = edge_card()
@@ -94,7 +101,7 @@ def test_far_values_and_the_first_rule_that_leaves_an_applicant_out_are_flagged(
         assert {"x0", "x1", "x2", *given.columns.intersection(["staff"])} <= set(";".join(wanted).split(";"))
 
 
-@pytest.mark.parametrize("case", [full_card, tree_card, calendar_card, formats_card])
+@pytest.mark.parametrize("case", [full_card, tree_card, calendar_card, formats_card, placeholder_card])
 def test_formulas_crosses_and_segments_score_as_the_card(case, tmp_path):
     check_in_a_bare_interpreter(*case(), tmp_path)
 

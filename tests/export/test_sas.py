@@ -9,7 +9,7 @@ from scorecard import export_card
 from scorecard.errors import ConfigError
 from scorecard.export.sas_text import Names
 from tests.export.cards import PUBLIC_SETS, full_card, random_card
-from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
+from tests.export.dated_cards import NO_DATES, calendar_card, formats_card, placeholder_card
 from tests.export.proof import NO_NUMBERS, assert_scores_as_the_card, cases, edge_card, telling_rows
 from tests.export.random_trees import tree_card
 from tests.export.sas_subset import Abort, Step
@@ -38,7 +38,7 @@ def test_the_step_scores_public_data_as_the_card(shared, name):
     assert_scores_as_the_card(scored(card, rows), card, rows)
 
 
-@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card, tree_card])
+@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card, placeholder_card, tree_card])
 def test_the_step_works_out_expressions_crosses_and_segments(made):
     card, rows = made()
     found = scored(card, rows)

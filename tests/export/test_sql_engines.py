@@ -25,7 +25,7 @@ from scorecard.values.parsing import MAX_DEPTH
 from tests.card.made import made_of, renamed
 from tests.export.cards import AWKWARD_LEVELS, PUBLIC_SETS, full_card, public_card, random_card
 from tests.export.databases import EVERYTHING, assert_equals_python, open_database, quoted, scored
-from tests.export.dated_cards import NO_DATES, calendar_card, written
+from tests.export.dated_cards import NO_DATES, calendar_card, placeholder_card, written
 from tests.export.proof import bare_card, edge_card, telling_rows
 from tests.export.random_trees import tree_card
 from tests.export.sql_cards import column, formula_card, level_card, number_card, with_names
@@ -361,6 +361,12 @@ def test_whole_numbers_never_divide_as_integers(database):
 
 def test_days_and_completed_months_at_month_ends_and_backwards(database):
     assert_equals_python(database, *calendar_card())
+
+
+def test_a_day_that_means_blank_does_so_with_a_time_too(database):
+    card, rows = placeholder_card()
+    assert_equals_python(database, card, rows)
+    assert [card.score_one(row)["score"] for row in rows.to_dict("records")] == card.score(rows)["score"].tolist()
 
 
 def day_card(form=None, missing=()):

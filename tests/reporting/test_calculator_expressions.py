@@ -17,7 +17,7 @@ from scorecard.reporting.excel.calculation import calculate
 from scorecard.reporting.excel.calculator import NO_SCORE, NOT_A_DATE, NOT_A_NUMBER, UNUSED, write_calculator
 from scorecard.reporting.excel.grid import PrintedPoints
 from tests.export.cards import full_card
-from tests.export.dated_cards import NO_DATES, calendar_card, formats_card
+from tests.export.dated_cards import NO_DATES, calendar_card, formats_card, placeholder_card
 from tests.export.random_trees import tree_card
 from tests.libreoffice import recalculated, saved
 
@@ -89,7 +89,7 @@ def people_of(rows):
     return rows.head(None if os.environ.get("EVERY_ROW") else 5).to_dict("records")
 
 
-@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card, tree_card])
+@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card, placeholder_card, tree_card])
 def test_the_saved_results_are_those_of_python(made):
     card, rows = made()
     calculator = Calculator(counted(card))

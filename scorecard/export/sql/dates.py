@@ -24,9 +24,10 @@ from scorecard.export.sql.syntax import (
     trimmed,
 )
 from scorecard.values.columns import Reading
-from scorecard.values.dates import DATE_FORMATS, EXCEL_DAYS, self_evident_day
+from scorecard.values.dates import DATE_FORMATS, EXCEL_DAYS
 
 _ISO = DATE_FORMATS[0]
+_SHORTEST_DAY = len("1/1/00")
 # How each part of a format may look once every digit is a 9. Time and weekday are passed over.
 _LOOKS = {
     **{part: ["99", "9"] for part in ("%d", "%m")},
@@ -97,10 +98,10 @@ def _text(stage: Stage, reading: Reading, cell: str, text: str) -> str:
     stage.add(text, f"LOWER({spaced})", on_table=True)
     if in_digits:
         stage.add(text, without_zeros(dialect, text))
-    tokens = blank_keys(reading)
-    blanks = [among_texts(dialect, text, tokens)]
-    if days := [token + mark for token in tokens if len(token) == 10 and self_evident_day(token) for mark in " t"]:
-        blanks.append(among_texts(dialect, dialect.part.format(text, 1, 11), days))
+    blanks = [among_texts(dialect, text, blank_keys(reading))]
+    # A day that means blank may have a time after it.
+    for day in (key for key in blank_keys(reading) if len(key) >= _SHORTEST_DAY and re.search("[0-9]", key)):
+        blanks.append(among_texts(dialect, dialect.part.format(text, 1, len(day) + 1), [day + c for c in " t,:_"]))
     return stage.add(text, case([(blank, "NULL") for blank in blanks], text))
 
 
