@@ -29,7 +29,7 @@ from scorecard.reporting.compare import wording
 from scorecard.reporting.compare.sections import compare_document
 from scorecard.reporting.compare.tables import compare_tables
 from scorecard.reporting.folder import write_report
-from scorecard.validation.comparison import Comparison, PairedTest, Side, compare_rows
+from scorecard.validation.comparison import Comparison, Contender, PairedTest, compare_rows
 from scorecard.validation.cutoffs import USUAL_APPROVAL
 from scorecard.validation.fairness.sides import GroupChange, compare_groups
 from scorecard.values.levels import level_key
@@ -120,7 +120,7 @@ def compare(
 
 
 def _as_seen(
-    sides: Sequence[Side], table: Table, rows: Flags, outcomes: Outcomes, held_back: bool
+    sides: Sequence[Contender], table: Table, rows: Flags, outcomes: Outcomes, held_back: bool
 ) -> tuple[Outcomes, list[str]]:
     """The rows to compare on, and what to say of those that a card was fitted on."""
     rows = rows & (outcomes.sample != LEFT_OUT)
@@ -173,15 +173,15 @@ def _groups(
         raise ConfigError(str(error).replace("development row", "row")) from None
 
 
-def _open_side(given: Scorecard | str | Path) -> tuple[Side, list[Path]]:
+def _open_side(given: Scorecard | str | Path) -> tuple[Contender, list[Path]]:
     # Unlike pathlib, os.path does not raise for a column's name that could be no file's.
     if isinstance(given, str) and not any(map(os.path.isfile, (given, f"{given}/scorecard.json"))):
-        return Side(given), []
+        return Contender(given), []
     card, files = open_card(given)
-    return Side(card.name, card, basis="card"), files
+    return Contender(card.name, card, basis="card"), files
 
 
-def _with_directions(sides: Sequence[Side], better: Sequence[str], worse: Sequence[str]) -> list[Side]:
+def _with_directions(sides: Sequence[Contender], better: Sequence[str], worse: Sequence[str]) -> list[Contender]:
     columns = {level_key(side.name) for side in sides if not side.card}
     signs: dict[str, int] = {}
     for flag, names, sign in (("--higher-is-better", better, 1), ("--higher-is-worse", worse, -1)):
@@ -205,7 +205,7 @@ def _score_column(table: Table, name: str) -> str:
     raise DataError(f"'{name}' is neither a card's file or folder nor a column of {table.source}.{hint}")
 
 
-def _scores(side: Side, table: Table, source: Source, outcomes: Outcomes, accept_drift: bool) -> Floats:
+def _scores(side: Contender, table: Table, source: Source, outcomes: Outcomes, accept_drift: bool) -> Floats:
     rows = outcomes.sample != LEFT_OUT
     if (card := side.card) is None:
         return read_scores(table, side.name, source, rows)

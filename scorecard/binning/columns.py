@@ -17,7 +17,7 @@ from scorecard.counts.engine import Engine
 from scorecard.counts.tallies import bounded_sample, count_development
 from scorecard.data.applicants import Applicants, Outcomes
 from scorecard.data.description import DataDescription
-from scorecard.data.typed.inheritance import Source, inherited
+from scorecard.data.typed.inheritance import Ancestor, inherited
 from scorecard.data.typed.nature import Nature, nature_of
 from scorecard.errors import ConfigError, nearest
 from scorecard.threads import in_threads
@@ -130,7 +130,7 @@ def nature_from(
     name: str, own: Nature, expression: Expression, sample: Applicants, sources: Iterable[Candidate]
 ) -> Nature:
     """Of any expression over the sample's columns. `sources` are those of `ColumnBinner.candidates` for all it uses."""
-    behind = {one.name: Source(one.nature, sample.columns[one.name]) for one in sources}
+    behind = {one.name: Ancestor(one.nature, sample.columns[one.name]) for one in sources}
     return inherited(name, own, expression, behind)
 
 

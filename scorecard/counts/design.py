@@ -22,7 +22,7 @@ Total = TypeVar("Total")
 
 
 @dataclass(frozen=True)
-class Block:
+class DesignBlock:
     x: Floats
     """One row for each observation; the first column is all ones."""
     y: Floats
@@ -38,7 +38,7 @@ class Design(Protocol):
     @property
     def terms(self) -> Sequence[str]: ...
 
-    def total(self, tally: Callable[[Block], Total]) -> Total: ...
+    def total(self, tally: Callable[[DesignBlock], Total]) -> Total: ...
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,9 @@ class ArrayDesign:
     """A design matrix that is already in memory."""
 
     terms: Sequence[str]
-    block: Block
+    block: DesignBlock
 
-    def total(self, tally: Callable[[Block], Total]) -> Total:
+    def total(self, tally: Callable[[DesignBlock], Total]) -> Total:
         return tally(self.block)
 
 
@@ -79,13 +79,13 @@ class WoeDesign:
             return None
         return replace(self, rows=self.rows.map(lambda part: part.take(np.arange(0, len(part.outcomes), _THINNING))))
 
-    def total(self, tally: Callable[[Block], Total]) -> Total:
+    def total(self, tally: Callable[[DesignBlock], Total]) -> Total:
         # The function sent to the partitions must not carry the partitions themselves.
         blocks = replace(self, rows=MemoryPartitions([]))._blocks
         totals = self.rows.total(lambda part: {0: reduce(add, map(tally, blocks(part)))} if len(part.outcomes) else {})
         return totals[0]
 
-    def _blocks(self, part: Binned) -> Iterator[Block]:
+    def _blocks(self, part: Binned) -> Iterator[DesignBlock]:
         outcomes = part.outcomes
         positions = np.array([part.positions[self.sources.get(term, term)] for term in self.woe], dtype=np.intp)
         values = np.concatenate([[1.0], *self.woe.values()])
@@ -103,10 +103,10 @@ class WoeDesign:
             x[0] = 1.0
             # No code wraps. It is the quickest mode, and the default one would copy `out`.
             values.take(part.codes[positions, rows] + starts, out=x[1:], mode="wrap")
-            block = Block(x.T, (~bad).astype(np.float64), weight, squares, offset)
+            block = DesignBlock(x.T, (~bad).astype(np.float64), weight, squares, offset)
             yield block if outcomes.clusters is None else self._in_clusters(block, outcomes.clusters[rows])
 
-    def _in_clusters(self, block: Block, clusters: Clusters) -> Block:
+    def _in_clusters(self, block: DesignBlock, clusters: Clusters) -> DesignBlock:
         of_goods, of_bads = self.weight_scales
         unlike = clusters.unlike * np.where(block.y, of_bads / of_goods, of_goods / of_bads)
         whole = clusters.alike + unlike
@@ -118,7 +118,7 @@ class WoeDesign:
 def correlations(design: Design) -> Floats:
     """The weighted correlation between the terms after the intercept; 0 with a constant term."""
 
-    def moments(block: Block) -> Floats:
+    def moments(block: DesignBlock) -> Floats:
         scaled = block.x * np.sqrt(block.weight)[:, None]
         return scaled.T @ scaled
 

@@ -36,7 +36,7 @@ def pointing_at(setting: str, text: str) -> Iterator[None]:
         raise ConfigError(f"{setting} {error.within(text)}") from None
 
 
-class Scope:
+class Meanings:
     """What the names in an expression stand for. `assign_roles` has seen to it that each exists."""
 
     def __init__(self, data: DataDescription, config: Config) -> None:
@@ -113,7 +113,7 @@ class Scope:
 
 def with_derived(data: DataDescription, config: Config) -> DataDescription:
     """With a profile for each derived name. `measured` completes them, once there are columns."""
-    scope, settings = Scope(data, config), dict(data.settings)
+    scope, settings = Meanings(data, config), dict(data.settings)
     profiles = []
     for name in config.derive:
         own = settings.get(name, CharacteristicConfig())

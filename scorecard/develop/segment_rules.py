@@ -16,7 +16,7 @@ from scorecard.counts.segments import OneSegment, SegmentEngine
 from scorecard.counts.table import Counts
 from scorecard.counts.tallies import bounded_sample, count
 from scorecard.data.applicants import DEVELOPMENT, Applicants
-from scorecard.data.derived import Scope
+from scorecard.data.derived import Meanings
 from scorecard.data.description import ColumnProfile, DataDescription
 from scorecard.data.population.steps import MIN_DEVELOPMENT_BADS
 from scorecard.data.typed.nature import Nature
@@ -41,7 +41,7 @@ class Rules:
 
 
 def rules_of(engine: Engine, config: Config, binner: ColumnBinner) -> Rules:
-    scope, sample = Scope(engine.description, config), bounded_sample(engine)
+    scope, sample = Meanings(engine.description, config), bounded_sample(engine)
     segments, read, findings = [], dict[str, Candidate](), list[Finding]()
     for name, own in config.segments.items():
         if own.where is None:

@@ -20,7 +20,7 @@ class Step(BaseModel):
     gini: float | None = None
 
 
-class History(BaseModel):
+class EditLog(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     saved: str

@@ -13,7 +13,7 @@ from scorecard.config.root import Config
 from scorecard.develop.bench import Progress
 from scorecard.editor.bin_views import figure
 from scorecard.editor.fitted import Fitted
-from scorecard.editor.history import History, Step, draft_of
+from scorecard.editor.history import EditLog, Step, draft_of
 from scorecard.editor.patching import rewritten
 from scorecard.errors import ConfigError, ScorecardError
 from scorecard.io.output import exists, write_files
@@ -31,7 +31,7 @@ class ConflictError(ScorecardError):
 class OpenConfig:
     def __init__(self, path: Path, progress: Progress) -> None:
         self.path, self._rows = path, HeldRows(None, None, keep_cells=True)
-        self.history = History.of(read_text(path))
+        self.history = EditLog.of(read_text(path))
         self.notice: str | None = None
         """Something to tell the analyst once."""
         if not self._recover(progress):
@@ -46,7 +46,7 @@ class OpenConfig:
     def fitted(self, text: str) -> Fitted:
         return Fitted.of(text, self.path, self._rows)
 
-    def go(self, history: History, *, seen: bool = False) -> None:
+    def go(self, history: EditLog, *, seen: bool = False) -> None:
         """To the present step of a history. Nothing changes until the card is made, and the step is safe on disk."""
         # As the file would be read back.
         text = history.text.replace("\u00a0", " ")
@@ -101,7 +101,7 @@ class OpenConfig:
     def close(self) -> None:
         self._rows.close()
 
-    def _with_fresh_rows(self, history: History) -> None:
+    def _with_fresh_rows(self, history: EditLog) -> None:
         held, self._rows = self._rows, HeldRows(None, None, keep_cells=True)
         try:
             self.go(history)
@@ -116,7 +116,7 @@ class OpenConfig:
         if not exists(draft):
             return False
         try:
-            history = History.model_validate_json(draft.read_bytes()).rewritten(partial(with_passwords_of, on_disk))
+            history = EditLog.model_validate_json(draft.read_bytes()).rewritten(partial(with_passwords_of, on_disk))
             if history.text == on_disk:
                 return False
             self.start = Fitted.of(history.steps[0].text, self.path, self._rows, progress)

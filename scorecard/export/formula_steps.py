@@ -103,8 +103,8 @@ class FormulaSteps(Steps[str]):
             start, size = (f"INDEX({self.listed(part.title(), span)},{which})" for span in spans)
             return self.keep((f"{which}=0", 0), otherwise=f'VALUE(MID({text}&"1",{start},{size}))'), size
 
-        (year, digits), (month, _), (day, _) = map(number, ("year", "month", "day"))
-        year = f"({year}+IF({digits}=2,IF({year}<{reading.first_year % 100},2000,1900),0))"
+        (year, size), (month, _), (day, _) = map(number, ("year", "month", "day"))
+        year = f"({year}+IF({size}=2,IF({year}<{reading.first_year % 100},2000,1900),0))"
         blank = "".join(f",{year}={own.year}" for own in blank_days(reading))
         in_range = f'OR(EXACT({shape},"{ISO_SHAPE}"),AND({year}>=1900,{year}<2200){blank})'
         cases = [(f"IF({which}>0,{in_range},FALSE)", f"{year}*10000+{month}*100+{day}")]

@@ -22,7 +22,8 @@ from scorecard.version import __version__
 def export(card: Scorecard, options: ExportOptions) -> str:
     reasons = ReasonOrder.of(card)
     # The toolkit's own source, so that the two cannot drift apart.
-    grammar = "\n\n".join(map(getsource, (levels, numbers, dates, number_as_level, plain_value, outcome_key)))
+    sources = [*map(getsource, (levels, numbers, dates)), getsource(number_as_level), getsource(plain_value)]
+    grammar = "\n\n".join([*sources, getsource(outcome_key)])
     template = files("scorecard.templates").joinpath("export/python.txt").read_text(encoding="utf-8")
     return Template(template).substitute(
         version=__version__,

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from scorecard.card.reasons import MOST_REASONS, ReasonOrder
 from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.export.grammar import constants_around
 from scorecard.export.options import ExportOptions
 from scorecard.export.sas_steps import SasSteps
 from scorecard.export.sas_text import Names, comment, data_set, indented, literal, quoted
-from scorecard.values.expressions import Constant, nodes
 from scorecard.values.wording import number_text
 from scorecard.version import __version__
 
@@ -77,8 +77,7 @@ def _longest(texts: Iterable[str]) -> int:
 
 
 def _declarations(card: Scorecard, order: ReasonOrder, steps: Mapping[str, int]) -> Iterator[str]:
-    trees = [*(side.expression for side in card.sides), *(one.rule for one in card.segments if one.rule)]
-    constants = (str(node.value) for tree in trees for node in nodes(tree) if isinstance(node, Constant))
+    constants = (str(value) for name in card.readings for value in constants_around(card, name))
     levels = (level for side in card.sides for level in side.bins.row_of_level)
     # Room to spare, so that a long text is not cut down to a level that the card lists.
     room = min(1000 + _longest([*constants, *levels]), 32767)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.counts.design import Block, Design
+from scorecard.counts.design import Design, DesignBlock
 from scorecard.errors import FitError
 from scorecard.model.wald import Estimate
 
@@ -69,7 +69,7 @@ def _full_rank_glm() -> Any:
     return FullRankGLM
 
 
-def _glm(block: Block, *, sandwich: bool) -> Any:
+def _glm(block: DesignBlock, *, sandwich: bool) -> Any:
     from statsmodels.genmod.families import Binomial
 
     # GLM, because Logit silently ignores weights.
@@ -80,7 +80,7 @@ def _glm(block: Block, *, sandwich: bool) -> Any:
 
 def _refit(design: Design, ours: Estimate) -> tuple[Floats, Floats]:
     blocks = design.total(lambda b: [(b.x, b.y, b.weight, b.squares, np.broadcast_to(b.offset, b.y.shape))])
-    whole = Block(*(np.concatenate(parts) for parts in zip(*blocks, strict=True)))
+    whole = DesignBlock(*(np.concatenate(parts) for parts in zip(*blocks, strict=True)))
     sandwich = ours.score_products is not None
     fitted = _glm(whole, sandwich=sandwich).fit(
         # Its Newton takes whole steps, which are safe from even odds. Beside an offset its IRLS finds a start.
@@ -100,7 +100,7 @@ def _refit(design: Design, ours: Estimate) -> tuple[Floats, Floats]:
 def _one_step(design: Design, ours: Estimate) -> tuple[Floats, Floats]:
     sandwich, coefficients = ours.score_products is not None, ours.coefficients
 
-    def derivatives(block: Block) -> tuple[Floats, Floats, Floats]:
+    def derivatives(block: DesignBlock) -> tuple[Floats, Floats, Floats]:
         model = _glm(block, sandwich=sandwich)
         information = -model.hessian(coefficients, scale=1.0, observed=False)
         if not sandwich:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.counts.design import Block, Design
+from scorecard.counts.design import Design, DesignBlock
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Evaluation:
 
 
 def evaluate(design: Design, coefficients: Floats) -> Evaluation:
-    def tally(block: Block) -> tuple[float, Floats, Floats]:
+    def tally(block: DesignBlock) -> tuple[float, Floats, Floats]:
         log_likelihood, residual, variance = _by_row(block, coefficients)
         scaled = block.x * np.sqrt(block.weight * variance)[:, None]
         return float(block.weight @ log_likelihood), (block.weight * residual) @ block.x, scaled.T @ scaled
@@ -28,7 +28,7 @@ def evaluate(design: Design, coefficients: Floats) -> Evaluation:
 def score_products(design: Design, coefficients: Floats) -> Floats:
     """Σ w²·residual²·xx′: the middle of the sandwich covariance. A cluster of repeated rows is one term."""
 
-    def tally(block: Block) -> Floats:
+    def tally(block: DesignBlock) -> Floats:
         residual = _by_row(block, coefficients)[1]
         if block.cluster_y is not None:
             residual += block.cluster_y - block.y
@@ -38,7 +38,7 @@ def score_products(design: Design, coefficients: Floats) -> Floats:
     return design.total(tally)
 
 
-def _by_row(block: Block, coefficients: Floats) -> tuple[Floats, Floats, Floats]:
+def _by_row(block: DesignBlock, coefficients: Floats) -> tuple[Floats, Floats, Floats]:
     """Log-likelihood, y − p and p(1 − p), none of which overflows or rounds to zero in the tails."""
     sign = 2 * block.y - 1
     margin = sign * (block.x @ coefficients + block.offset)

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from scorecard.arrays import Flags, Floats
-from scorecard.counts.design import ArrayDesign, Block
+from scorecard.counts.design import ArrayDesign, DesignBlock
 from scorecard.model.objective import Evaluation, evaluate
 
 
@@ -55,7 +55,7 @@ class Softmax:
     def __call__(self, coefficients: Floats) -> Evaluation:
         """The information between classes j and k is Σ w·pⱼ·(δⱼₖ − pₖ)·xx′."""
         if self.binary:
-            block = Block(self.x, self.y[:, 1].astype(float), self.weight, self.weight)
+            block = DesignBlock(self.x, self.y[:, 1].astype(float), self.weight, self.weight)
             return evaluate(ArrayDesign((), block), coefficients)
         classes, terms = self.free.shape
         p = np.exp(self.log_probabilities(coefficients))

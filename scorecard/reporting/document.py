@@ -29,7 +29,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Formula:
+class Equation:
     text: str
 
 
@@ -117,7 +117,7 @@ class Charts:
     charts: Sequence[Chart]
 
 
-Block = Paragraph | Note | Formula | Figures | TableBlock | Charts
+Block = Paragraph | Note | Equation | Figures | TableBlock | Charts
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from scorecard.selection.decision import Status, p_text
 _CLOSE_CALL = 0.15
 
 
-class Trial(Protocol):
+class Remaining(Protocol):
     """A model of the characteristics that remain."""
 
     @property
@@ -28,7 +28,7 @@ class Trial(Protocol):
     def refitted(self) -> Self: ...
 
 
-def eliminate(trial: Trial, kept: Collection[str], limits: SelectionConfig) -> Iterator[tuple[str, Status, str]]:
+def eliminate(trial: Remaining, kept: Collection[str], limits: SelectionConfig) -> Iterator[tuple[str, Status, str]]:
     """Each name to drop, in order, with its status and reason. An exact fit confirms what remains."""
     critical = -NormalDist().inv_cdf(max(limits.max_p / 2, 1e-300))
     while droppable := [name for name in reversed(list(trial.z)) if name not in kept]:

@@ -14,7 +14,7 @@ from scorecard.data.description import DataDescription
 from scorecard.errors import ConfigError, NoCardError, SeparationError
 from scorecard.selection.collinearity import Correlations, too_correlated, too_inflated
 from scorecard.selection.decision import Decision, Status
-from scorecard.selection.elimination import Trial, eliminate
+from scorecard.selection.elimination import Remaining, eliminate
 from scorecard.selection.screens import screen
 from scorecard.values.levels import level_key
 
@@ -74,7 +74,7 @@ class Selection:
             rest = rest._dropping((name, "vif", reason) for name, reason in drops)
         return rest
 
-    def eliminated(self, trial_of: Callable[[Sequence[str]], Trial], limits: SelectionConfig) -> Self:
+    def eliminated(self, trial_of: Callable[[Sequence[str]], Remaining], limits: SelectionConfig) -> Self:
         try:
             trial = trial_of(self.remaining)
         except SeparationError as error:

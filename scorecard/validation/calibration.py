@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import betainc, betaincinv, chdtrc, logit, ndtr
 
 from scorecard.arrays import Floats, Integers
-from scorecard.counts.design import ArrayDesign, Block
+from scorecard.counts.design import ArrayDesign, DesignBlock
 from scorecard.counts.table import Counts, ratio
 from scorecard.errors import FitError
 from scorecard.model.newton import newton
@@ -108,7 +108,7 @@ def fit_on_scores(counts: Counts, values: Floats, *, with_slope: bool) -> Estima
     used = weight > 0
     both, bad = np.tile(values, 2)[used], np.repeat([1.0, 0.0], len(counts))[used]
     x = np.column_stack([np.ones(len(both)), both][: 1 + with_slope])
-    block = Block(x, bad, weight[used], squares[used], 0.0 if with_slope else both)
+    block = DesignBlock(x, bad, weight[used], squares[used], 0.0 if with_slope else both)
     design = ArrayDesign(("(intercept)", "the score")[: 1 + with_slope], block)
     return Estimate.of(design, newton(design), sandwich=not np.array_equal(weight, squares))
 

@@ -144,7 +144,7 @@ class Pairs:
 
 
 @dataclass(frozen=True)
-class Side:
+class Contender:
     name: str
     card: Scorecard | None = None
     """None for a column of the data."""
@@ -161,8 +161,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Comparison:
-    a: Side
-    b: Side
+    a: Contender
+    b: Contender
     everyone: Pairs
     known: Pairs | None
     """The rows with an outcome, if they hold both goods and bads."""
@@ -173,7 +173,7 @@ class Comparison:
 
 
 def compare_rows(
-    sides: Sequence[Side], scores: Sequence[Floats], outcomes: Outcomes, source: Source, data: NewData
+    sides: Sequence[Contender], scores: Sequence[Floats], outcomes: Outcomes, source: Source, data: NewData
 ) -> Comparison:
     rows = outcomes.sample != LEFT_OUT
     blanks = [rows & np.isnan(values) for values in scores]
@@ -200,7 +200,7 @@ def compare_rows(
     return Comparison(a, b, everyone, with_outcome, real(rows & ~shared), source, data)
 
 
-def _directed(side: Side, other: Side, ranking: Ranking, as_written: Pairs, has_outcomes: bool) -> Side:
+def _directed(side: Contender, other: Contender, ranking: Ranking, as_written: Pairs, has_outcomes: bool) -> Contender:
     """A side that has no direction yet takes it from the best evidence there is."""
     if side.basis:
         return side

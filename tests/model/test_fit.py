@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import scorecard
-from scorecard.counts.design import ArrayDesign, Block
+from scorecard.counts.design import ArrayDesign, DesignBlock
 from scorecard.errors import FitError
 from scorecard.model.crosscheck import cross_check
 from scorecard.model.newton import newton
@@ -19,7 +19,7 @@ from tests.books import book, fit, outcomes, rows_of, topics
 def design_of(x, y, weight=None, kind="frequency"):
     x = np.column_stack([np.ones(len(y)), np.asarray(x, dtype=float)])
     weight = np.ones(len(y)) if weight is None else weight
-    block = Block(x, np.asarray(y, dtype=float), weight, weight**2 if kind == "sampling" else weight)
+    block = DesignBlock(x, np.asarray(y, dtype=float), weight, weight**2 if kind == "sampling" else weight)
     return ArrayDesign(["(intercept)", *(f"x{n}" for n in range(1, x.shape[1]))], block)
 
 

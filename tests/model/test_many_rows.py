@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scorecard.counts.design import ArrayDesign, Block, WoeDesign
+from scorecard.counts.design import ArrayDesign, DesignBlock, WoeDesign
 from scorecard.counts.memory import MemoryPartitions
 from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import Outcomes
@@ -24,6 +24,6 @@ def test_a_start_from_a_few_rows_ends_at_the_optimum_of_all(seen_by_a_few_rows):
     design = WoeDesign(MemoryPartitions([Binned({"common": 0, "rare": 1}, codes, outcomes)]), WOE)
 
     ours = newton(design)
-    plain = newton(ArrayDesign(design.terms, Block(x, 1.0 - bad, np.ones(ROWS), np.ones(ROWS))))
+    plain = newton(ArrayDesign(design.terms, DesignBlock(x, 1.0 - bad, np.ones(ROWS), np.ones(ROWS))))
     assert ours.coefficients == pytest.approx(plain.coefficients, abs=1e-11)
     assert (len(ours.trace) < len(plain.trace)) == seen_by_a_few_rows

@@ -15,7 +15,7 @@ from scorecard.card.evidence import Observed
 from scorecard.reporting.document import Document
 from scorecard.reporting.excel.calculation import calculate
 from scorecard.reporting.excel.calculator import NO_SCORE, NOT_A_DATE, NOT_A_NUMBER, UNUSED, write_calculator
-from scorecard.reporting.excel.grid import PrintedPoints
+from scorecard.reporting.excel.placed import PrintedPoints
 from tests.export.cards import full_card
 from tests.export.dated_cards import NO_DATES, calendar_card, formats_card, placeholder_card
 from tests.export.random_trees import tree_card

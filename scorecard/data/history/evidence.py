@@ -9,7 +9,7 @@ from scorecard.card.history import Definition
 
 
 @dataclass(frozen=True)
-class Bands:
+class StatusBands:
     """The statuses, as the tables show them."""
 
     starts: Floats
@@ -50,7 +50,7 @@ class Study:
     evidence: tuple[str, ...]
     doubts: dict[str, tuple[str, str, int]]
     """By topic: what is odd, what to do, and how many."""
-    bands: Bands
+    bands: StatusBands
     monthly: Integers
     roll_window: int
     by_window: Integers

@@ -8,7 +8,7 @@ from scorecard.arrays import Integers
 from scorecard.card.history import INDETERMINATE, OUTCOMES, Definition
 from scorecard.config.history import severity
 from scorecard.data.history.accounts import History, judge, month_name
-from scorecard.data.history.evidence import Bands, Study, Vintages
+from scorecard.data.history.evidence import StatusBands, Study, Vintages
 from scorecard.values.wording import counted, number_text
 
 CURE_MONTHS, FEWEST_ACCOUNTS = 3, 30
@@ -99,11 +99,11 @@ def _moves(before: Integers, after: Integers, size: int) -> Integers:
     return np.bincount(before * size + after, minlength=size * size).reshape(size, size)
 
 
-def _bands(history: History, given: Definition, follows: Integers) -> Bands:
+def _bands(history: History, given: Definition, follows: Integers) -> StatusBands:
     if given.order:
         zero = severity("0", given.order)
         usual = np.bincount(history.status.astype(int)).argmax() if np.isnan(zero) else zero
-        return Bands(np.arange(len(given.order), dtype=float), given.order, given.order, int(usual) + 1)
+        return StatusBands(np.arange(len(given.order), dtype=float), given.order, given.order, int(usual) + 1)
     values, rises = np.unique(history.status), history.status[follows + 1] - history.status[follows]
     if values[-1] <= 0:
         values = np.append(values, 1)  # Where nobody is late, there is still a status to call bad.
@@ -119,10 +119,10 @@ def _bands(history: History, given: Definition, follows: Integers) -> Bands:
         text if end <= start else f"{text}+" if np.isinf(next_) else f"{text} to {number_text(max(end, next_ - 1))}"
         for text, start, end, next_ in zip(thresholds, starts, ends, [*starts[1:], np.inf], strict=True)
     ]
-    return Bands(starts, tuple(names), thresholds, max(1, int((starts <= 0).sum())))
+    return StatusBands(starts, tuple(names), thresholds, max(1, int((starts <= 0).sum())))
 
 
-def _cures(history: History, band: Integers, bands: Bands) -> tuple[Integers, Integers]:
+def _cures(history: History, band: Integers, bands: StatusBands) -> tuple[Integers, Integers]:
     """By band: the accounts that reached it in time to be followed, and those of them soon up to date again."""
     account, month, size = history.account, history.month, len(bands.starts)
     late = np.flatnonzero((band >= bands.first_late) & (month + CURE_MONTHS <= history.last))
@@ -133,7 +133,7 @@ def _cures(history: History, band: Integers, bands: Bands) -> tuple[Integers, In
     return np.bincount(band[first], minlength=size), np.bincount(band[first[cured]], minlength=size)
 
 
-def _propose_bad(bands: Bands, reached: Integers, cured: Integers) -> tuple[int, str]:
+def _propose_bad(bands: StatusBands, reached: Integers, cured: Integers) -> tuple[int, str]:
     rate, enough = cured / np.maximum(reached, 1), np.flatnonzero(reached >= FEWEST_ACCOUNTS)
     if not len(enough):
         bad = min(bands.first_late, len(rate) - 1)

@@ -21,14 +21,14 @@ _PER_YEAR = {"months": (12.0, 12.0), "days": (365.0, 365.25)}
 
 
 @dataclass(frozen=True)
-class Source:
+class Ancestor:
     """A column behind an expression, whether read or derived."""
 
     nature: Nature
     column: Column
 
 
-def inherited(name: str, own: Nature, expression: Expression, sources: Mapping[str, Source]) -> Nature:
+def inherited(name: str, own: Nature, expression: Expression, sources: Mapping[str, Ancestor]) -> Nature:
     """`own` is what its own name and values say. An input's age counts for more, since that places ELDERLY exactly."""
     natures = [source.nature for source in sources.values()]
     return Nature(
@@ -41,7 +41,7 @@ def inherited(name: str, own: Nature, expression: Expression, sources: Mapping[s
     )
 
 
-def _prohibited(name: str, own: Nature, expression: Expression, sources: Mapping[str, Source]) -> str:
+def _prohibited(name: str, own: Nature, expression: Expression, sources: Mapping[str, Ancestor]) -> str:
     assistance = {used for used in expression.inputs if sources[used].nature.prohibited.endswith(_ASSISTANCE)}
     # Regulation B, §1002.6(b)(5): income may not be left out because it comes from public assistance.
     called_income = any(is_about(used, "income") for used in (name, *sources.keys() - set(expression.inputs)))
@@ -87,7 +87,7 @@ def _income(term: Expression) -> str:
     return _income(rest[0]) if len(rest) == 1 and (in_full or term.operator == "amount") else ""
 
 
-def _age(expression: Expression, sources: Mapping[str, Source]) -> Age | None:
+def _age(expression: Expression, sources: Mapping[str, Ancestor]) -> Age | None:
     columns = {used: sources[used].column for used in expression.inputs}
     found = next(_ages(expression, sources), None)
     if found is None:
@@ -113,7 +113,7 @@ def _age(expression: Expression, sources: Mapping[str, Source]) -> Age | None:
     return _placed(column, older, older + 1e-6, age)
 
 
-def _ages(expression: Expression, sources: Mapping[str, Source]) -> Iterator[tuple[Expression, Age]]:
+def _ages(expression: Expression, sources: Mapping[str, Ancestor]) -> Iterator[tuple[Expression, Age]]:
     """The parts of the expression that are someone's age."""
     births = {name for name, source in sources.items() if source.nature.birth_date}
     for node in nodes(expression):

@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 
 from scorecard.arrays import Floats
+from scorecard.card.characteristic import Characteristic
+from scorecard.card.inputs import Input
 from scorecard.card.reasons import by_code
 from scorecard.card.scorecard import Scorecard
 from scorecard.errors import DriftError
 from scorecard.export.grammar import unlike
 from scorecard.export.pack.cells import cells_for
-from scorecard.export.pack.search import Search
+from scorecard.export.pack.search import ApplicantSearch
+from scorecard.values.cell import read_cell
 from scorecard.values.expressions import Name, Value
 from scorecard.values.levels import level_key
 
@@ -22,7 +25,7 @@ _MOST_DOUBLINGS = 4
 
 def applicants(card: Scorecard) -> pd.DataFrame:
     plain = not card.segments and all(c.expression == Name(c.name) for c in card.characteristics)
-    search = cache(lambda: Search(card))
+    search = cache(lambda: ApplicantSearch(card))
     rows = _walk(card) if plain else search().telling()
     for _ in range(_MOST_DOUBLINGS):
         try:
@@ -44,9 +47,9 @@ def _frame(card: Scorecard, rows: list[dict[str, Value]]) -> pd.DataFrame:
 
 def _walk(card: Scorecard) -> list[dict[str, Value]]:
     """One value at a time departs from an applicant in the middle of the range, so the cap hides no fault."""
-    inputs = [(card.input_of(c), c.bins) for c in card.characteristics]
-    values = {source.name: list(dict.fromkeys(cells_for(bins, source.reading))) for source, bins in inputs}
-    points = {name: _points(card, name, own) for name, own in values.items()}
+    inputs = [(c, card.input_of(c)) for c in card.characteristics]
+    values = {c.name: list(dict.fromkeys(cells_for(c.bins, source.reading))) for c, source in inputs}
+    points = {c.name: _points(c, source, values[c.name]) for c, source in inputs}
     means = {name: np.nanmean(earned) for name, earned in points.items()}
     base, shortfall = {}, (card.score_min + card.score_max) / 2 - card.bases[0] - sum(means.values())
     for name, earned in points.items():
@@ -59,18 +62,17 @@ def _walk(card: Scorecard) -> list[dict[str, Value]]:
     for members in by_code(card.characteristics).values():
         if len(members) > 1 or any(row.wording for row in members[0].rows):
             # With the best of all else, so that no other reason crowds out its sum or its wordings.
-            names = [card.input_of(c).name for c in members]
+            names = [c.name for c in members]
             middle = best | {name: base[name] for name in names}
             rows += [middle | {name: value} for name in names for value in values[name]]
             rows.append(best | {name: worst[name] for name in names})
     return [*rows, worst, best]
 
 
-def _points(card: Scorecard, name: str, values: list[Value]) -> Floats:
+def _points(c: Characteristic, source: Input, cells: list[Value]) -> Floats:
     """NaN where the table gives none."""
-    alone = pd.DataFrame(dict.fromkeys(card.readings) | {name: values})
-    printed = card.score(alone, points=True, accept_drift=True)[f"points_{name}"].to_numpy(float, na_value=nan)
-    return np.asarray(np.rint(printed * card.units.per_point))
+    rows = (c.rows[c.bins.assign_one(read_cell(cell, source.reading, source.name))] for cell in cells)
+    return np.array([row.points if row.covered else nan for row in rows], float)
 
 
 def id_column(card: Scorecard) -> str:

@@ -26,7 +26,7 @@ Allowed = Callable[[Applicant], bool]
 _DRAWS, _PER_SEGMENT, _TRIES, _DIGITS = 2000, 400, 40, 9
 
 
-class Search:
+class ApplicantSearch:
     def __init__(self, card: Scorecard) -> None:
         self.card, self.readings, self.random = card, card.readings, np.random.default_rng(0)
         self.pools = {source.name: pool_of(card, source) for source in card.inputs}

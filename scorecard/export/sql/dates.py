@@ -13,16 +13,8 @@ from scorecard.errors import ConfigError
 from scorecard.export.grammar import MONTHS, blank_keys
 from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.levels import without_zeros
-from scorecard.export.sql.rules import Read
-from scorecard.export.sql.stages import Stage
-from scorecard.export.sql.syntax import (
-    among_texts,
-    case,
-    concat,
-    replaced,
-    string,
-    trimmed,
-)
+from scorecard.export.sql.stages import SqlValue, Stage
+from scorecard.export.sql.syntax import among_texts, case, concat, replaced, string, trimmed
 from scorecard.values.columns import Reading
 from scorecard.values.dates import DATE_FORMATS, EXCEL_DAYS
 
@@ -56,7 +48,7 @@ def day_number(dialect: Dialect, value: str) -> str:
     return f"365 * {years} + {leap} - {century} + {fourth}\n  + {in_year}\n  + {value} - 100 * {months}"
 
 
-def read_date(stage: Stage, reading: Reading, cell: str, stem: str) -> Read:
+def read_date(stage: Stage, reading: Reading, cell: str, stem: str) -> SqlValue:
     dialect, form = stage.dialect, reading.date_format or _ISO
     text = _text(stage, reading, cell, f"{stem}_text")
     mask = stage.add(f"{stem}_mask", replaced(dialect, text, dict.fromkeys("012345678", "9") | {"|": "#"}))
@@ -81,7 +73,7 @@ def read_date(stage: Stage, reading: Reading, cell: str, stem: str) -> Read:
     if form == EXCEL_DAYS:
         found = f"COALESCE({_excel_day(stage, text, mask, stem)}, {found})"
     value = stage.add(f"{stem}_value", found)
-    return Read(f"{text} IS NULL", number=value, unread=f"{value} IS NULL AND {text} IS NOT NULL")
+    return SqlValue(f"{text} IS NULL", number=value, unread=f"{value} IS NULL AND {text} IS NOT NULL")
 
 
 def _text(stage: Stage, reading: Reading, cell: str, text: str) -> str:

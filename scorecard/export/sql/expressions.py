@@ -7,8 +7,7 @@ from scorecard.export.sql.dates import date_value, day_number
 from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.levels import without_zeros
 from scorecard.export.sql.numbers import HUGE
-from scorecard.export.sql.rules import Read
-from scorecard.export.sql.stages import Stage
+from scorecard.export.sql.stages import SqlValue, Stage
 from scorecard.export.sql.syntax import among, case, cut, listed, lowest, numbers, replaced, string, trimmed
 from scorecard.values.columns import InputType
 from scorecard.values.dates import day_of
@@ -18,10 +17,10 @@ from scorecard.values.levels import level_key
 _TESTS = ("code", "less", "equal", "in", "blank", "not", "and", "or")
 
 
-class Working(Stage):
+class WorkStage(Stage):
     """The steps between reading the inputs and giving the points."""
 
-    def __init__(self, dialect: Dialect, reads: Mapping[str, Read], types: Mapping[str, InputType]) -> None:
+    def __init__(self, dialect: Dialect, reads: Mapping[str, SqlValue], types: Mapping[str, InputType]) -> None:
         super().__init__(dialect)
         self.reads, self.types = reads, types
         self._names: dict[str, str] = {}
@@ -33,13 +32,13 @@ class Working(Stage):
             self._names[sql] = self.add(f"w{len(self._names) + 1}_{what}", sql)
         return self._names[sql]
 
-    def read(self, expression: Expression) -> Read:
+    def read(self, expression: Expression) -> SqlValue:
         """For the rules of a characteristic."""
         if isinstance(expression, Name):
             return self.reads[expression.name]
         value = self.value(expression)
         is_level = expression.type(self.types) == "category"
-        return Read(f"{value} IS NULL", number="" if is_level else value, key=value)
+        return SqlValue(f"{value} IS NULL", number="" if is_level else value, key=value)
 
     def value(self, node: Expression) -> str:
         """A double, the key of a level, or 1 or 0 for a truth."""

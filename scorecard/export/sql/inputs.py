@@ -7,11 +7,8 @@ from scorecard.export.sql.dates import read_date
 from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.levels import read_level
 from scorecard.export.sql.numbers import read_number
-from scorecard.export.sql.rules import Read
-from scorecard.export.sql.stages import Stage
-from scorecard.export.sql.syntax import (
-    among_texts,
-)
+from scorecard.export.sql.stages import SqlValue, Stage
+from scorecard.export.sql.syntax import among_texts
 from scorecard.values.expressions import Call
 from scorecard.values.levels import level_key
 
@@ -19,7 +16,7 @@ from scorecard.values.levels import level_key
 _ALPHABETS = "".join(map(chr, (*range(0xC0, 0x180), *range(0x386, 0x3CF), *range(0x400, 0x460)))).lower()
 
 
-def read_inputs(stage: Stage, card: Scorecard) -> dict[str, Read]:
+def read_inputs(stage: Stage, card: Scorecard) -> dict[str, SqlValue]:
     """Add the column `id`, and those that hold each input."""
     dialect, reads = stage.dialect, {}
 

@@ -5,17 +5,8 @@ from functools import cache
 
 from scorecard.export.grammar import NUMERAL, blank_keys, stored_numbers, unlike
 from scorecard.export.sql.dialects import Dialect
-from scorecard.export.sql.rules import Read
-from scorecard.export.sql.stages import Stage
-from scorecard.export.sql.syntax import (
-    among_texts,
-    case,
-    concat,
-    numbers,
-    replaced,
-    string,
-    trimmed,
-)
+from scorecard.export.sql.stages import SqlValue, Stage
+from scorecard.export.sql.syntax import among_texts, case, concat, numbers, replaced, string, trimmed
 from scorecard.values.cell import EXACT_INTEGERS
 from scorecard.values.columns import Reading
 from scorecard.values.levels import level_key
@@ -24,7 +15,9 @@ from scorecard.values.levels import level_key
 _MOST_NESTED = 12
 
 
-def read_level(stage: Stage, reading: Reading, cell: str, stem: str, named: list[str], unnamed: bool = False) -> Read:
+def read_level(
+    stage: Stage, reading: Reading, cell: str, stem: str, named: list[str], unnamed: bool = False
+) -> SqlValue:
     """With `unnamed`, every whole number is spelled as Python does, and not only those among the keys."""
     dialect, keys = stage.dialect, [*named, *blank_keys(reading)]
     level = stage.add(f"{stem}_level", _as_text(dialect, cell, keys, unnamed), on_table=True)
@@ -39,7 +32,7 @@ def read_level(stage: Stage, reading: Reading, cell: str, stem: str, named: list
         no_zeros = dialect.trim_end.format(level, "'0'")
         is_whole = f"{level} LIKE '%0' AND {among_texts(dialect, no_zeros, whole)}"
         stage.add(level, case([(is_whole, dialect.trim_end.format(no_zeros, "'.'"))], level))
-    return Read(f"{level} IS NULL OR {among_texts(dialect, level, blank_keys(reading))}", key=level)
+    return SqlValue(f"{level} IS NULL OR {among_texts(dialect, level, blank_keys(reading))}", key=level)
 
 
 def without_zeros(dialect: Dialect, level: str) -> str:

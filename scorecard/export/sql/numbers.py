@@ -4,18 +4,8 @@ from math import isinf
 
 from scorecard.export.grammar import blank_keys, blank_numbers
 from scorecard.export.sql.dialects import Dialect
-from scorecard.export.sql.rules import Read
-from scorecard.export.sql.stages import Stage
-from scorecard.export.sql.syntax import (
-    among,
-    among_texts,
-    case,
-    concat,
-    cut,
-    numbers,
-    replaced,
-    trimmed,
-)
+from scorecard.export.sql.stages import SqlValue, Stage
+from scorecard.export.sql.syntax import among, among_texts, case, concat, cut, numbers, replaced, trimmed
 from scorecard.values.columns import Reading
 from scorecard.values.levels import level_text
 from scorecard.values.numbers import CURRENCY_SIGNS
@@ -32,7 +22,7 @@ _MONEY = ["$#", "-$#", "$-#", "($#)", "$(#)", "$ #", "-$ #", "$ -#", "($ #)", "#
 _AFFIXES = "-+() %" + "".join(sorted(set("".join(_CURRENCIES))))
 
 
-def read_number(stage: Stage, reading: Reading, cell: str, stem: str) -> Read:
+def read_number(stage: Stage, reading: Reading, cell: str, stem: str) -> SqlValue:
     dialect, value, text = stage.dialect, f"{stem}_value", f"{stem}_text"
     # Under a decimal comma a cast would misread the text 1.200.
     formatted = reading.formatted or reading.decimal == "," or (reading.codes and not dialect.is_numeral)
@@ -51,7 +41,7 @@ def read_number(stage: Stage, reading: Reading, cell: str, stem: str) -> Read:
     for code in blank_numbers(reading):
         infinite = f"{value} >= {cut(dialect, HUGE)}" if code > 0 else f"{value} <= {cut(dialect, -HUGE)}"
         blanks.append(infinite if isinf(code) else among(value, numbers(dialect, code)))
-    return Read("\n  OR ".join(blanks), number=value, unread=unread)
+    return SqlValue("\n  OR ".join(blanks), number=value, unread=unread)
 
 
 def _text(dialect: Dialect, reading: Reading, cell: str) -> str:

@@ -1,20 +1,17 @@
 """The query, as steps that run from top to bottom: read the cells, work out formulas, give the points, add them up."""
 
-from collections.abc import Iterator, Sequence
-
-from scorecard.card.grid import Grid, Side
 from scorecard.card.reasons import ReasonOrder
 from scorecard.card.scale import Scale
-from scorecard.card.scorecard import Characteristic, Scorecard
+from scorecard.card.scorecard import Scorecard
 from scorecard.card.units import Units
 from scorecard.errors import ConfigError
 from scorecard.export.options import ExportOptions
 from scorecard.export.sql import names
 from scorecard.export.sql.dialects import Dialect, find_dialect
-from scorecard.export.sql.expressions import Working
+from scorecard.export.sql.expressions import WorkStage
 from scorecard.export.sql.inputs import read_inputs
 from scorecard.export.sql.reasons import rank_reasons
-from scorecard.export.sql.rules import by_cell, by_row
+from scorecard.export.sql.rules import branches
 from scorecard.export.sql.stages import Stage, chained
 from scorecard.export.sql.syntax import case, comment, cut, listed, string
 from scorecard.values.expressions import Name
@@ -33,7 +30,7 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     names.check_inputs(dialect, [*filter(None, [card.source.id]), *card.readings])
     stems = {c.name: names.stem(c.name, position) for position, c in enumerate(card.characteristics, start=1)}
     reading, scoring = Stage(dialect), Stage(dialect)
-    working = Working(dialect, read_inputs(reading, card), {name: own.type for name, own in card.readings.items()})
+    working = WorkStage(dialect, read_inputs(reading, card), {name: own.type for name, own in card.readings.items()})
     segment = _segment(working, card)
     outside = {own.name: f"{segment} <> {number}" for number, own in enumerate(card.segments, start=1)}
     unread, points, wordings = _unread(working, card), {}, {}
@@ -43,9 +40,9 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     for c in card.characteristics:
         given = [row.points if row.covered else "NULL" for row in c.rows]
         first = [*unread, *([(outside[c.segment], "0")] if c.segment else [])]
-        points[f"{stems[c.name]}_points"] = case([*first, *_branches(working, c, given)])
+        points[f"{stems[c.name]}_points"] = case([*first, *branches(working, c, given)])
         if options.reasons and order.only_wording(c) is None:
-            wordings[f"{stems[c.name]}_wording"] = case(_branches(working, c, order.wordings[c.name].tolist()))
+            wordings[f"{stems[c.name]}_wording"] = case(branches(working, c, order.wordings[c.name].tolist()))
     scoring.add("total", listed(points, " +"))
     cap = [(f"total < {card.score_min}", card.score_min), (f"total > {card.score_max}", card.score_max)]
     scoring.add("score", case(cap, "total"))
@@ -77,28 +74,18 @@ def export(card: Scorecard, options: ExportOptions) -> str:
     return f"{heading}\n-- Hash: {card.hash}\n{note}{query}\n"
 
 
-def _segment(working: Working, card: Scorecard) -> str:
+def _segment(working: WorkStage, card: Scorecard) -> str:
     """The column that holds its number, from 1."""
     rules = [(working.test(own.rule), number) for number, own in enumerate(card.segments, start=1) if own.rule]
     return working.column("segment", case(rules, len(card.segments))) if rules else ""
 
 
-def _unread(working: Working, card: Scorecard) -> list[tuple[str, str]]:
+def _unread(working: WorkStage, card: Scorecard) -> list[tuple[str, str]]:
     """A branch that gives no points for text that was not read, which an expression would take for a blank."""
     tests = [(read.unread, 1) for read in working.reads.values() if read.unread]
     if not tests or not (card.segments or any(not isinstance(side.expression, Name) for side in card.sides)):
         return []
     return [(f"{working.column('unread', case(tests, 0))} = 1", "NULL")]
-
-
-def _branches(working: Working, c: Characteristic, results: Sequence[object]) -> Iterator[tuple[str, str]]:
-    def rules(side: Side, given: Sequence[object]) -> Iterator[tuple[str, str]]:
-        return by_row(working.dialect, side.bins, working.read(side.expression), given)
-
-    if not isinstance(c.bins, Grid):
-        return rules(c.sides[0], results)
-    rows = [working.column("row", case(rules(side, range(len(side.bins))))) for side in c.sides]
-    return by_cell(c.bins, rows, results)
 
 
 def _printed(dialect: Dialect, units: Units, held: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from scorecard.export.sql.dialects import Dialect
 from scorecard.export.sql.names import LINE_BREAK
@@ -9,6 +10,16 @@ from scorecard.export.sql.syntax import indented
 
 Step = dict[str, str]
 """The columns that one SELECT works out, by name."""
+
+
+class SqlValue(NamedTuple):
+    """A value, in terms of the columns that hold it."""
+
+    blank: str
+    number: str = ""
+    key: str = ""
+    unread: str = ""
+    """Holds for text that is neither a value nor blank. Empty where the database itself refuses such text."""
 
 
 class Stage:

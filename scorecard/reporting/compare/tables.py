@@ -9,7 +9,7 @@ from scorecard.card.units import Units
 from scorecard.reporting.charts import round_step
 from scorecard.reporting.compare.points import characteristic_changes, points_side_by_side
 from scorecard.reporting.frames import frame_of, power_figures
-from scorecard.validation.comparison import Comparison, Pairs, Ranking, Side
+from scorecard.validation.comparison import Comparison, Contender, Pairs, Ranking
 from scorecard.validation.fairness.sides import GroupChange
 
 APPROVAL_RATES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
@@ -41,7 +41,7 @@ def compare_tables(run: Comparison, approval_rate: float, groups: list[GroupChan
     }
 
 
-def _scores(letter: str, side: Side, ranking: Ranking) -> dict[str, object]:
+def _scores(letter: str, side: Contender, ranking: Ranking) -> dict[str, object]:
     scores, share = side.printed(ranking.scores), ranking.counts.share
     mean = share @ scores
     low, median, high = np.quantile(scores, [0.05, 0.5, 0.95], weights=share, method="inverted_cdf")
@@ -70,7 +70,7 @@ def _performance(run: Comparison, known: Pairs) -> pd.DataFrame:
     return frame_of(rows, columns)
 
 
-def _mean_pd(side: Side, ranking: Ranking) -> float:
+def _mean_pd(side: Contender, ranking: Ranking) -> float:
     return float(ranking.counts.share @ side.card.pd(ranking.scores)) if side.card else nan
 
 

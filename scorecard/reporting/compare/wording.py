@@ -4,7 +4,7 @@ from math import isnan
 
 from scorecard.card.history import OUTCOME
 from scorecard.reporting.formats import P_VALUE, PD, PERCENT, THREE_PLACES
-from scorecard.validation.comparison import Comparison, PairedTest, Side
+from scorecard.validation.comparison import Comparison, Contender, PairedTest
 from scorecard.validation.fairness.sides import GroupChange
 from scorecard.values.wording import counted
 
@@ -37,7 +37,7 @@ def rate_text(rate: float) -> str:
     return f"{100 * rate:g}%"
 
 
-def _side(letter: str, side: Side) -> str:
+def _side(letter: str, side: Contender) -> str:
     if side.card:
         return f"{letter} is the card {side.name} (hash {side.card.hash[:12]})."
     by_range = "since it does not look like a PD" if side.sign > 0 else "since it lies between 0 and 1 like a PD"

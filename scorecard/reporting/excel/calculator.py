@@ -14,10 +14,10 @@ from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import Document, Figure, Figures, Note, Paragraph, TableColumn
 from scorecard.reporting.excel.cells import BODY, HEADING, ROW, Content, Live, Look
 from scorecard.reporting.excel.example import example
-from scorecard.reporting.excel.grid import Grid, PrintedPoints, alarm, room_for
 from scorecard.reporting.excel.layout import text_height
+from scorecard.reporting.excel.placed import PlacedTable, PrintedPoints, alarm, room_for
 from scorecard.reporting.excel.sheet import GAP, Writer
-from scorecard.reporting.excel.workings import Workings, with_code
+from scorecard.reporting.excel.workings import HiddenSheets, with_code
 from scorecard.reporting.formats import EIGHT_PLACES, PD, SCORE, TEXT, Format, Value, score_format
 from scorecard.values.expressions import Name
 
@@ -58,11 +58,11 @@ def write_calculator(sheet: Worksheet, printed: PrintedPoints, card: Scorecard, 
     writer = Writer(sheet, "Score an applicant", document, widths)
     writer.block(Paragraph("Type over the shaded cells. They start with a made-up applicant, the example."))
     columns = [replace(c, format=score_format(card.units.decimals)) if c.format == SCORE else c for c in _INPUTS]
-    table, typed, everyone = Grid(columns, writer.row), example(card), range(len(names) + card.has_base_points)
+    table, typed, everyone = PlacedTable(columns, writer.row), example(card), range(len(names) + card.has_base_points)
     table.write_header(writer)
     cells = {name: f"{sheet.title}!{table.cell('input', place)}" for place, name in enumerate(card.readings)}
     assert sheet.parent is not None
-    workings = Workings(sheet.parent, printed, card, cells)
+    workings = HiddenSheets(sheet.parent, printed, card, cells)
     flagged = {name: workings.flagged(name) for name in names}
     for name in names:
         value, look = _input(writer, workings, name, typed[name]) if name in typed else _worked_out(workings, name)
@@ -96,7 +96,7 @@ def _levels(card: Scorecard, name: str) -> list[str]:
     return list(levels) if all(bins.in_order for bins in binned) else sorted(levels, key=str.lower)
 
 
-def _input(writer: Writer, workings: Workings, name: str, value: Value) -> tuple[Content, Look]:
+def _input(writer: Writer, workings: HiddenSheets, name: str, value: Value) -> tuple[Content, Look]:
     if levels := _levels(workings.card, name):
         workings.owner = name
         choices = workings.listed("Levels", levels)
@@ -107,14 +107,14 @@ def _input(writer: Writer, workings: Workings, name: str, value: Value) -> tuple
     return value, _INPUT if workings.readings[name].type == "number" else replace(_INPUT, number_format="@")
 
 
-def _worked_out(workings: Workings, name: str) -> tuple[Content, Look]:
+def _worked_out(workings: HiddenSheets, name: str) -> tuple[Content, Look]:
     c = workings.card.by_plain_name[name][0]
     if c.expression is None:
         return None, _WORKED_OUT
     return Live(f'IF({workings.unread(c.inputs)}>0,"",{workings.value(c.expression)})'), _WORKED_OUT
 
 
-def _bin_and_points(workings: Workings, name: str) -> dict[str, Content]:
+def _bin_and_points(workings: HiddenSheets, name: str) -> dict[str, Content]:
     own, rows = workings.card.by_plain_name.get(name, ()), workings.rows
 
     def printed(key: str, otherwise: str) -> str:
@@ -129,14 +129,14 @@ def _bin_and_points(workings: Workings, name: str) -> dict[str, Content]:
     return {"bin": Live(label), "points": Live(printed("points", ""))}
 
 
-def _write_results(writer: Writer, workings: Workings, points: str, flags: str, stored: dict[str, Value]) -> None:
-    card, grid = workings.card, Grid([*_RESULTS, TableColumn("", ""), TableColumn("", "")], writer.row)
+def _write_results(writer: Writer, workings: HiddenSheets, points: str, flags: str, stored: dict[str, Value]) -> None:
+    card, table = workings.card, PlacedTable([*_RESULTS, TableColumn("", ""), TableColumn("", "")], writer.row)
     units, in_points = card.units, score_format(card.units.decimals)
     first, order = int(bool(card.segments)), ReasonOrder.of(card)
-    total, score = grid.cell("live", first), grid.cell("live", first + 1)
+    total, score = table.cell("live", first), table.cell("live", first + 1)
     reasons = dict(enumerate(workings.reasons(order), start=1))
     # The constants follow any segment, the five results, the reasons, a gap and a heading.
-    lowest, highest, offset, factor = (grid.cell("live", first + row + len(reasons)) for row in range(7, 11))
+    lowest, highest, offset, factor = (table.cell("live", first + row + len(reasons)) for row in range(7, 11))
     workings.owner = "Results"
     unread = workings.cell(workings.unread(card.readings))
     names = workings.listed("Grade", card.grade_names)
@@ -157,13 +157,13 @@ def _write_results(writer: Writer, workings: Workings, points: str, flags: str, 
     stored = stored | {"flags": str(stored["flags"]).replace(";", "; ") or "none"}
     stored |= {f"reason_{n}": with_code(stored[f"reason_{n}"], stored.get(f"reason_code_{n}")) for n in reasons}
     longest = max(map(with_code, order.texts, order.codes) if order.coded else order.texts, key=len, default="")
-    grid.write_header(writer)
+    table.write_header(writer)
     for name, key, formula, format in results:
         instead = NO_SCORE if key == "score" else ""
         live = Live(f'IF({unread}>0,"{instead}",{formula})')
         look = replace(ROW, number_format=format.excel, indent=1)
         looks = {"live": replace(look, bold=key != "flags"), "stored": replace(look, colour=GREY)}
-        grid.write_row(writer, {"name": name, "live": live, "stored": stored[key]}, looks)
+        table.write_row(writer, {"name": name, "live": live, "stored": stored[key]}, looks)
         if key.startswith("reason"):
             writer.sheet.row_dimensions[writer.row - 1].height = max(text_height(longest, writer.widths[1] - 2), 20)
     writer.sheet.row_dimensions[writer.row - 1].height = 43

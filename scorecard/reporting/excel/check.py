@@ -9,7 +9,7 @@ from scorecard.reporting.colours import GREY
 from scorecard.reporting.document import Document, Note, TableColumn
 from scorecard.reporting.excel.cells import HEADING, ROW, Live
 from scorecard.reporting.excel.check_rows import CheckRows, constant_keys
-from scorecard.reporting.excel.grid import Grid, PrintedPoints, alarm, room_for
+from scorecard.reporting.excel.placed import PlacedTable, PrintedPoints, alarm, room_for
 from scorecard.reporting.excel.sheet import GAP, Writer
 from scorecard.reporting.formats import FOUR_PLACES, TWO_PLACES, WHOLE, decimals, score_format
 from scorecard.reporting.sections.common import count_format
@@ -33,16 +33,16 @@ def write_check(sheet: Worksheet, printed: PrintedPoints, build: Build, document
     writer = Writer(sheet, "Check of the points table", document, widths)
     sheet.freeze_panes = f"A{writer.row + 1}"
     # The verdict and the notes come first; each table is followed by a gap.
-    constants = Grid(_constant_columns(), writer.row + 2 + 2 * len(_NOTES))
-    totals = Grid(_total_columns(build), constants.header_row + len(constant_keys(build.card)) + 2)
-    bins = Grid(_bin_columns(build), totals.header_row + len(characteristics) + 2)
+    constants = PlacedTable(_constant_columns(), writer.row + 2 + 2 * len(_NOTES))
+    totals = PlacedTable(_total_columns(build), constants.header_row + len(constant_keys(build.card)) + 2)
+    bins = PlacedTable(_bin_columns(build), totals.header_row + len(characteristics) + 2)
     check = CheckRows(build, printed, constants, totals, bins)
     tables = [
         (constants, [check.constant_row(*key) for key in constant_keys(build.card)]),
         (totals, list(map(check.total_row, characteristics))),
         (bins, [check.bin_row(n, row) for n, c in enumerate(characteristics) for row in range(len(c.rows))]),
     ]
-    verdicts = [grid.cells("agrees", range(len(rows))) for grid, rows in tables]
+    verdicts = [table.cells("agrees", range(len(rows))) for table, rows in tables]
     checks = sum("agrees" in row for _, rows in tables for row in rows)
     failed = f"{checks}-" + "-".join(f'COUNTIF({cells},"yes")' for cells in verdicts)
     alarm(writer, f"A{writer.row}", f'LEFT(A{writer.row},6)<>"Passed"')
@@ -60,12 +60,12 @@ def write_check(sheet: Worksheet, printed: PrintedPoints, build: Build, document
     shared = "." if build.card.has_base_points else shared
     for note in (*_NOTES[:-1], f"{_NOTES[-1]}{shared} {rounding}"):
         writer.block(Note(note))
-    for (grid, rows), cells in zip(tables, verdicts, strict=True):
-        grid.write_header(writer)
+    for (table, rows), cells in zip(tables, verdicts, strict=True):
+        table.write_header(writer)
         for row in rows:
-            looks = {"stored": _WHOLE} if grid is constants and str(row["name"]).startswith("Rows") else None
-            grid.write_row(writer, row, looks, replace(ROW, rule_above=GREY) if row.get("pool") == 1 else ROW)
-        alarm(writer, cells, f'{grid.cell("agrees", 0).replace("$", "")}="NO"')
+            looks = {"stored": _WHOLE} if table is constants and str(row["name"]).startswith("Rows") else None
+            table.write_row(writer, row, looks, replace(ROW, rule_above=GREY) if row.get("pool") == 1 else ROW)
+        alarm(writer, cells, f'{table.cell("agrees", 0).replace("$", "")}="NO"')
         writer.skip(2 * GAP)
     writer.finish(bins.header_row)
 

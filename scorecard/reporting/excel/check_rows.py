@@ -7,7 +7,7 @@ from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.card.segments import name_in
 from scorecard.develop.record import Build
 from scorecard.reporting.excel.cells import Content, Live
-from scorecard.reporting.excel.grid import Grid, PrintedPoints
+from scorecard.reporting.excel.placed import PlacedTable, PrintedPoints
 
 _UNITS = ("Weight of one good", "Weight of one bad")
 
@@ -32,9 +32,9 @@ def _agrees(*conditions: str) -> Live:
 class CheckRows:
     build: Build
     printed: PrintedPoints
-    constants: Grid
-    totals: Grid
-    bins: Grid
+    constants: PlacedTable
+    totals: PlacedTable
+    bins: PlacedTable
 
     def constant_row(self, name: str, segment: str | None) -> dict[str, Content]:
         card, row = self.build.card, dict[str, Content](name=name_in(segment, name))

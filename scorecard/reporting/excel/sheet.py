@@ -14,8 +14,8 @@ from scorecard.reporting.document import (
     Block,
     Charts,
     Document,
+    Equation,
     Figures,
-    Formula,
     GridBlock,
     Note,
     Paragraph,
@@ -91,7 +91,7 @@ class Writer:
                 self.prose(f"{block.lead} {block.text}".strip(), BODY)
             case Note():
                 self.prose(block.text, SMALL)
-            case Formula():
+            case Equation():
                 self.prose(block.text, replace(BODY, bold=True, indent=1))
             case Figures():
                 self._figures(block)

@@ -19,7 +19,7 @@ from scorecard.reporting.excel.cells import cell_text
 from scorecard.reporting.excel.charts import ChartData
 from scorecard.reporting.excel.check import write_check
 from scorecard.reporting.excel.definitions import write_definitions
-from scorecard.reporting.excel.grid import PrintedPoints
+from scorecard.reporting.excel.placed import PrintedPoints
 from scorecard.reporting.excel.sheet import write_sheet
 from scorecard.reporting.sections import points
 from scorecard.values.wording import visible

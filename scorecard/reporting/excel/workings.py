@@ -11,7 +11,7 @@ from scorecard.card.scorecard import Characteristic, Scorecard
 from scorecard.export.formula_steps import FormulaSteps
 from scorecard.export.formulas import KEY_STEPS, number_steps
 from scorecard.reporting.excel.cells import HEADER, Content, ListSheet, Live, write_cell
-from scorecard.reporting.excel.grid import PrintedPoints
+from scorecard.reporting.excel.placed import PrintedPoints
 from scorecard.values.wording import in_words
 
 _PLACES = {name: place for place, name in enumerate(["name", "step", *KEY_STEPS, *number_steps(".")], start=1)}
@@ -22,7 +22,7 @@ def with_code(text: object, code: object) -> str:
     return f"{code}: {text}" if code and code != text else str(text)
 
 
-class Workings(FormulaSteps):
+class HiddenSheets(FormulaSteps):
     def __init__(self, workbook: Workbook, printed: PrintedPoints, card: Scorecard, typed: Mapping[str, str]) -> None:
         """`typed` is the cell of each input."""
         super().__init__(card)

@@ -16,7 +16,7 @@ from scorecard.reporting.document import (
     Block,
     Charts,
     Document,
-    Formula,
+    Equation,
     Note,
     Paragraph,
     Section,
@@ -33,7 +33,7 @@ _MOST_CURVES = 4
 
 
 def history_document(name: str, study: Study, tables: Tables) -> Document:
-    proposal: list[Block] = [*map(Paragraph, study.evidence), Formula(", ".join(settings_of(study.proposal)))]
+    proposal: list[Block] = [*map(Paragraph, study.evidence), Equation(", ".join(settings_of(study.proposal)))]
     counts = [*_definition(study), tabulated(tables["outcomes"], *tables["outcomes"].columns)]
     doubts = [Paragraph(f"{what} {action}") for what, action, _ in study.doubts.values()]
     topics = [

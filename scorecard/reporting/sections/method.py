@@ -2,7 +2,7 @@
 
 from scorecard.binning.limits import MIN_ROWS
 from scorecard.develop.record import Build
-from scorecard.reporting.document import Block, Figure, Figures, Formula, Paragraph, Section, Topic
+from scorecard.reporting.document import Block, Equation, Figure, Figures, Paragraph, Section, Topic
 from scorecard.reporting.formats import EXACT, FOUR_PLACES, PD
 from scorecard.reporting.sections import fit
 from scorecard.values.wording import counted
@@ -130,7 +130,7 @@ def _points(build: Build) -> list[Block]:
             f"{where}, and each bin’s points are {rounding}:",
             "Model and points.",
         ),
-        *(Formula(one.replace("-", "−")) for one in formulas),
+        *(Equation(one.replace("-", "−")) for one in formulas),
         *[Paragraph("The analyst then set the points of some rows by hand. The points table marks them.")]
         * any(c.by_hand for c in card.characteristics),
         Figures(figures),

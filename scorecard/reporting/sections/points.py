@@ -11,7 +11,7 @@ from scorecard.card.scorecard import Scorecard
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import round_step
 from scorecard.reporting.columns import tabulated
-from scorecard.reporting.document import Block, Formula, Note, Paragraph, Section, TableBlock, Topic
+from scorecard.reporting.document import Block, Equation, Note, Paragraph, Section, TableBlock, Topic
 from scorecard.reporting.formats import EXACT, PD, SCORE, TWO_PLACES
 from scorecard.reporting.sections import segments
 from scorecard.reporting.sections.common import (
@@ -144,7 +144,7 @@ def _scale(build: Build) -> list[Block]:
     shifted = f"score {'−' if offset >= 0 else '+'} {abs(offset):.9g}"
     return [
         Paragraph(f"{scale} The probability of default (PD) follows from the score alone:", "The scale."),
-        Formula(f"PD = 1 / (1 + exp(({shifted}) / {factor:.9g}))".replace("/ -", "/ −")),
+        Equation(f"PD = 1 / (1 + exp(({shifted}) / {factor:.9g}))".replace("/ -", "/ −")),
         Paragraph(_example(card), "An example."),
         Paragraph(_cap(build), "The cap."),
         _ladder(card),

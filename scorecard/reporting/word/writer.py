@@ -14,8 +14,8 @@ from scorecard.reporting.document import (
     Block,
     Charts,
     Document,
+    Equation,
     Figures,
-    Formula,
     GridBlock,
     Note,
     Paragraph,
@@ -92,7 +92,7 @@ class _Writer:
                 self.say("Normal", runs, KEEP_WITH_NEXT * introduces)
             case Note(text, on_page):
                 self.say("Scorecard Note", run(f"{text} {on_page}".strip()))
-            case Formula(text):
+            case Equation(text):
                 self.say("Scorecard Formula", run(text))
             case Charts():
                 self._charts(block, KEEP_WITH_NEXT * (introduces and isinstance(block.charts[0], BinChart)))

@@ -9,7 +9,7 @@ import numpy as np
 from scorecard.arrays import Floats, Integers
 from scorecard.card.groups import Attribute
 from scorecard.data.applicants import Outcomes
-from scorecard.validation.comparison import Comparison, Ranking, Side
+from scorecard.validation.comparison import Comparison, Contender, Ranking
 from scorecard.validation.cutoffs import approved_at
 from scorecard.validation.discrimination import Z_95
 from scorecard.validation.fairness.counts import as_one_sample, tally_groups
@@ -65,7 +65,7 @@ def compare_groups(
     return [GroupChange(one, figures[1][key], margin(one)) for key, one in figures[0].items()]
 
 
-def _policy(side: Side, ranking: Ranking, scores: Floats, weight: Floats, rate: float) -> tuple[Policy, Integers]:
+def _policy(side: Contender, ranking: Ranking, scores: Floats, weight: Floats, rate: float) -> tuple[Policy, Integers]:
     """And each row's place among its scores."""
     cutoff, step = ranking.cutoff(rate), len(ranking.scores) // _MOST_SCORES + 1
     starts = np.union1d(ranking.scores[::step], [cutoff, np.nextafter(cutoff, np.inf)])

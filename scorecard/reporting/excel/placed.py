@@ -18,7 +18,7 @@ from scorecard.values.wording import width
 
 
 @dataclass(frozen=True)
-class Grid:
+class PlacedTable:
     columns: Sequence[TableColumn]
     header_row: int
 
