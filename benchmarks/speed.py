@@ -10,6 +10,7 @@ import json
 import tempfile
 import warnings
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 import pyarrow as pa
@@ -81,7 +82,11 @@ def child(tool_name, task, rows, columns, folder):
     print(json.dumps({name: figures | {"gini": gini} for name, figures in found.items()}))
 
 
-def compare(size, tasks, alone):
+def medians(runs):
+    return {name: {key: median(run[name][key] for run in runs) for key in keys} for name, keys in runs[0].items()}
+
+
+def compare(size, tasks, alone, runs):
     rows, columns = map(int, size.split("x"))
     tools = ["scorecard"] if alone or rows >= OURS_ALONE_FROM else ["scorecard", "optbinning"]
     with tempfile.TemporaryDirectory() as folder:
@@ -91,7 +96,9 @@ def compare(size, tasks, alone):
             parquet.write_table(table, f"{folder}/book.parquet")
             del table
         for task in tasks:
-            found = {tool: in_own_process(__file__, tool, task, rows, columns, folder) for tool in tools}
+            # In turn, so that a slow spell of the machine falls on both tools.
+            turns = [[in_own_process(__file__, t, task, rows, columns, folder) for t in tools] for _ in range(runs)]
+            found = dict(zip(tools, map(medians, zip(*turns, strict=True)), strict=True))
             for name, ours in found["scorecard"].items():
                 for tool, figures in ((tool, found[tool][name]) for tool in tools):
                     ratio = f"{figures['seconds'] / ours['seconds']:.1f}" if tool != "scorecard" else ""
@@ -104,6 +111,7 @@ if __name__ == "__main__":
     parser.add_argument("sizes", nargs="*", default=SIZES, help="rows x columns, such as 100000x50")
     parser.add_argument("--tasks", nargs="+", default=["fit", "csv", "parquet"], choices=["fit", "csv", "parquet"])
     parser.add_argument("--alone", action="store_true", help="leave optbinning out")
+    parser.add_argument("--runs", type=int, default=1, help="give the median of this many")
     parser.add_argument("--child", nargs=5, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:
@@ -111,4 +119,4 @@ if __name__ == "__main__":
     else:
         print(f"{'size':<13}{'task':<20}{'tool':<12}   seconds   peak GB  extra GB      Gini  times as long")
         for size in options.sizes:
-            compare(size, options.tasks, options.alone)
+            compare(size, options.tasks, options.alone, options.runs)

@@ -6,7 +6,7 @@ import numpy as np
 
 from scorecard.arrays import Flags, Floats
 from scorecard.binning.rounding import roundest, shortest_decimal
-from scorecard.binning.steps import step_cuts
+from scorecard.binning.steps import Ranked, step_cuts
 from scorecard.card.bins import TRUTHS, Bins
 from scorecard.counts.tallies import count
 from scorecard.data.applicants import Outcomes
@@ -40,37 +40,24 @@ def candidate_cuts(
     values: Floats, rows: Floats | None, special: tuple[float, ...] = (), bad: Flags | None = None
 ) -> tuple[float, ...]:
     """About CANDIDATES round cuts near quantiles, closer in the tails, and one at any clear step in the bad rate."""
-    distinct, mass = _tally(values, rows, special)
-    if len(distinct) <= CANDIDATES + 1:
+    everyone = Ranked.of(values, rows, special)
+    if len(distinct := everyone.distinct) <= CANDIDATES + 1:
         return _in_order(map(shortest_decimal, distinct[:-1].tolist(), distinct[1:].tolist()))
-    cuts = _in_order(_quantile_cuts(distinct, mass))
+    cuts = _in_order(_quantile_cuts(distinct, everyone.below[1:], np.diff(everyone.below)))
     if bad is None:
         return cuts
-    bads, at = np.zeros(len(distinct)), np.flatnonzero(bad)
-    of_bads, bad_mass = _tally(values[at], None if rows is None else rows[at], special)
-    bads[np.searchsorted(distinct, of_bads)] = bad_mass
-    return _in_order([*cuts, *step_cuts(distinct, mass, bads, cuts)])
-
-
-def _tally(values: Floats, rows: Floats | None, special: tuple[float, ...]) -> tuple[Floats, Floats]:
-    """The distinct ordinary values, and the rows of each."""
-    if rows is None:
-        distinct, mass = np.unique(values, return_counts=True)
-    else:
-        distinct, position = np.unique(values, return_inverse=True)
-        mass = np.bincount(position, rows)
-    usable = np.isfinite(distinct) & ~np.isin(distinct, special)
-    return distinct[usable], mass[usable].astype(float)
+    at = np.flatnonzero(bad)
+    bads = Ranked.of(values[at], None if rows is None else rows[at], special)
+    return _in_order([*cuts, *step_cuts(everyone, bads, cuts)])
 
 
 def _in_order(cuts: Iterable[float | None]) -> tuple[float, ...]:
     return tuple(sorted({cut for cut in cuts if cut is not None}))
 
 
-def _quantile_cuts(distinct: Floats, mass: Floats) -> Iterator[float | None]:
+def _quantile_cuts(distinct: Floats, below: Floats, mass: Floats) -> Iterator[float | None]:
     """The roundest cut among those nearest to each quantile. A value that fills a quantile gets one on each side."""
-    # Gap i lies between distinct[i] and distinct[i + 1].
-    below = np.cumsum(mass)
+    # Gap i lies between distinct[i] and distinct[i + 1], with below[i] rows under it.
     quantile, last_gap = below[-1] / CANDIDATES, len(mass) - 2
     marks = quantile * np.sort(np.append(np.arange(CANDIDATES + 1), _TAILS))
     targets, borders = marks[1:-1], np.searchsorted(below, (marks[:-1] + marks[1:]) / 2)
@@ -81,10 +68,10 @@ def _quantile_cuts(distinct: Floats, mass: Floats) -> Iterator[float | None]:
         # None against some is a real difference. Just over 60,000 against 60,000 itself is not.
         reach = np.searchsorted(below, below[heavy] + quantile / 2) - 1 if distinct[heavy] else heavy
         spans |= {(heavy - 1, heavy - 1, heavy - 1), (heavy, max(reach, heavy), heavy)}
-    for first, last, gap in spans:
-        if 0 <= gap <= last_gap:
-            low, high, near = distinct[[max(first, 0), min(last, last_gap) + 1, gap + 1]].tolist()
-            yield shortest_decimal(low, high) if first == last else roundest(low, high, near)
+    first, last, gap = np.array([span for span in spans if 0 <= span[2] <= last_gap], np.intp).reshape(-1, 3).T
+    ends = distinct[[np.maximum(first, 0), np.minimum(last, last_gap) + 1, gap + 1]]
+    for alone, (low, high, near) in zip(first == last, ends.T.tolist(), strict=True):
+        yield shortest_decimal(low, high) if alone else roundest(low, high, near)
 
 
 def _common_levels(column: TextColumn, outcomes: Outcomes) -> list[str]:

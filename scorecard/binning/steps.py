@@ -1,6 +1,7 @@
 """Real steps in the bad rate that fall between two candidate cuts, such as at a policy's limit of 637."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,19 +16,43 @@ _AS_GOOD = 2.0
 _FIRST_LOOK = 1000
 
 
-def step_cuts(distinct: Floats, rows: Floats, bads: Floats, cuts: Sequence[float]) -> Iterator[float | None]:
-    """A cut for each fine bin that clearly holds a step. `rows` and `bads` are those of each distinct value."""
-    rows_below, bads_below = (np.concatenate([[0.0], np.cumsum(side)]) for side in (rows, bads))
+class Ranked(NamedTuple):
+    """The ordinary values of a column, in order."""
+
+    distinct: Floats
+    below: Floats
+    """The rows below each value, and last all the rows."""
+
+    @classmethod
+    def of(cls, values: Floats, rows: Floats | None, special: tuple[float, ...]) -> Self:
+        order = None if rows is None else np.argsort(values)
+        ordered = np.sort(values) if order is None else values[order]
+        usable = np.isfinite(ordered) & ~np.isin(ordered, special)
+        ordered = ordered[usable]
+        is_edge = np.ones(len(ordered) + 1, bool)
+        np.not_equal(ordered[1:], ordered[:-1], out=is_edge[1:-1])
+        edges = np.flatnonzero(is_edge)
+        below = edges.astype(float) if rows is None else np.append(0.0, np.cumsum(rows[order][usable]))[edges]
+        return cls(ordered.take(edges[:-1]), below)
+
+
+def step_cuts(everyone: Ranked, bads: Ranked, cuts: Sequence[float]) -> Iterator[float | None]:
+    """A cut for each fine bin that clearly holds a step."""
+    distinct = everyone.distinct
     edges = np.concatenate([[0], np.searchsorted(distinct, cuts), [len(distinct)]])
 
-    def fit(start: Integers, end: Integers) -> Floats:
-        total, bad = rows_below[end] - rows_below[start], bads_below[end] - bads_below[start]
-        return log_likelihood(np.maximum(total - bad, 0), bad)
+    def below(places: Integers) -> Floats:
+        among_bads = np.searchsorted(bads.distinct, distinct[places - 1], side="right") * (places > 0)
+        return np.array([everyone.below[places], bads.below[among_bads]])
+
+    def fit(rows: Floats) -> Floats:
+        return log_likelihood(np.maximum(rows[0] - rows[1], 0), rows[1])
 
     def gains(places: Integers) -> tuple[Floats, Integers]:
         within = np.searchsorted(edges, places, side="right") - 1
-        start, end = edges[within], edges[within + 1]
-        return fit(start, places) + fit(places, end) - fit(start, end), within
+        at_edges, here = below(edges), below(places)
+        start, end = at_edges[:, within], at_edges[:, within + 1]
+        return fit(here - start) + fit(end - here) - fit(end - start), within
 
     gain, within = gains(np.arange(1, len(distinct), len(distinct) // _FIRST_LOOK + 1))
     for fine_bin in np.unique(within[gain > _CLEAR_STEP]):

@@ -201,12 +201,12 @@ class Bins:
             reached = values[start : start + step] >= limits
             np.add.reduce(reached.view(np.uint8), axis=0, dtype=code_type, out=codes[start : start + step])
         for code, row in lookup.codes.items():
-            np.putmask(codes, values == code, row)
-        np.putmask(codes, np.isnan(values), lookup.blank)
+            codes[values == code] = row
+        codes[np.isnan(values)] = lookup.blank
         if self.text_codes:
             tags = tags_of(values)
             for tag, row in self._row_of_tag.items():
-                np.putmask(codes, tags == tag, row)
+                codes[tags == tag] = row
         return codes
 
     def assign_one(self, value: float | str | None) -> int:

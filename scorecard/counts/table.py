@@ -130,8 +130,8 @@ class Counts:
 
     def effective(self) -> tuple[Floats, Floats]:
         """Goods and bads, each rescaled to sum to its (Σw)²/Σw², so that weights invent no evidence."""
-        weights = self.cells[_WEIGHTS]
-        scale = np.nan_to_num(ratio(weights.sum(axis=1), self.cells[_SQUARES].sum(axis=1)))
+        weights, sums = self.cells[_WEIGHTS], self.cells.sum(axis=2)
+        scale = np.divide(sums[_WEIGHTS], sums[_SQUARES], out=np.zeros(2), where=sums[_SQUARES] > 0)
         return weights[_GOOD] * scale[_GOOD], weights[_BAD] * scale[_BAD]
 
 

@@ -1,10 +1,10 @@
 """The check of our estimates and standard errors against statsmodels."""
 
 import warnings
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,11 +15,15 @@ from scorecard.model.wald import Estimate
 
 REFIT_ROWS = 200_000
 TOLERANCE = 1e-6
+# For a rough first fit: the goods and the bads that it takes, and the standard error at which it is of no use.
+_OUTCOMES_A_TERM, _VAGUE = 50, 1.0
+
+Method = Literal["refit", "score and Hessian"]
 
 
 @dataclass(frozen=True)
 class CrossCheck:
-    method: Literal["refit", "score and Hessian"]
+    method: Method
     coefficients: Floats
     std_errors: Floats
     estimate_gap: float
@@ -28,32 +32,53 @@ class CrossCheck:
     """The largest relative difference in a standard error."""
 
 
-def cross_check(design: Design, ours: Estimate, *, refit: bool) -> CrossCheck:
-    """Fit again from scratch, or take one Newton step from our estimate on statsmodels' own derivatives."""
-    if refit:
+class Figures(NamedTuple):
+    coefficients: Floats
+    std_errors: Floats
+
+
+def cross_check(design: Design, ours: Estimate, refitted: Figures | None) -> CrossCheck:
+    """Against statsmodels' own fit, or else one Newton step from our estimate on statsmodels' own derivatives."""
+    if refitted:
         # Its steps are never halved, so it can diverge. The likelihood has one peak, so its derivatives then decide.
-        with suppress(FitError, np.linalg.LinAlgError):
-            return _compared(design, ours, refit=True)
-    return _compared(design, ours, refit=False)
+        with suppress(FitError):
+            return _compared("refit", refitted, ours)
+    with _quietly():
+        return _compared("score and Hessian", _one_step(design, ours), ours)
 
 
-def _compared(design: Design, ours: Estimate, *, refit: bool) -> CrossCheck:
-    with warnings.catch_warnings():
-        _full_rank_glm()  # Importing statsmodels switches its warnings on.
-        # Its warnings are guesses at trouble; the comparison below is the test.
-        warnings.simplefilter("ignore")
-        coefficients, errors = (_refit if refit else _one_step)(design, ours)
-    estimate_gaps = np.abs(coefficients - ours.coefficients) / np.maximum(np.abs(ours.coefficients), ours.std_errors)
+def refit_from_scratch(design: Design, *, sandwich: bool) -> Figures | None:
+    blocks = design.total(lambda b: [(b.x, b.y, b.weight, b.squares, np.broadcast_to(b.offset, b.y.shape))])
+    whole = [np.concatenate(parts) for parts in zip(*blocks, strict=True)]
+    y, offset = whole[1], whole[-1]
+    # Its Newton takes whole steps, which are safe from even odds. Beside an offset its IRLS finds a start.
+    start = None if offset.any() else np.zeros(len(design.terms))
+    # Its long first steps need few rows. Those few may have no optimum, where all the rows do.
+    if (stride := int(min(y.sum(), (1 - y).sum())) // (_OUTCOMES_A_TERM * len(design.terms))) > 4:
+        rough = _fitted(DesignBlock(*(part[::stride].copy() for part in whole)), start, sandwich, 1e-2)
+        start = rough.coefficients if rough and rough.std_errors.max() < _VAGUE else start
+    return _fitted(DesignBlock(*whole), start, sandwich, 1e-6)
+
+
+def _compared(method: Method, theirs: Figures, ours: Estimate) -> CrossCheck:
+    coefficients, errors = theirs
+    gaps = np.abs(coefficients - ours.coefficients) / np.maximum(np.abs(ours.coefficients), ours.std_errors)
     error_gaps = np.abs(errors / ours.std_errors - 1)
-    worst = int(np.argmax(np.maximum(estimate_gaps, error_gaps)))
-    if not max(estimate_gaps[worst], error_gaps[worst]) <= TOLERANCE or np.isnan(errors).any():
+    worst = int(np.argmax(np.maximum(gaps, error_gaps)))
+    if not max(gaps[worst], error_gaps[worst]) <= TOLERANCE or np.isnan(errors).any():
         raise FitError(
             f"The cross-check failed on {ours.terms[worst]}: our estimate is {ours.coefficients[worst]:.9g} "
             f"(SE {ours.std_errors[worst]:.9g}), that of statsmodels {coefficients[worst]:.9g} "
             f"(SE {errors[worst]:.9g}). The fit is too unstable to print; try it without that characteristic."
         )
-    method: Literal["refit", "score and Hessian"] = "refit" if refit else "score and Hessian"
-    return CrossCheck(method, coefficients, errors, float(estimate_gaps.max()), float(error_gaps.max()))
+    return CrossCheck(method, coefficients, errors, float(gaps.max()), float(error_gaps.max()))
+
+
+def _quietly() -> AbstractContextManager[object]:
+    """The warnings of statsmodels are guesses at trouble; the comparison is the test."""
+    with warnings.catch_warnings():
+        _full_rank_glm()  # Importing it switches them on.
+    return warnings.catch_warnings(action="ignore")
 
 
 @cache
@@ -78,26 +103,25 @@ def _glm(block: DesignBlock, *, sandwich: bool) -> Any:
     return _full_rank_glm()(block.y, block.x, family=Binomial(), offset=offset, hasconst=True, **weights)
 
 
-def _refit(design: Design, ours: Estimate) -> tuple[Floats, Floats]:
-    blocks = design.total(lambda b: [(b.x, b.y, b.weight, b.squares, np.broadcast_to(b.offset, b.y.shape))])
-    whole = DesignBlock(*(np.concatenate(parts) for parts in zip(*blocks, strict=True)))
-    sandwich = ours.score_products is not None
-    fitted = _glm(whole, sandwich=sandwich).fit(
-        # Its Newton takes whole steps, which are safe from even odds. Beside an offset its IRLS finds a start.
-        start_params=None if np.any(whole.offset) else np.zeros(len(ours.terms)),
-        method="newton",
-        optim_hessian="eim",
-        ridge_factor=0,
-        tol=1e-6,  # Of the last step, which leaves an error near its square.
-        maxiter=30,
-        full_output=False,
-        skip_hessian=True,
-        cov_type="HC0" if sandwich else "eim",
-    )
-    return fitted.params, fitted.bse
+def _fitted(rows: DesignBlock, start: Floats | None, sandwich: bool, last_step: float) -> Figures | None:
+    """The error that is left is near the square of the last step."""
+    with _quietly(), suppress(np.linalg.LinAlgError):
+        fitted = _glm(rows, sandwich=sandwich).fit(
+            start_params=start,
+            method="newton",
+            optim_hessian="eim",
+            ridge_factor=0,
+            tol=last_step,
+            maxiter=30,
+            full_output=False,
+            skip_hessian=True,
+            cov_type="HC0" if sandwich else "eim",
+        )
+        return Figures(fitted.params, fitted.bse)
+    return None
 
 
-def _one_step(design: Design, ours: Estimate) -> tuple[Floats, Floats]:
+def _one_step(design: Design, ours: Estimate) -> Figures:
     sandwich, coefficients = ours.score_products is not None, ours.coefficients
 
     def derivatives(block: DesignBlock) -> tuple[Floats, Floats, Floats]:
@@ -115,4 +139,4 @@ def _one_step(design: Design, ours: Estimate) -> tuple[Floats, Floats]:
 
     score, information, products = design.total(derivatives)
     bread = np.linalg.inv(information)
-    return coefficients + bread @ score, np.sqrt(np.diag(bread @ products @ bread))
+    return Figures(coefficients + bread @ score, np.sqrt(np.diag(bread @ products @ bread)))

@@ -16,7 +16,7 @@ from scorecard.counts.engine import Partitions
 from scorecard.counts.table import Counts
 from scorecard.counts.tallies import Binned, count_bins
 from scorecard.errors import FitError
-from scorecard.model.crosscheck import REFIT_ROWS, CrossCheck, cross_check
+from scorecard.model.crosscheck import REFIT_ROWS, CrossCheck, cross_check, refit_from_scratch
 from scorecard.model.newton import Iteration, newton
 from scorecard.model.wald import Estimate, FitStatistics, WaldRow, fit_statistics, wald_table
 from scorecard.selection.collinearity import Correlations
@@ -124,17 +124,22 @@ class WoeProblem:
         """The fit as a model document gives it: with its trace, and checked against statsmodels."""
         solution = newton(self.design, self.null_start())
         estimate = Estimate.of(self.design, solution, sandwich=self.sandwich)
-        small = self.design.rows.on_driver and self.design.total(lambda block: len(block.y)) <= REFIT_ROWS
-        # A refit knows nothing of clusters.
-        small = small and not self.design.rows.total(lambda part: part.outcomes.clusters is not None)
+        refitted = refit_from_scratch(self.design, sandwich=self.sandwich) if self._can_be_refitted() else None
         return WoeModel(
             wald=self._by_term(estimate),
             vif=dict(zip(self.names, np.diag(self.correlations.only(self.names).inverse()).tolist(), strict=True)),
             statistics=fit_statistics(estimate, solution.at_optimum.log_likelihood, (self.goods, self.bads)),
             trace=solution.trace,
-            check=cross_check(self.design, estimate, refit=small),
+            check=cross_check(self.design, estimate, refitted),
             sandwich=self.sandwich,
         )
+
+    def _can_be_refitted(self) -> bool:
+        """statsmodels holds all the rows at once, and its refit knows nothing of clusters."""
+        if not self.design.rows.on_driver:
+            return False
+        rows, clustered = self.design.rows.total(lambda part: (len(part.outcomes), part.outcomes.clusters is not None))
+        return rows <= REFIT_ROWS and not clustered
 
     def null_start(self) -> Floats:
         return np.array([log(self.goods / self.bads)] + [0.0] * len(self.design.woe))

@@ -20,6 +20,8 @@ def leak_evidence(fine: CountedBins, table: BinTable) -> str | None:
     if auc >= LEAK_AUC:
         return f"its own AUC is {auc:.3f}, at or above {LEAK_AUC}"
     counts, ranges = fine.counts, fine.bins.ordinary if fine.bins.in_order else 0
+    if not (counts.good_rows <= _PURE_GOODS * counts.rows)[counts.rows > 0].any():
+        return None  # No run is purer than its purest bin.
     runs = np.triu_indices(ranges + 1, 1)
     goods, bads, good_rows, bad_rows = (
         np.concatenate([spans(line[:ranges])[runs], line[ranges:]])

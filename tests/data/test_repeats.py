@@ -110,7 +110,7 @@ def test_standard_errors_are_those_of_statsmodels_clustered_on_the_applicant(wei
     model = sm.GLM(1 - frame.bad, x, sm.families.Binomial(), var_weights=weight * np.where(frame.bad, 2, 0.5))
     theirs = model.fit(cov_type="cluster", cov_kwds={"groups": frame.person, "use_correction": False}, tol=1e-12)
     np.testing.assert_allclose(ours.std_errors, theirs.bse, rtol=1e-6)
-    np.testing.assert_allclose(cross_check(design, ours, refit=False).std_errors, theirs.bse, rtol=1e-6)
+    np.testing.assert_allclose(cross_check(design, ours, None).std_errors, theirs.bse, rtol=1e-6)
 
 
 def test_the_card_does_not_depend_on_the_order_of_the_rows():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import scorecard
 from scorecard.counts.design import ArrayDesign, DesignBlock
 from scorecard.errors import FitError
-from scorecard.model.crosscheck import cross_check
+from scorecard.model.crosscheck import cross_check, refit_from_scratch
 from scorecard.model.newton import newton
 from scorecard.model.wald import Estimate, fit_statistics, wald_table
 from tests.books import book, fit, outcomes, rows_of, topics
@@ -63,11 +63,13 @@ def test_fit_statistics_match_statsmodels():
 @pytest.mark.parametrize("kind", ["none", "frequency", "sampling"])
 def test_the_cross_check_passes_the_right_fit_and_stops_a_wrong_one(kind, refit):
     design, _, estimate = simulated(1, kind)
-    assert cross_check(design, estimate, refit=refit).estimate_gap < 1e-8
+    theirs = refit_from_scratch(design, sandwich=kind == "sampling") if refit else None
+    check = cross_check(design, estimate, theirs)
+    assert check.estimate_gap < 1e-8 and (check.method == "refit") == refit
     with pytest.raises(FitError, match="cross-check failed on x1"):
-        cross_check(design, replace(estimate, coefficients=estimate.coefficients * [1, 1 + 1e-5, 1, 1]), refit=refit)
+        cross_check(design, replace(estimate, coefficients=estimate.coefficients * [1, 1 + 1e-5, 1, 1]), theirs)
     with pytest.raises(FitError, match="cross-check failed"):
-        cross_check(design, replace(estimate, information=estimate.information * (1 + 1e-5)), refit=refit)
+        cross_check(design, replace(estimate, information=estimate.information * (1 + 1e-5)), theirs)
 
 
 def test_step_halving_recovers_from_a_wild_start():

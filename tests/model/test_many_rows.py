@@ -5,6 +5,7 @@ from scorecard.counts.design import ArrayDesign, DesignBlock, WoeDesign
 from scorecard.counts.memory import MemoryPartitions
 from scorecard.counts.tallies import Binned
 from scorecard.data.applicants import Outcomes
+from scorecard.model.crosscheck import refit_from_scratch
 from scorecard.model.newton import newton
 
 ROWS = 260_000
@@ -27,3 +28,4 @@ def test_a_start_from_a_few_rows_ends_at_the_optimum_of_all(seen_by_a_few_rows):
     plain = newton(ArrayDesign(design.terms, DesignBlock(x, 1.0 - bad, np.ones(ROWS), np.ones(ROWS))))
     assert ours.coefficients == pytest.approx(plain.coefficients, abs=1e-11)
     assert (len(ours.trace) < len(plain.trace)) == seen_by_a_few_rows
+    assert refit_from_scratch(design, sandwich=False).coefficients == pytest.approx(plain.coefficients, abs=1e-9)

@@ -17,7 +17,7 @@ def are_dates(header: str, values: Floats) -> bool:
     if not len(values) or (is_about(header, "quantity") and not is_about(header, "date_first")):
         return False
     # A few may be codes for "no date", such as 0.
-    low, middle, high = np.quantile(values, [0.02, 0.5, 0.98], method="nearest")
+    low, middle, high = np.sort(values)[[round(share * (len(values) - 1)) for share in (0.02, 0.5, 0.98)]]
     if is_about(header, "application_year") and low >= 1980 and high <= 2100:
         return True
     named = is_about(header, "date")
