@@ -121,7 +121,7 @@ Rate = Annotated[float, Field(ge=1e-6, le=1 - 1e-6)]
 
 
 class ConfigSection(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
