@@ -6,6 +6,7 @@ pyarrow streams the rows. It knows no line numbers, so where anything is amiss t
 import io
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from itertools import islice
 from typing import IO
@@ -35,11 +36,15 @@ def read_batches(layout: TextLayout, keep_empty_rows: bool) -> Iterator[pa.Table
     with open_text(layout.path, layout.encoding) as text:
         deque(islice(text, layout.lines_before_data), 0)
         require_memory(_ROOM_FOR_THREADS)
-        with closing(_Stream(text, layout, block * scale).blocks()) as blocks:
-            while parts := list(islice(blocks, BATCH_CHARACTERS // block)):
+        blocks, each = _Stream(text, layout, block * scale).blocks(), BATCH_CHARACTERS // block
+        # pyarrow has one thread to parse on, so it gets on with the next batch while this one is used.
+        with closing(blocks), ThreadPoolExecutor(1) as ahead:
+            coming = ahead.submit(list, islice(blocks, each))
+            while parts := coming.result():
+                require_memory(_ROOM_FOR_THREADS + 8 * scale * BATCH_CHARACTERS)
+                coming = ahead.submit(list, islice(blocks, each))
                 batch = pa.concat_tables(parts)
                 yield batch if keep_empty_rows else _without_empty_rows(batch)
-                require_memory(_ROOM_FOR_THREADS + 8 * scale * BATCH_CHARACTERS)
 
 
 class _Stream(io.RawIOBase):
