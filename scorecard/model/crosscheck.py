@@ -55,9 +55,9 @@ def refit_from_scratch(design: Design, *, sandwich: bool) -> Figures | None:
     start = None if offset.any() else np.zeros(len(design.terms))
     # Its long first steps need few rows. Those few may have no optimum, where all the rows do.
     if (stride := int(min(y.sum(), (1 - y).sum())) // (_OUTCOMES_A_TERM * len(design.terms))) > 4:
-        rough = _fitted(DesignBlock(*(part[::stride].copy() for part in whole)), start, sandwich, 1e-2)
+        rough = _fitted(DesignBlock(*(part[::stride].copy() for part in whole)), start, sandwich)
         start = rough.coefficients if rough and rough.std_errors.max() < _VAGUE else start
-    return _fitted(DesignBlock(*whole), start, sandwich, 1e-6)
+    return _fitted(DesignBlock(*whole), start, sandwich)
 
 
 def _compared(method: Method, theirs: Figures, ours: Estimate) -> CrossCheck:
@@ -103,15 +103,13 @@ def _glm(block: DesignBlock, *, sandwich: bool) -> Any:
     return _full_rank_glm()(block.y, block.x, family=Binomial(), offset=offset, hasconst=True, **weights)
 
 
-def _fitted(rows: DesignBlock, start: Floats | None, sandwich: bool, last_step: float) -> Figures | None:
-    """The error that is left is near the square of the last step."""
+def _fitted(rows: DesignBlock, start: Floats | None, sandwich: bool) -> Figures | None:
     with _quietly(), suppress(np.linalg.LinAlgError):
         fitted = _glm(rows, sandwich=sandwich).fit(
             start_params=start,
             method="newton",
             optim_hessian="eim",
             ridge_factor=0,
-            tol=last_step,
             maxiter=30,
             full_output=False,
             skip_hessian=True,

@@ -36,13 +36,17 @@ def read_batches(layout: TextLayout, keep_empty_rows: bool) -> Iterator[pa.Table
     with open_text(layout.path, layout.encoding) as text:
         deque(islice(text, layout.lines_before_data), 0)
         require_memory(_ROOM_FOR_THREADS)
-        blocks, each = _Stream(text, layout, block * scale).blocks(), BATCH_CHARACTERS // block
+        blocks = _Stream(text, layout, block * scale).blocks()
+
+        def next_parts() -> list[pa.Table]:
+            return list(islice(blocks, BATCH_CHARACTERS // block))
+
         # pyarrow has one thread to parse on, so it gets on with the next batch while this one is used.
         with closing(blocks), ThreadPoolExecutor(1) as ahead:
-            coming = ahead.submit(list, islice(blocks, each))
+            coming = ahead.submit(next_parts)
             while parts := coming.result():
                 require_memory(_ROOM_FOR_THREADS + 8 * scale * BATCH_CHARACTERS)
-                coming = ahead.submit(list, islice(blocks, each))
+                coming = ahead.submit(next_parts)
                 batch = pa.concat_tables(parts)
                 yield batch if keep_empty_rows else _without_empty_rows(batch)
 
