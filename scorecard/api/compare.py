@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scorecard.api.options import AnyOptions, file_options
 from scorecard.api.outcomes import GivenHistory, Values, find_outcomes, last_day, texts_of
 from scorecard.arrays import Flags, Floats
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.source import Source
-from scorecard.config.data import FileOptions
 from scorecard.config.fairness import FairnessConfig
 from scorecard.config.loading import parse_config
 from scorecard.data.applicants import LEFT_OUT, Outcomes
@@ -89,14 +89,14 @@ def compare(
     accept_drift: bool = False,
     table: str | None = None,
     query: str | None = None,
-    options: FileOptions | None = None,
+    options: AnyOptions = None,
 ) -> CompareReport:
     """Compare B with A on the same rows. Each is a card, the path of one, or the name of a score column.
 
     `fairness` is that section of a config, in place of the groups that a card was built with.
     `held_back` keeps to the rows that neither card was fitted on.
     """
-    options = with_table(options, table, query)
+    options = with_table(file_options(options), table, query)
     rate = USUAL_APPROVAL if approval_rate is None else approval_rate
     if not 0 < rate < 1:
         raise ConfigError(f"--approval-rate must be a share between 0 and 1, such as 0.75, not {rate:g}.")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from scorecard.api.options import AnyOptions, file_options
 from scorecard.api.outcomes import with_outcome
 from scorecard.card.inputs import Input
 from scorecard.card.scale import Scale
@@ -17,7 +18,6 @@ from scorecard.card.segments import name_in
 from scorecard.card.source import FileHabits, Source
 from scorecard.card.storage import card_path
 from scorecard.card.units import MOST_DECIMALS, MOST_STEPS, Units
-from scorecard.config.data import FileOptions
 from scorecard.data.scoring.opening import open_data
 from scorecard.data.typed.reading import read_column
 from scorecard.errors import ConfigError, DataError, nearest
@@ -71,20 +71,20 @@ def import_card(
     columns: Mapping[str, str] | None = None,
     levels: Sequence[str] = (),
     id: str | None = None,
-    options: FileOptions | None = None,
-    baseline_options: FileOptions | None = None,
+    options: AnyOptions = None,
+    baseline_options: AnyOptions = None,
 ) -> Imported:
     """Read a points table as a card. `options` say how to read the table, and `baseline_options` the baseline."""
     if (target or bad or good) and (baseline is None or not target or not bad):
         raise ConfigError("An outcome needs all of --baseline, --target and --bad.")
-    path, options = Path(table), options or FileOptions()
+    path, options = Path(table), file_options(options)
     sheet = read_sheet(path, options)
     units = _units(sheet, decimals, higher_is_worse or sheet.rises_with_risk)
     names = _columns_read(sheet, columns or {}, levels)
     missing = (*sheet.missing, *options.missing)
     data, files = None, list[Path]()
     if baseline is not None:
-        data, files = open_data([], baseline, baseline_options, list(names.values()))
+        data, files = open_data([], baseline, file_options(baseline_options), list(names.values()))
     if sheet.defines_more:
         parts = defined_parts(sheet, units, options.missing)
     else:

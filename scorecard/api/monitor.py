@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from scorecard.api.options import AnyOptions, file_options
 from scorecard.api.outcomes import GivenHistory, Values, find_outcomes, last_day, texts_of
 from scorecard.card.evidence import needed
 from scorecard.card.scorecard import Scorecard
@@ -75,14 +76,14 @@ def monitor(
     history: GivenHistory = None,
     table: str | None = None,
     query: str | None = None,
-    options: FileOptions | None = None,
+    options: AnyOptions = None,
     spark: SparkConfig | None = None,
 ) -> MonitorReport:
     """Compare new rows with the card's development sample. Outcomes of loans after `outcomes_until` are set aside.
 
     `date`, `target`, `bad` and `good` stand in for the card's own.
     """
-    options = with_table(options, table, query)
+    options = with_table(file_options(options), table, query)
     card, card_files = open_card(card)
     needed(card.baseline, "a baseline")
     until = last_day(outcomes_until)

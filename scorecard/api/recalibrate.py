@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from scorecard.api.options import AnyOptions, file_options
 from scorecard.api.outcomes import GivenHistory, Values, find_outcomes, last_day
 from scorecard.card.scale import MasterGrade, Scale
 from scorecard.card.scorecard import Scorecard
 from scorecard.card.segments import name_in
 from scorecard.card.storage import card_path
-from scorecard.config.data import FileOptions
 from scorecard.counts.memory import partitioned
 from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import WITH_OUTCOME
@@ -142,13 +142,13 @@ def recalibrate(
     accept_drift: bool = False,
     table: str | None = None,
     query: str | None = None,
-    options: FileOptions | None = None,
+    options: AnyOptions = None,
 ) -> Recalibration:
     """Refit the mapping from score to PD on new outcomes. Every bin stays as it is.
 
     So does every point and score, unless `rescale` moves them to where the card's scale holds again.
     """
-    options = with_table(options, table, query)
+    options = with_table(file_options(options), table, query)
     parent, card_files = open_card(card)
     old, until = parent.known_pd_scale, last_day(outcomes_until)
     cells, data_files = open_data([parent], data, options)

@@ -50,10 +50,9 @@ def with_file_flags(
 ) -> object:
     """They have the names of the config's keys."""
     given = dict(locals())
-    from scorecard.config.data import FileOptions
-    from scorecard.config.loading import validated
+    from scorecard.api.options import file_options
 
-    return validated(FileOptions, given, "Options")
+    return file_options(given)
 
 
 @_shared_as("outcome")

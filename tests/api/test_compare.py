@@ -138,3 +138,18 @@ def test_a_change_of_type_lists_both_sets_of_bins(old):
     retyped = made_of(old, [renamed(old, by_name["home"], "ratio")])
     ratio = points_side_by_side(old, retyped).query("characteristic == 'ratio'")
     assert len(ratio) == len(by_name["ratio"].rows) + len(by_name["home"].rows) and ratio.change.isna().all()
+
+
+def test_file_options_may_be_a_mapping(new, rows, tmp_path):
+    marked = rows.assign(income=rows.income.astype(object).mask(rows.index < 30, "withheld"))
+    marked.to_csv(tmp_path / "rows.csv", index=False)
+    blank = rows.assign(income=rows.income.mask(rows.index < 30))
+    calls = [
+        lambda data, **more: scorecard.compare(new, "bureau", data, **more).test,
+        lambda data, **more: scorecard.monitor(new, data, **more).run.known.discrimination.auc,
+        lambda data, **more: scorecard.recalibrate(new, data, **more).slope,
+    ]
+    for call in calls:
+        assert call(tmp_path / "rows.csv", options={"missing": ["withheld"]}) == call(blank)
+        with pytest.raises(scorecard.ScorecardError, match="unknown key 'seperator'"):
+            call(rows, options={"seperator": ";"})

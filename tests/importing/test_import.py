@@ -259,3 +259,11 @@ def test_as_many_without_a_score_as_in_the_baseline_is_no_alarm(tmp_path):
     card = ages(tmp_path, "<30", "30+", baseline=data)
     assert card.score(data)["score"].isna().sum() == 180
     assert scorecard.monitor(card, data).level == "stable"
+
+
+def test_the_options_of_the_table_and_the_baseline_may_be_mappings(tmp_path):
+    table, frame = "Name;Range;Points\nincome;< 30000;10\nincome;>= 30000;20\n", book()
+    frame.to_csv(tmp_path / "rows.csv", index=False, sep=";", decimal=",")
+    options = {"options": {"separator": ";"}, "baseline_options": {"separator": ";", "decimal": ","}}
+    found = imported(tmp_path, table, baseline=tmp_path / "rows.csv", **options)
+    assert found.card.baseline == imported(tmp_path, table, baseline=frame).card.baseline
