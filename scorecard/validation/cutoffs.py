@@ -27,7 +27,7 @@ def approved_at(weights: Floats, rate: float) -> Floats:
 
 
 def cutoff_for(weights: Floats, approval: float = USUAL_APPROVAL) -> int:
-    """The position of the score that, as a cut-off, comes nearest to approving this share."""
+    """The position of the score that, as a cut-off, comes nearest to approving this share; the lower of two."""
     held = np.flatnonzero(weights > 0)
     approved = np.cumsum(weights[::-1])[::-1] / weights.sum()
     return int(held[np.round(np.abs(approved[held] - approval), 10).argmin()])
@@ -74,8 +74,7 @@ class Cutoffs:
         return ratio(2 * self.bads_refused, 2 * self.bads_refused + self.goods_refused + self.bads_approved)
 
     def nearest_to(self, approval_rate: float) -> int:
-        """The highest of equally near cut-offs."""
-        return int(self.scores[::-1][np.abs(self.approval_rate[::-1] - approval_rate).round(9).argmin()])
+        return int(self.scores[cutoff_for(-np.diff(self.approval_rate, append=0), approval_rate)])
 
     def profit(self, stakes: CutoffConfig) -> Floats:
         """For each applicant, approved or not; NaN without a gain and a loss."""

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.books import book, fit
@@ -18,3 +19,13 @@ def test_the_effect_of_a_blank_is_that_of_scoring_the_emptied_rows(cutoff):
         assert row.approval_rate_if_blank == pytest.approx(np.average(scores >= row.cutoff, weights=frame.w))
         assert row.mean_score == pytest.approx(result.performance.mean_score[0])
     assert row.cutoff == 520 if cutoff else row.approval_rate == pytest.approx(0.8, abs=0.03)
+
+
+def test_of_two_cutoffs_equally_near_to_80_percent_blanks_and_fairness_take_the_lower():
+    home = np.repeat(["free", "rent", "own"], [100, 200, 700])
+    bad = np.concatenate([np.arange(100) < 60, np.arange(200) < 60, np.arange(700) < 70]).astype(int)
+    frame = pd.DataFrame({"home": home, "bad": bad, "sex": np.resize(["f", "m"], 1000)})
+    result = fit(frame, fairness={"groups": ["sex"]})
+    table = result.tables["if_blank"]
+    assert set(table.approval_rate) == {0.9}
+    assert set(table.cutoff) == {result.card.fairness.cutoff}
