@@ -77,9 +77,8 @@ class Refit:
     @property
     def selection(self) -> pd.DataFrame:
         """Why each column is on the card, or is not."""
-        return with_segment_column(
-            pd.DataFrame(map(asdict, self._draft.selection.trail)), self._draft.bare_card.segments
-        )
+        table = pd.DataFrame(map(asdict, self._draft.selection.trail))
+        return with_segment_column(table, self._draft.bare_card.segments)
 
     @property
     def points(self) -> pd.DataFrame:
@@ -103,11 +102,9 @@ class Refit:
         return bin_counts(name, fine.bins, fine.counts)
 
     def _candidate(self, name: str, segment: str | None) -> Candidate:
-        parts = self._draft.parts
         if segment not in self._draft.by_segment:
-            raise ConfigError(
-                f"Name one of the segments {listed(list(parts))}." if parts else "The card has no segments."
-            )
+            names = list(self._draft.parts)
+            raise ConfigError(f"Name one of the segments {listed(names)}." if names else "The card has no segments.")
         candidates = self._draft.by_segment[segment].selection.candidates
         if found := candidates.get(as_spelt(name, candidates)):
             return found

@@ -7,16 +7,7 @@ from typing import Any
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.patches import Patch, fixing, of_column
 from scorecard.editor.fitted import Scope
-from scorecard.editor.patching import (
-    Action,
-    Edit,
-    Name,
-    NumberOrNone,
-    Words,
-    choosing,
-    set_keys,
-    without_bins_file,
-)
+from scorecard.editor.patching import Action, Edit, Name, NumberOrNone, Words, choosing, set_keys, without_bins_file
 from scorecard.errors import ConfigError
 from scorecard.values.levels import level_key
 
@@ -39,7 +30,7 @@ def take_off(scope: Scope, /, name: str) -> Edit:
 
 
 def select_automatically(scope: Scope, /) -> Edit:
-    patches: list[Patch] = [{"selection": {"fixed": None}}]
+    patches: list[Patch] = [fixing(None, None)]
     patches += [
         fixing(one.segment, one.draft.listed)
         for one in scope.whole.scopes.values()

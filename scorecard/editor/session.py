@@ -218,15 +218,12 @@ class Editor:
             return
         if edit.of_the_model and (still := self._now.draft.held_still):
             text = rewritten(self.text, [*still, *edit.patches])
-        had_bins_file = self._now.given.bins
-        step = Step(title=edit.title, text=text, name=edit.name)
+        bins_file, step = self._now.given.bins, Step(title=edit.title, text=text, name=edit.name)
         with self._without_lines():
             self._file.go(self._file.history.then(step), seen=edit.of_the_model and self._report_opened)
         self._file.notice = edit.notice
-        if had_bins_file and not self._now.given.bins:
-            self._file.notice = (
-                f"The entries of {had_bins_file.name} have moved into the config, which no longer names it."
-            )
+        if bins_file and not self._now.given.bins:
+            self._file.notice = f"The entries of {bins_file.name} have moved into the config, which no longer names it."
 
     def _proposal(self, number: int) -> dict[str, Any]:
         proposals: list[dict[str, Any]] = self._jobs["suggest"].report.get("proposals", [])

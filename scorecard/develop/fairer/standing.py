@@ -91,7 +91,6 @@ class Yardstick:
             own, reference = (tally[attribute].get(k) for k in (key, level_key(self.references[attribute])))
             if own and own.printable:
                 found = impact_ratio(own, reference, approved) if reference and reference.printable else Ratio()
-                found = Ratio(found.air) if own is reference else found
                 groups[attribute, name] = GroupStanding(own.by_score.count.sum(), approval_rate(own, approved), found)
         known = [name for name in self.watched if name in groups and not np.isnan(groups[name].ratio.air)]
         return Standing(
@@ -117,7 +116,7 @@ class Yardstick:
         """The standard error of each ratio's change."""
         current, goods_weight = self._current.bare_card, self._current.goods_weight
         references = {name: (name[0], self.references[name[0]]) for name in after.groups}
-        compared = [name for name, other in references.items() if other != name and other in after.groups]
+        compared = {name: other for name, other in references.items() if other != name and other in after.groups}
 
         def tally(part: Applicants) -> dict[GroupName, float]:
             part = part.take(np.flatnonzero(part.outcomes.sample == sample))
@@ -125,17 +124,14 @@ class Yardstick:
             if not len(outcomes) or not outcomes.groups:
                 return {}
             decisions = [
-                standing.approved[one.add_up(one.codes_of(part.columns)) - one.score_min]
+                (standing.approved[one.add_up(one.codes_of(part.columns)) - one.score_min], standing.groups)
                 for one, standing in ((current, before), (card, after))
             ]
             found = {}
-            for name in (name for name in compared if name[0] in outcomes.groups.of):
-                other = references[name]
-                sides = [
-                    (own, one.groups[name], one.groups[other])
-                    for own, one in zip(decisions, (before, after), strict=True)
-                ]
-                found[name] = variance_of_change(outcomes, name[0], (name[1], other[1]), sides)
+            for name, other in compared.items():
+                if name[0] in outcomes.groups.of:
+                    sides = [(approved, groups[name], groups[other]) for approved, groups in decisions]
+                    found[name] = variance_of_change(outcomes, name[0], (name[1], other[1]), sides)
             return found
 
         variances = self._current.engine.applicants.total(tally)

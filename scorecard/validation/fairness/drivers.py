@@ -103,9 +103,7 @@ class _Members:
         return np.array(products), np.array([np.diag(one) for one in products])
 
 
-def find_drivers(
-    rows: Partitions[Binned], card: CardContent, assessment: Assessment, samples: Sequence[str] = SAMPLES
-) -> list[Driver]:
+def find_drivers(rows: Partitions[Binned], card: CardContent, assessment: Assessment) -> list[Driver]:
     """For each printed group but the reference. `rows` are those of the assessment."""
     layout, tally = _Layout(card), assessment.tally
     drawn = {
@@ -133,7 +131,7 @@ def find_drivers(
                 pair = members[own], members[other]
                 *aucs, joint = _aucs(*pair, guesses, sample) if guesses else [nan] * (len(gaps) + 1)
                 error = sqrt((1 / pair[0].rows + 1 / pair[1].rows) / 12)
-                where = attribute, groups[key].name, samples[sample]
+                where = attribute, groups[key].name, SAMPLES[sample]
                 listed = zip(layout.names, gaps.tolist(), aucs, strict=True)
                 found[where] = [Driver(*where, *one, joint, error) for one in sorted(listed, key=lambda one: one[1])]
     return [one for row in assessment.figures for one in found.get((row.attribute, row.group, row.sample), ())]

@@ -158,7 +158,6 @@ def _decided(
     policy: Policy,
 ) -> GroupFigures:
     impact = impact_ratio(group, reference, policy.approved) if reference else Ratio()
-    impact = Ratio(impact.air) if group is reference else impact
     mean = float(group.by_score.share @ policy.scores)
     return GroupFigures(
         attribute=attribute.name,

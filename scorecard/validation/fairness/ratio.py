@@ -41,6 +41,8 @@ def impact_ratio(group: GroupCounts, reference: GroupCounts, approved: Flags | F
     own, other = approval_rate(group, approved), approval_rate(reference, approved)
     if not other > 0 or not own >= 0:
         return Ratio()
+    if group is reference:
+        return Ratio(1.0)
     (n, spread), (m, other_spread) = _precision(group, own, approved), _precision(reference, other, approved)
     correlation, both = 0.0, group.overlap.get(level_key(reference.name))
     if both is not None and spread * other_spread > 0:
