@@ -17,7 +17,6 @@ from ruamel.yaml.scalarstring import SingleQuotedScalarString
 from yaml import CBaseLoader, load
 from yaml import YAMLError as Unreadable
 
-from scorecard.config.data import is_url
 from scorecard.config.locations import Url, as_seen_from, location
 from scorecard.config.patches import Patch, as_spelt
 from scorecard.config.review import DocumentConfig
@@ -34,35 +33,37 @@ _COMMENT = re.compile(r"""(?:[^#'"]|'[^']*'|"[^"]*"|(?<=\S)#)*+(#.*)""")
 
 
 def edited(text: str, *patches: Patch) -> str:
-    before = text.replace("\r\n", "\n")
-    yaml, document = _opened(before)
+    yaml, document = _opened(text)
     for patch in patches:
         _edit(document, patch)
-    yaml.dump(document, after := StringIO())
-    return _with_comments(before, after.getvalue()).replace("\n", "\r\n" if "\r\n" in text else "\n")
+    return _written(yaml, document, text)
 
 
 def moved(text: str, origin: Path, folder: Path) -> str:
     """A copy for another folder. Its relative paths name the same files from there, and it has no password."""
-    document, patches = _opened(text)[1], []
-    for section, key in _PLACES:
-        holder = document.get(section) if section else document
-        if isinstance(holder, Mapping) and holder.get(key):
-            change = _from_folder(key, str(holder[key]), origin, folder)
-            patches += [{section: change} if section else change] if change else []
-    return without_passwords(edited(text, *patches))
+    yaml, document = _opened(text)
+    holders = ((document.get(section) if section else document, key) for section, key in _PLACES)
+    # All are read before any is changed, since one section may be an alias of another.
+    places = [(own, key, str(own[key])) for own, key in holders if isinstance(own, Mapping) and own.get(key)]
+    for holder, key, typed in places:
+        if (changed := _from_folder(key, typed, origin, folder)) != typed:
+            _edit(holder, {key: changed})
+    return without_passwords(_written(yaml, document, text))
 
 
-def _from_folder(key: str, typed: Any, origin: Path, folder: Path) -> Patch | None:
+def _from_folder(key: str, typed: Any, origin: Path, folder: Path) -> str:
     if isinstance(given := location(typed), Url):
-        return {key: str(given)} if str(given) != typed else None
-    if is_url(Path(typed)):
-        # That of a SQLite or DuckDB file.
-        return None if is_url(given) else {key: None} | {"path": as_seen_from(folder, origin / given)}
-    if key == "url" or typed.lower() == "null" or (key == "word" and not DocumentConfig(word=typed).template):
-        return None
-    stays = typed.startswith("~") or given.is_absolute() or folder.resolve() == origin.resolve()
-    return None if stays else {key: as_seen_from(folder, origin / given)}
+        return str(given)
+    scheme, slashes, path = typed.rpartition(":///")  # Of a SQLite or DuckDB file.
+    is_path = path.lower() != "null" and (key != "word" or DocumentConfig(word=typed).template)
+    stays = path.startswith("~") or given.is_absolute() or folder.resolve() == origin.resolve()
+    return f"{scheme}{slashes}{as_seen_from(folder, origin / given)}" if is_path and not stays else str(typed)
+
+
+def _written(yaml: YAML, document: Any, before: str) -> str:
+    yaml.dump(document, after := StringIO())
+    text = _with_comments(before.replace("\r\n", "\n"), after.getvalue())
+    return text.replace("\n", "\r\n") if "\r\n" in before else text
 
 
 def _with_comments(before: str, after: str) -> str:
@@ -102,7 +103,7 @@ class _AllText(VersionedResolver):
 
 def _opened(text: str) -> tuple[YAML, Any]:
     """A writer that indents as the text does, and the text's settings."""
-    yaml = YAML()
+    yaml, text = YAML(), text.replace("\r\n", "\n")
     yaml.Resolver, yaml.preserve_quotes, yaml.width = _AllText, True, sys.maxsize
     key = re.search(r"^[^\s#].*:.*\n(?:\s*(?:#.*)?\n)*( +)[^\s#-]", text, re.MULTILINE)
     dash = re.search(r"^( *)[^\s#].*\n(?:\s*(?:#.*)?\n)*\1( *)- ", text, re.MULTILINE)

@@ -101,3 +101,12 @@ def test_a_list_that_loses_an_item_keeps_the_lines_of_the_others(tmp_path):
     assert "    - a  # known later\n" in text
     assert "    - c  # a leak\n" in text
     assert "- b" not in text
+
+
+@pytest.mark.parametrize("place", ["path: {}book.db  # ours", "url: 'sqlite:///{}book.db'  # ours"])
+def test_a_moved_config_keeps_its_anchors(tmp_path, place):
+    typed = f"rejects: &bank\n  {place}\n  table: refused\ndata:\n  <<: *bank\n  target: y\n  bad: 1\n"
+    text = moved(typed.format(""), tmp_path, tmp_path / "next")
+    assert text.startswith(f"rejects: &bank\n  {place.format('../').partition('  #')[0]}") and "<<: *bank" in text
+    config = opened(tmp_path / "next" / "b.yaml", text)
+    assert config.data.path.resolve() == config.rejects.path.resolve() == tmp_path / "book.db"
