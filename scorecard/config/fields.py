@@ -80,7 +80,8 @@ def own_names(most: float = inf) -> BeforeValidator:
         if len(names) > most:
             raise ValueError(f"is over the limit of {most} names")
         if twice := repeated(names):
-            raise ValueError(f"has '{twice[0]}' twice (case and padding do not count)")
+            first = next(name for name in names if level_key(name) == twice[0])
+            raise ValueError(f"has '{first}' twice (case and padding do not count)")
         if unfit := [name for name in names if level_key(name) in ("", "(intercept)", "(score)", "(segment)")]:
             raise ValueError(f"cannot have the name '{unfit[0]}'")
         return entries

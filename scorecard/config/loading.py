@@ -110,7 +110,7 @@ class _Document:
     def __init__(self, path: Path, text: str) -> None:
         self.path, self._parser, self._size = path, yaml.CBaseLoader(text), 0
         self.lines: dict[KeyPath, int] = {}
-        self._anchored: dict[str, tuple[Any, int]] = {}
+        self._anchored: dict[str, tuple[Any, int, bool]] = {}
         self.settings: Any = {}
         starts = (event for event in self._until(yaml.StreamEndEvent) if isinstance(event, yaml.DocumentStartEvent))
         for is_second, start in enumerate(starts):
@@ -124,25 +124,25 @@ class _Document:
 
     def _value(self, event: Any, place: KeyPath, nulls: Container[str] = ()) -> Any:
         """What starts with this event. An alias counts towards the limit with the size of what it stands for."""
-        size_before = self._size
+        size_before, unquoted = self._size, False
+        value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value: Any = None if event.value in nulls and not event.style else event.value
-            size = 1 + len(event.value)
+            value, size, unquoted = event.value, 1 + len(event.value), not event.style
         elif isinstance(event, yaml.SequenceStartEvent):
             items = enumerate(self._until(yaml.SequenceEndEvent))
             value, size = [self._value(item, (*place, index)) for index, item in items], 2
         elif isinstance(event, yaml.MappingStartEvent):
             value, size = self._mapping(place), 2
         elif event.anchor in self._anchored:
-            value, size = self._anchored[event.anchor]
+            value, size, unquoted = self._anchored[event.anchor]
         else:
             raise self._error(event, "an alias refers to itself, or to no anchor. Put text with a * in quotes.")
         self._size += size
         if self._size > MAX_CONFIG_BYTES:
             raise ConfigError(f"{self.path.name} is over the limit of 1 MB once its aliases are expanded.")
         if event.anchor:
-            self._anchored[event.anchor] = value, self._size - size_before
-        return value
+            self._anchored[event.anchor] = value, self._size - size_before, unquoted
+        return None if unquoted and value in nulls else value
 
     def _mapping(self, place: KeyPath) -> dict[str, Any]:
         mapping: dict[str, Any] = {}

@@ -78,6 +78,7 @@ def test_out_of_time_is_a_share_or_a_first_day(load, text, value):
         ('bins: "a\\0b"', "line 5: bins holds a character that no path may"),
         ("scaling: {range: [1, 2, 3]}", "scaling.range is over the limit of 2 values"),
         ("derive: {a: x + 1, ' A': x}", "derive has 'a' twice"),
+        ("derive: {LTV: x + 1, Ltv: x}", "derive has 'LTV' twice"),
         ("crosses: {a: [x, y], A: [x, z]}", "crosses has 'a' twice"),
         ("fairness: {groups: [sex, SEX]}", "fairness.groups has 'sex' twice"),
         ("segments: {'': {where: x > 1}, rest: }", "segments cannot have the name ''"),
@@ -97,6 +98,11 @@ def test_an_alias_repeats_its_anchor_and_a_merge_is_overridden_key_by_key(load):
     a, b, c = load(f"---\n{START}characteristics: {{{entries}}}\n...\n").characteristics.values()
     assert (a.cuts, a.label, a.keep) == ((1, 2), None, True)
     assert (b.cuts, b.keep, c.special) == ((1, 2), False, (1, 2))
+
+
+def test_an_alias_of_null_is_read_as_if_typed_in_its_place(load):
+    config = load(START + "  missing: [&word NULL]\n  id: *word\n  date: &none null\n  good: [*none]\n")
+    assert (config.data.missing, config.data.id, config.data.good) == (("NULL",), None, ("null",))
 
 
 def test_every_path_starts_from_the_configs_folder_but_a_url_does_not(load, tmp_path):
