@@ -115,6 +115,11 @@ def test_a_column_can_give_the_samples(load, book):
         load(book, samples={"column": "part"})
 
 
+def test_a_sample_keeps_its_name_where_that_word_means_blank_elsewhere(load, book):
+    book["part"] = ["development", "test"] * 150
+    assert samples(load(book, samples={"column": "part"}, missing="TEST"))[:2].tolist() == [DEVELOPMENT, TEST]
+
+
 def test_a_frequency_is_shared_between_the_samples(load):
     counts = [5000, 1000, 3000, 2000, 0, 1]
     frame = pd.DataFrame({"x": range(6), "y": [0, 1] * 3, "n": counts})

@@ -14,6 +14,7 @@ from scorecard.data.population.hashing import Keys, uniform
 from scorecard.data.population.outcome import read_labels
 from scorecard.data.population.roles import header_named
 from scorecard.data.typed.dates import Days
+from scorecard.data.typed.reading import read_levels
 from scorecard.errors import DataError
 from scorecard.io.cells import first_row
 from scorecard.io.table import Table
@@ -72,7 +73,8 @@ def spare_draw(keys: Keys, seed: int) -> Floats:
 
 def read_samples(table: Table, header: str, included: Flags) -> Samples:
     """The samples as the analyst's own column gives them."""
-    column = read_labels(table, header, included)
+    cells = table.cells_as_written(header).as_text()
+    column = read_levels(cells, cells.text_counts(included), missing=())  # data.missing may list "test".
     named = [_SAMPLE_NAMED.get(re.sub("[-_ ]", "", level_key(level)), LEFT_OUT) for level in column.levels]
     sample: Samples = np.array([*named, LEFT_OUT], np.int8)[column.codes]
     if (position := first_row(sample == LEFT_OUT, included)) is not None:
