@@ -5,7 +5,6 @@ dates as numbers. So it reads only the one that pandas cannot.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -74,12 +73,17 @@ def _tables(
     path: Path, options: FileOptions, frames: Iterable[pd.DataFrame], whole: Callable[[], pd.DataFrame], labels: Labels
 ) -> Iterator[Table]:
     """A table for each frame, or where there is none, for the whole file."""
-    frames = iter(frames)
-    first = next(frames, None)
-    for frame in chain([whole() if first is None else first], frames):
+
+    def table(frame: pd.DataFrame) -> Table:
         for name, own in labels.items():
             frame[name] = _labelled(frame[name], own)
-        yield Table.from_frame(frame, options, path.name)
+        return Table.from_frame(frame, options, path.name)
+
+    frame = None
+    for frame in frames:
+        yield table(frame)
+    if frame is None:
+        yield table(whole())
 
 
 def _labelled(values: pd.Series, labels: Mapping[Any, str]) -> pd.Series:

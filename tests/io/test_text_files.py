@@ -128,6 +128,13 @@ def test_bzip2_is_known_by_its_content_at_any_level(load, content, book, path):
     assert content(load(path)) == content(load(book))
 
 
+@pytest.mark.parametrize(("packed", "problem"), [(bz2.compress(b""), "is empty"), (b"BZh9" + bytes(99), "damaged")])
+def test_an_empty_or_damaged_bzip2_file_is_called_that(load, path, packed, problem):
+    path.write_bytes(packed)
+    with pytest.raises(DataError, match=problem):
+        load(path)
+
+
 def test_a_zip_must_hold_one_file(load, content, book, path):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("loans.csv", saved(book))

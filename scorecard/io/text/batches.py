@@ -61,8 +61,8 @@ class _Stream(io.RawIOBase):
         self._at_end = self._saw_end = self._has_quotes = self._quotes_checked = False
         self._last_line = ""
         self._uneven: deque[tuple[int, list[str] | None]] = deque()
-        self._notes: list[str] = []
-        self._rows = 0
+        self._first_note = ""
+        self._rows = self._notes = 0
 
     def readable(self) -> bool:
         return True
@@ -117,11 +117,10 @@ class _Stream(io.RawIOBase):
         if self._last_line.strip(SPACES) and layout.separator not in self._last_line and self._notes:
             check_file(layout)  # The last note may be a row that is cut off.
         yield self._with_uneven(pa.table(dict.fromkeys(names[: len(layout.headers)], pa.array([], pa.string()))))
-        if notes := self._notes:
-            lines, such = counted(len(notes), "line"), "such as" if len(notes) > 1 else "namely"
-            layout.remarks["notes"] = (
-                f"Skipped {lines} of {layout.path.name} with only a note, {such} {quoted(notes[0])}."
-            )
+        if self._notes:
+            lines, name = counted(self._notes, "line"), layout.path.name
+            such = "such as" if self._notes > 1 else "namely"
+            layout.remarks["notes"] = f"Skipped {lines} of {name} with only a note, {such} {quoted(self._first_note)}."
 
     def _take_uneven(self, invalid: arrow_csv.InvalidRow) -> str:
         layout = self._layout
@@ -135,7 +134,8 @@ class _Stream(io.RawIOBase):
         width, is_row = len(layout.headers), fits(row, layout)
         self._uneven.append((invalid.number, (row.fields + [""] * width)[:width] if is_row else None))
         if not (is_row or row.is_empty):
-            self._notes.append(row.fields[0].strip(SPACES))
+            self._notes += 1
+            self._first_note = self._first_note or row.fields[0].strip(SPACES)
         return "skip"
 
     def _checked(self, block: pa.Table) -> pa.Table:

@@ -28,7 +28,7 @@ def _open_only_member(path: Path, mode: str) -> IO[bytes]:
 _OPENERS: dict[bytes, Any] = {
     b"PK\x03\x04": _open_only_member,
     b"\x1f\x8b": gzip.open,
-    b"BZh[1-9]1AY": bz2.open,
+    b"BZh[1-9]": bz2.open,
     b"\xfd7zXZ\x00": lzma.open,
 }
 
