@@ -118,6 +118,16 @@ def test_a_wrong_encoding_is_refused_even_when_named_and_a_new_level_is_not(card
         real_rows(card, read_new_file(card, path, FileOptions(encoding="cp1252")))
 
 
+@pytest.mark.parametrize(("on_card", "in_file"), [("NFC", "NFD"), ("NFD", "NFC"), ("NFD", "NFD")])
+def test_a_level_whose_accents_are_stored_in_another_way_is_pointed_out(on_card, in_file):
+    frame = loans(3000)
+    card = scorecard.fit(frame.assign(home=frame.home.str.normalize(on_card)), {"data": DATA}).card
+    table = Table.from_frame(frame.assign(home=frame.home.str.normalize(in_file)))
+    assert real_rows(card, table).all()
+    said = [text for text in table.remarks.values() if "'home'" in text and text.endswith(f"Unicode {on_card}.")]
+    assert len(said) == len(table.remarks) == (on_card != in_file)
+
+
 def test_the_first_row_left_out_is_named_in_whatever_order_batches_are_added():
     early, late = RowsAside(0, 1, "row 5", (1,)), RowsAside(2, 1, "row 90", (2,))
     assert (RowsAside() + late + early).first == (early + RowsAside() + late).first == "row 5"

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from unicodedata import is_normalized, normalize
 
 import pandas as pd
 
@@ -16,6 +17,8 @@ from scorecard.io.files import read_table
 from scorecard.io.table import Table, is_spark_frame
 from scorecard.io.text.encoding import check_encoding
 from scorecard.values.expressions import Name
+from scorecard.values.levels import level_key
+from scorecard.values.wording import quoted
 
 
 def open_card(card: Scorecard | str | Path) -> tuple[Scorecard, list[Path]]:
@@ -65,21 +68,27 @@ def real_rows(card: Scorecard, table: Table, *, more_rows: bool = False) -> Flag
             and (header := table.find(side.expression.name))
         ):
             levels.setdefault(header, set()).update(side.bins.row_of_level)
-    _check_encoding(card, table, levels)
+    _check_spellings(card, table, levels)
     aside = non_applicants(table, headers, table.find(card.source.id or ""), levels)
     if not more_rows:
         table.remarks |= RowsAside.of(table, aside).remarks
     return rows & ~aside
 
 
-def _check_encoding(card: Scorecard, table: Table, levels: Mapping[str, Collection[str]]) -> None:
-    """Under a wrong encoding the card's levels would all score as unseen ones."""
-    if table.separator is None:
-        return
+def _check_spellings(card: Scorecard, table: Table, levels: Mapping[str, Collection[str]]) -> None:
+    """Under a wrong encoding, or with accents stored in another way, the card's levels would score as unseen ones."""
     source, encoding = card.source, table.encoding
     outcomes = {header: source.bad + source.good} if (header := table.find(source.target)) else {}
     for header, names in {**levels, **outcomes}.items():
         known = [*names, *source.file.missing, *table.options.missing]
-        if not all(map(str.isascii, known)):
-            texts = table.cells_as_written(header).texts.to_pylist()
+        if all(map(str.isascii, known)):
+            continue
+        texts, keys = table.cells_as_written(header).texts.to_pylist(), set(map(level_key, known))
+        if table.separator is not None:
             check_encoding(table.source, encoding, texts, known, named=bool(table.options.encoding))
+        twins = {normalize(form, key) for key in keys for form in ("NFC", "NFD")} - keys
+        if twin := next((text for text in texts if level_key(text) in twins), None):
+            table.remarks[f"accents in {header}"] = (
+                f"Column '{header}' holds {quoted(twin)} with its accents stored in another way than the card's, so it "
+                f"is read as a new value. Convert the text to Unicode {'NFD' if is_normalized('NFC', twin) else 'NFC'}."
+            )
