@@ -82,10 +82,8 @@ def _from_format_1(card: Json) -> Json:
 
 
 def _input_and_characteristic(old: Json) -> tuple[Json, Json]:
-    new, bins = (
-        _filled(old, "label wording code par segment extremes"),
-        _filled(old["bins"], cuts=[], special=[], groups=[]),
-    )
+    new = _filled(old, "label wording code par segment extremes")
+    bins = _filled(old["bins"], cuts=[], special=[], groups=[])
     bins |= {"text_codes": [], "ordered": False, "whole": False, "computed": False, "joins_lower": []}
     reading = _filled(new.pop("reading"), missing=[], decimal=".", formatted=False, percent=False, codes=[])
     reading |= {"date_format": None, "first_year": 1969}

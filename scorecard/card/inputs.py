@@ -37,11 +37,8 @@ class Input:
 
     def amounts(self, column: NumberColumn) -> Floats:
         """With NaN in place of the special codes."""
-        return (
-            np.where(np.isin(column.values, self.special, kind="sort"), np.nan, column.values)
-            if self.special
-            else column.values
-        )
+        values = column.values
+        return np.where(np.isin(values, self.special, kind="sort"), np.nan, values) if self.special else values
 
 
 @dataclass(frozen=True)

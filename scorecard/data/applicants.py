@@ -1,8 +1,8 @@
 """Rows that are ready to fit on: typed columns, outcome, weight and sample."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,7 +100,7 @@ class Outcomes:
         return np.ones(len(self)) if self.rows is None else self.rows
 
     def with_goods_weighted(self, factor: float) -> Self:
-        return replace(self, weight=np.where(self.bad, 1.0, factor) * (1.0 if self.weight is None else self.weight))
+        return replace(self, weight=np.where(self.bad, 1.0, factor) * self.weights)
 
     def take(self, index: RowIndex) -> Self:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -114,6 +114,10 @@ class Applicants:
 
     def take(self, index: RowIndex) -> Self:
         return type(self)(_TakenColumns(self.columns, index), self.outcomes.take(index))
+
+
+Total = Callable[[Callable[[Applicants], Any]], Any]
+"""Adds up a tally over all partitions."""
 
 
 class _TakenColumns(Mapping[str, Column]):

@@ -1,6 +1,6 @@
 """Derived columns: the config's expressions, bound to the columns of the data."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, cast
@@ -9,7 +9,7 @@ import numpy as np
 
 from scorecard.config.characteristics import CharacteristicConfig
 from scorecard.config.root import Config
-from scorecard.data.applicants import LEFT_OUT, Applicants
+from scorecard.data.applicants import LEFT_OUT, Applicants, Total
 from scorecard.data.description import ColumnProfile, DataDescription
 from scorecard.data.population.membership import with_derived_groups
 from scorecard.data.typed import unusable
@@ -23,7 +23,6 @@ from scorecard.values.parsing import Misplaced, Term, parse, written_name
 from scorecard.values.tolerance import as_by_hand
 from scorecard.values.wording import quoted_list
 
-Total = Callable[[Callable[[Applicants], Any]], Any]
 _READ_AS = {"number": "numbers", "category": "text", "date": "dates"}
 _MAX_STEPS = 10
 
@@ -81,13 +80,8 @@ class Meanings:
                 "Change either."
             )
         profile = ColumnProfile(name, "candidate", "", Reading(kind), f"{_READ_AS[kind]}, derived")
-        return replace(
-            profile,
-            expression=value.expression,
-            formula=self.formula(text),
-            uses=self._uses[name],
-            computed=value.inexact,
-        )
+        formula, uses = self.formula(text), self._uses[name]
+        return replace(profile, expression=value.expression, formula=formula, uses=uses, computed=value.inexact)
 
     def _of_derived(self, name: str) -> Operand:
         if name not in self._operands:

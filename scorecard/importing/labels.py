@@ -20,23 +20,16 @@ _UNIT = re.compile(r"(?<=[\d+]) ?(years?( old)?|yrs?|months?|mths?|mos?|weeks?|d
 _THOUSANDS = re.compile(r"(?<=\d)k\b")
 _ENDLESS = {"low": -inf, "min": -inf, "high": inf, "max": inf}
 _VALUE = r"[^\W\d][\w ]*?"
-# One end: whether it is the lower, whether it is included, and the ways to write it.
-_ENDS = [
-    (is_lower, included, re.compile(pattern))
-    for is_lower, included, patterns in (
-        (False, True, (r"(?:<=|up to(?: and including)?|at most|no more than|less than or equal to|max\.?) ?(.+)",)),
-        (False, True, (r"(.+?) (?:or|and|&) (?:less|fewer|under|below|lower|younger)",)),
-        (False, False, (r"(?:<|under|below|less than|fewer than|younger than|up to under) ?(.+)",)),
-        (
-            True,
-            True,
-            (r"(?:>=|at least|from|no less than|greater than or equal to|min\.?) ?(.+)", r"(.+?) ?(?:\+|plus)"),
-        ),
-        (True, True, (r"(?:from )?(.+?) (?:or|and|&) (?:more|over|above|higher|greater|older|up)",)),
-        (True, False, (r"(?:>|over|above|more than|greater than|older than) ?(.+)",)),
-    )
-    for pattern in patterns
-]
+# One end: whether it is the lower, whether it is included, and a way to write it.
+_ENDS = (
+    (False, True, r"(?:<=|up to(?: and including)?|at most|no more than|less than or equal to|max\.?) ?(.+)"),
+    (False, True, r"(.+?) (?:or|and|&) (?:less|fewer|under|below|lower|younger)"),
+    (False, False, r"(?:<|under|below|less than|fewer than|younger than|up to under) ?(.+)"),
+    (True, True, r"(?:>=|at least|from|no less than|greater than or equal to|min\.?) ?(.+)"),
+    (True, True, r"(.+?) ?(?:\+|plus)"),
+    (True, True, r"(?:from )?(.+?) (?:or|and|&) (?:more|over|above|higher|greater|older|up)"),
+    (True, False, r"(?:>|over|above|more than|greater than|older than) ?(.+)"),
+)
 _JOINS = re.compile(r" (?:to|through|thru|and|but|&) |\.\.+|[-~]|,? (?=<|up to)")
 _LONGEST_RANGE = 120
 
@@ -99,7 +92,7 @@ def _between(first: str, last: str, with_lower: bool, with_upper: bool, mark: Ma
 
 def _one_end(text: str, mark: Mark) -> Span | None:
     for is_lower, included, pattern in _ENDS:
-        if (found := pattern.fullmatch(text.strip())) and not isnan(value := number_in(found[1], mark)):
+        if (found := re.fullmatch(pattern, text.strip())) and not isnan(value := number_in(found[1], mark)):
             return Span(lower=value, with_lower=included) if is_lower else Span(upper=value, with_upper=included)
     return None
 

@@ -132,10 +132,5 @@ def _decoded(distinct: Cells, codes: np.ndarray, *, ordered: bool) -> Cells:
         None if numbers is None else np.append(numbers, np.nan)[codes],
         None if distinct.codes is None else np.append(distinct.codes, np.int8(-1))[codes],
         distinct.texts,
-        _spelled_out(distinct) if ordered else (),
+        tuple(distinct.as_text().row_texts().fill_null("").to_pylist()) if ordered else (),
     )
-
-
-def _spelled_out(cells: Cells) -> tuple[str, ...]:
-    cells = cells.as_text()
-    return tuple(cells.spread(np.array(cells.texts.to_pylist(), object), ""))

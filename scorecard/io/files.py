@@ -61,9 +61,8 @@ def read_table(
     remembered = remembered or FileHabits()
     with opened(path) as kind:
         if kind == "text":
-            return read_text_file(
-                detect_layout(path, options, wanted, remembered), options, as_written, keep_empty_rows
-            )
+            layout = detect_layout(path, options, wanted, remembered)
+            return read_text_file(layout, options, as_written, keep_empty_rows)
         if kind == "a workbook":
             from scorecard.io.workbooks.sheets import read_workbook
 

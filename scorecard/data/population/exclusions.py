@@ -69,7 +69,7 @@ def _holds_dates(table: Table, header: str) -> bool:
 def _with_values(
     table: Table, header: str, values: tuple[str, ...], rows: Flags, is_date: bool, missing: tuple[str, ...]
 ) -> Flags:
-    labels = read_column(table, header, Reading("category", (*missing, *table.options.missing)))
+    labels = read_column(table, header, Reading("category", missing))
     assert isinstance(labels, TextColumn)
     blanks = labels.blanks() & any(not level_key(value) for value in values)
     if is_date:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from scorecard.arrays import Floats, Integers
-from scorecard.io.cells import Cells, matching, text_array, trimmed
+from scorecard.io.cells import Cells, flags, matching, text_array, trimmed
 from scorecard.values.numbers import missing_keys, missing_numbers
 
 Keys = NDArray[np.uint64]
@@ -37,7 +37,7 @@ def id_keys(ids: Cells, positions: Integers, missing: tuple[str, ...] = ()) -> K
     ids = ids.as_text()
     texts = pc.utf8_lower(trimmed(ids.texts))
     blank_keys = text_array(sorted(missing_keys(missing) | {"na", "n/a", "nan", "null", "none", "#n/a"}))
-    blank = ids.spread(pc.is_in(texts, blank_keys).to_numpy(zero_copy_only=False), True)
+    blank = ids.spread(flags(pc.is_in(texts, blank_keys)), True)
     return np.where(blank, fallback, ids.spread(_text_keys(texts), 0))
 
 

@@ -3,25 +3,23 @@
 Whether they repeat beyond chance is decided from tallies, so neither row order nor the engine matters.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from scorecard.arrays import Flags, Floats, Integers
 from scorecard.config.data import SamplesConfig
-from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, TEST, Applicants, Clusters, Outcomes
+from scorecard.data.applicants import DEVELOPMENT, LEFT_OUT, TEST, Applicants, Clusters, Outcomes, Total
 from scorecard.data.description import Repeats
 from scorecard.data.population.hashing import Keys, mix
 from scorecard.data.population.samples import assign_samples, spare_draw
 from scorecard.values.columns import NumberColumn
 from scorecard.values.levels import level_key
 
-Total = Callable[[Callable[[Applicants], Any]], Any]
-"""Adds up a tally over all partitions."""
 _PROBES = 2000
 # Fewer repeated applicants than this move no figure, and real books hold a few rows that are alike by default.
 _LEAST_SHARE, _FEWEST = 0.02, 10

@@ -74,15 +74,8 @@ class Placed:
 def place(card: Scorecard, table: Table, inputs: Mapping[str, Column], tallied: Flags) -> Placed:
     """Evaluate each characteristic on the inputs, find its bins, and tally some of the rows."""
     columns, kept = card.evaluate(inputs), slice(None) if tallied.all() else tallied
-
-    codes = dict(
-        zip(
-            card.bins,
-            in_threads(lambda c: c.bins.codes(columns, c.plain_name), card.characteristics, len(table)),
-            strict=True,
-        )
-    )
-    codes = card.confined(codes, columns)
+    binned = in_threads(lambda c: (c.name, c.bins.codes(columns, c.plain_name)), card.characteristics, len(table))
+    codes = card.confined(dict(binned), columns)
     tallies = {c.name: Tally(_by_row(codes[c.name][kept], c.bins), _NO_ZONES) for c in card.characteristics}
     if card.segments:
         tallies[SEGMENT] = Tally(np.bincount(codes[SEGMENT][kept], minlength=len(card.segments)), _NO_ZONES)
@@ -93,9 +86,8 @@ def place(card: Scorecard, table: Table, inputs: Mapping[str, Column], tallied: 
         rows = kept if one.segment is None else tallied & (codes[SEGMENT] == one.segment)
         return _tally(one, table, column, by_row, rows)
 
-    watched = _watched(card)
-    found = list(in_threads(tally, watched, len(table)))
-    return Placed(columns, codes, tallies | {one.key: own for one, own in zip(watched, found, strict=True)})
+    watched = dict(in_threads(lambda one: (one.key, tally(one)), _watched(card), len(table)))
+    return Placed(columns, codes, tallies | watched)
 
 
 @dataclass(frozen=True)

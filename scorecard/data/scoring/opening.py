@@ -62,11 +62,8 @@ def real_rows(card: Scorecard, table: Table, *, more_rows: bool = False) -> Flag
     headers = [header for name in card.readings if (header := table.find(name))]
     levels: dict[str, set[str]] = {}
     for side in card.sides:
-        if (
-            isinstance(side.expression, Name)
-            and side.bins.row_of_level
-            and (header := table.find(side.expression.name))
-        ):
+        header = table.find(side.expression.name) if isinstance(side.expression, Name) else None
+        if header and side.bins.row_of_level:
             levels.setdefault(header, set()).update(side.bins.row_of_level)
     _check_spellings(card, table, levels)
     aside = non_applicants(table, headers, table.find(card.source.id or ""), levels)

@@ -17,7 +17,7 @@ from scorecard.values.names import is_about, says, vocabulary
 ELDERLY = 62
 _ADULT, _OLDEST = 18, 100
 # The least and the most that a year counts for.
-_PER_YEAR = {"years": (1, 1), "months": (12, 12), "days": (365, 365.25)}
+PER_YEAR = {"years": (1, 1), "months": (12, 12), "days": (365, 365.25)}
 
 
 @dataclass(frozen=True)
@@ -86,8 +86,8 @@ def age_of(name: str, column: Column, told: bool | None) -> Age | None:
         youngest = float(np.quantile(values[values <= 2100], 0.999, method="nearest"))
         return Age((-inf, ELDERLY - youngest - _ADULT), falling=True)
     named = [unit for unit, phrases in vocabulary()["units"].items() if says(name, phrases)]
-    for unit in named if named and not told else _PER_YEAR:
-        least, most = _PER_YEAR[unit]
+    for unit in named if named and not told else PER_YEAR:
+        least, most = PER_YEAR[unit]
         of_adults = _ADULT * least <= (abs(typical) if plainly else least_held) and abs(typical) <= _OLDEST * most
         # A day or a month of birth is no age.
         if of_adults and (told or unit == "days" or is_about(name, "any_age") or not is_about(name, "birth")):

@@ -7,7 +7,7 @@ from math import inf, nan
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.data.typed.ages import ELDERLY, Age, age_of
+from scorecard.data.typed.ages import ELDERLY, PER_YEAR, Age, age_of
 from scorecard.data.typed.nature import Nature
 from scorecard.values.columns import Column, NumberColumn, TextColumn
 from scorecard.values.expressions import Call, Constant, Expression, Name, nodes
@@ -17,7 +17,6 @@ from scorecard.values.tolerance import as_by_hand
 
 _ASSISTANCE = "public assistance"
 _AGE = "\0age"
-_PER_YEAR = {"months": (12.0, 12.0), "days": (365.0, 365.25)}
 
 
 @dataclass(frozen=True)
@@ -121,8 +120,8 @@ def _ages(expression: Expression, sources: Mapping[str, Ancestor]) -> Iterator[t
             yield node, age
         elif isinstance(node, Name) and node.name in births:
             yield node, Age((-inf, inf), falling=True)
-        elif isinstance(node, Call) and node.operator in _PER_YEAR and births & set(node.inputs):
-            least, most = _PER_YEAR[node.operator]
+        elif isinstance(node, Call) and node.operator in PER_YEAR and births & set(node.inputs):
+            least, most = PER_YEAR[node.operator]
             yield node, Age((ELDERLY * least, ELDERLY * most), falling=not births & set(node.arguments[0].inputs))
 
 
