@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from math import isfinite
 from pathlib import Path
+from unicodedata import normalize
 
 from scorecard.config.data import FileOptions
 from scorecard.errors import DataError
@@ -54,13 +55,15 @@ def _read_rows(sheet: Sheet, table: FoundTable) -> None:
     headings, columns, hidden = table.headings, table.columns, own_tables.hidden_rows(table)
     label_column = next(columns[role] for role in ("bin", "from", "to", "name") if role in columns)
     one_column = columns.get("name", label_column) == label_column
-    name, segments = "", set()
+    name, segments, spelt = "", set(), dict[str, str]()
     for n, row in table.below():
         stated = dict(zip(headings, row, strict=True))
         own_name, points = "" if one_column else row[columns["name"]], row[columns["points"]]
         label = (row[label_column] if one_column or "bin" in columns else "") or _from_ends(row, headings, columns)
         cell, points_cell = cell_name(n, label_column), cell_name(n, columns["points"])
-        if sheet.own and "card_hash" not in stated:
+        if not sheet.own:
+            own_name = spelt.setdefault(normalize("NFC", own_name), own_name)  # An accent may be stored in two ways.
+        elif "card_hash" not in stated:
             stated |= own_tables.stated_elsewhere(sheet, hidden, own_name, label, cell)
         segments |= {stated.get("segment", "")} - {""}
         if len(segments) > 1 and not sheet.own:

@@ -267,3 +267,10 @@ def test_the_options_of_the_table_and_the_baseline_may_be_mappings(tmp_path):
     options = {"options": {"separator": ";"}, "baseline_options": {"separator": ";", "decimal": ","}}
     found = imported(tmp_path, table, baseline=tmp_path / "rows.csv", **options)
     assert found.card.baseline == imported(tmp_path, table, baseline=frame).card.baseline
+
+
+def test_a_name_is_one_characteristic_however_its_accent_is_stored(tmp_path):
+    table = tmp_path / "points.csv"
+    table.write_text("Characteristic,Bin,Points\n\u00e2ge,< 25,5\na\u0302ge,25+,9\n", encoding="utf-8")
+    card = scorecard.import_card(table).card
+    assert [card.score_one({"\u00e2ge": age})["score"] for age in (20, 30)] == [5, 9]
