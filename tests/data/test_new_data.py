@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +9,9 @@ from scorecard.config.data import FileOptions
 from scorecard.config.root import Config
 from scorecard.data.population.loading import RowsRead
 from scorecard.data.population.non_applicants import RowsAside
+from scorecard.data.scoring.batch import score_table
 from scorecard.data.scoring.opening import read_new_file, real_rows
-from scorecard.errors import DataError
+from scorecard.errors import DataError, DriftError
 from scorecard.io.table import Table
 
 HOMES = ["аренда", "своё", "Total"]
@@ -126,6 +129,14 @@ def test_a_level_whose_accents_are_stored_in_another_way_is_pointed_out(on_card,
     assert real_rows(card, table).all()
     said = [text for text in table.remarks.values() if "'home'" in text and text.endswith(f"Unicode {on_card}.")]
     assert len(said) == len(table.remarks) == (on_card != in_file)
+
+
+def test_a_feed_that_is_refused_for_its_accents_is_told_so(card):
+    frame = loans(300)
+    table = Table.from_frame(frame.assign(home=normalize("NFD", "своё")))
+    _, summary = score_table(card, table, rows=real_rows(card, table))
+    with pytest.raises(DriftError, match="Convert the text to Unicode NFC"):
+        summary.concluded(card, "new.csv", accept_drift=False)
 
 
 def test_the_first_row_left_out_is_named_in_whatever_order_batches_are_added():

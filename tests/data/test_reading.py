@@ -117,3 +117,11 @@ def test_whole_ids_stay_whole_beside_a_blank():
     ids = Table.from_frame(pd.DataFrame({"a": [7.0, None], "b": pd.array([2**60 + 1, None])}))
     assert ids.ids("a").astype("string").tolist() == ["7", pd.NA]
     assert ids.ids("b").astype("string").tolist() == [str(2**60 + 1), pd.NA]
+
+
+def test_a_date_in_another_format_is_refused_with_the_flag_that_reads_it():
+    frame = pd.DataFrame({"opened": ["05/09/2014"]})
+    with pytest.raises(DataError, match="name the format with --date-format"):
+        read_column(Table.from_frame(frame), "opened", Reading("date"))
+    table = Table.from_frame(frame, FileOptions(date_format="%d/%m/%Y"))
+    assert read_column(table, "opened", Reading("date")).values.tolist() == [16_318]

@@ -52,7 +52,7 @@ class ScoreSummary:
     def concluded(self, card: Scorecard, source: str, accept_drift: bool) -> Self:
         found = symptoms(card, self.tallies)
         if not accept_drift:
-            refuse(found, source)
+            refuse(found, source, cause=self.remarks.get("accents", ""))
         return replace(self, remarks=self.remarks | self.aside.remarks, symptoms=found, card_hash=card.hash)
 
 

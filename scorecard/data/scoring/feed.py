@@ -182,10 +182,11 @@ def _walks_through_the_table(card: Scorecard, tallies: Mapping[str, Tally]) -> b
     return len(counts) > 1 and few_rows and every_bin and departures <= rows + 3 * len(counts)
 
 
-def refuse(found: Iterable[Symptom], source: str, way_out: str = "") -> None:
+def refuse(found: Iterable[Symptom], source: str, way_out: str = "", cause: str = "") -> None:
     if clauses := [f"column '{symptom.column}' {symptom.text}" for symptom in found]:
         way_out = way_out or ", or go on with --accept-drift (accept_drift=True) if these applicants really are so"
-        raise DriftError(f"{source} looks like a broken feed: {'; '.join(clauses)}. Mend the data{way_out}.")
+        advice = f"{cause} Mend the data{way_out}.".lstrip()
+        raise DriftError(f"{source} looks like a broken feed: {'; '.join(clauses)}. {advice}")
 
 
 def _symptoms(watched: _Watched, new: Tally) -> Iterator[Symptom]:

@@ -85,7 +85,7 @@ def _check_spellings(card: Scorecard, table: Table, levels: Mapping[str, Collect
             check_encoding(table.source, encoding, texts, known, named=bool(table.options.encoding))
         twins = {normalize(form, key) for key in keys for form in ("NFC", "NFD")} - keys
         if twin := next((text for text in texts if level_key(text) in twins), None):
-            table.remarks[f"accents in {header}"] = (
+            table.remarks["accents"] = (
                 f"Column '{header}' holds {quoted(twin)} with its accents stored in another way than the card's, so it "
                 f"is read as a new value. Convert the text to Unicode {'NFD' if is_normalized('NFC', twin) else 'NFC'}."
             )

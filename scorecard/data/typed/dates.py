@@ -118,6 +118,7 @@ def read_dates(
     days = np.array(list(read), "datetime64[D]")
     if (position := _first_unread(cells, texts, days, rows)) is not None:
         way_out = "If it means blank, list it under data.missing (--missing when scoring)."
+        way_out += " If all are written so, name the format with --date-format." * flag_first
         raise table.error(header, position, f"{not_a_date(reading.date_format)} {way_out}")
     return NumberColumn(cells.spread(np.where(np.isnat(days), np.nan, days.astype(np.int64)), np.nan))
 
