@@ -122,15 +122,14 @@ def _edit(holder: Any, patch: Patch) -> None:
         key = as_spelt(key, holder)
         if mark is not None and key not in holder:
             holder.insert(list(holder).index(mark), key, None)
+        if _is_shared(holder.get(key)):
+            holder[key] = _copied(holder[key])
         if change is None:
             holder.pop(key, None)
         elif isinstance(change, Mapping):
             section = holder.get(key)
             if not isinstance(section, Mapping) or not section:
                 holder[key] = CommentedMap()
-            elif section.anchor.value:  # type: ignore[attr-defined]
-                # Another key may be an alias of it, and must not change.
-                holder[key] = CommentedMap(section)
             _edit(holder[key], change)
         elif (gone := _only_removed(holder.get(key), change)) is not None:
             del holder[key][gone]
@@ -138,9 +137,24 @@ def _edit(holder: Any, patch: Patch) -> None:
             holder[key] = _node(change)
 
 
+def _is_shared(node: Any) -> bool:
+    """With other keys, which must not change: through an alias of it, or a merge into it."""
+    return isinstance(node, CommentedMap | CommentedSeq) and bool(node.anchor.value or getattr(node, "merge", None))
+
+
+def _copied(node: Any) -> Any:
+    if not isinstance(node, CommentedMap | CommentedSeq):
+        return node
+    is_list = isinstance(node, CommentedSeq)
+    copy: Any = CommentedSeq(map(_copied, node)) if is_list else CommentedMap({k: _copied(node[k]) for k in node})
+    if node.fa.flow_style():
+        copy.fa.set_flow_style()
+    return copy
+
+
 def _only_removed(items: Any, change: Any) -> int | None:
     """The one item that a list loses. The others then keep their lines, and the comments on them."""
-    if not (isinstance(items, CommentedSeq) and isinstance(change, list | tuple) and change) or items.anchor.value:
+    if not (isinstance(items, CommentedSeq) and isinstance(change, list | tuple) and change):
         return None
     return next((n for n in range(len(items)) if [*list(items)[:n], *list(items)[n + 1 :]] == list(change)), None)
 

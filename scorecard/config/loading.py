@@ -56,6 +56,11 @@ def read_yaml(path: Path, section: type[SectionT], text: str | None = None) -> S
         raise ConfigError(f"{path.name} is nested too deeply.") from None
 
 
+def settings_of(text: str) -> Any:
+    """As plain values, with aliases and merges worked out. The text has been read as a config before."""
+    return _Document(Path("config"), text).settings
+
+
 def validated(section: type[SectionT], settings: Any, source: str, document: "_Document | None" = None) -> SectionT:
     folder, lines = (document.path.parent, document.lines) if document else (None, {})
     try:
@@ -146,15 +151,16 @@ class _Document:
 
     def _mapping(self, place: KeyPath) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
+        merges = False
         for event in self._until(yaml.MappingEndEvent):
             if not isinstance(key := self._value(event, place), str):
                 raise self._error(event, "a key must be a name. Put it in quotes.")
-            inner = (*place, key)
+            inner, merges = (*place, key), merges or (key == "<<" and not getattr(event, "style", None))
             if key in mapping:
                 raise self._error(event, f"'{key}' is already set on line {self.lines[inner]}.")
             self.lines[inner] = event.start_mark.line + 1
             mapping[key] = self._value(self._parser.get_event(), inner, _NULLS)
-        return mapping.pop("<<") | mapping if isinstance(mapping.get("<<"), dict) else mapping
+        return mapping.pop("<<") | mapping if merges and isinstance(mapping["<<"], dict) else mapping
 
     def _error(self, event: Any, problem: str) -> ConfigError:
         return ConfigError(f"{self.path.name}, line {event.start_mark.line + 1}: {problem}")
@@ -188,7 +194,7 @@ def _better_key(root: type[BaseModel], place: KeyPath) -> str:
         section = _subsections(section).get(str(part), section)
     known = [info.alias or name for name, info in section.model_fields.items()]
     homes = [name for name, other in _subsections(Config).items() if key in other.model_fields]
-    if homes:
+    if homes and root is not FileOptions:
         return f" It belongs under '{homes[0]}'."
     return nearest(key, known) or f" Known keys here: {', '.join(known)}."
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Annotated, Any
 
-import yaml
 from pydantic import BaseModel, BeforeValidator
 
 from scorecard.card.segments import name_in
 from scorecard.config.bins_file import BinsFile
 from scorecard.config.editing import edited
-from scorecard.config.loading import read_yaml
+from scorecard.config.loading import read_yaml, settings_of
 from scorecard.config.patches import Patch, as_spelt, entry_of, in_place_of, in_segment, laid_over, of_column
 from scorecard.editor.fitted import Fitted, Scope
 from scorecard.editor.opened import Opened
@@ -46,7 +45,7 @@ Action = Callable[..., Edit]
 
 
 def rewritten(text: str, patches: Sequence[Patch]) -> str:
-    settings, needed = yaml.load(text, yaml.CBaseLoader), []
+    settings, needed = settings_of(text), []
     for patch in patches:
         if own := _tidy(settings, patch):
             settings = laid_over(settings, own)
@@ -66,7 +65,7 @@ def _tidy(settings: Any, patch: Patch, place: tuple[str, ...] = ()) -> dict[str,
                 if not change:
                     continue
                 change = change if laid_over(held, change) else None
-        if change is not None or held is not None:
+        if change is not None or as_spelt(key, settings) in settings:
             needed[key] = change
     return needed
 

@@ -100,6 +100,10 @@ def test_an_alias_repeats_its_anchor_and_a_merge_is_overridden_key_by_key(load):
     assert (b.cuts, b.keep, c.special) == ((1, 2), False, (1, 2))
 
 
+def test_a_merge_key_in_quotes_is_a_name(load):
+    assert list(load(START + "characteristics: {'<<': {max_bins: 3}}\n").characteristics) == ["<<"]
+
+
 def test_an_alias_of_null_is_read_as_if_typed_in_its_place(load):
     config = load(START + "  missing: [&word NULL]\n  id: *word\n  date: &none null\n  good: [*none]\n")
     assert (config.data.missing, config.data.id, config.data.good) == (("NULL",), None, ("null",))

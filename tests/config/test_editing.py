@@ -2,7 +2,8 @@ import pytest
 
 from scorecard.config.editing import edited, moved
 from scorecard.config.loading import load_config
-from scorecard.config.patches import patched
+from scorecard.config.patches import fixing, of_column, patched
+from scorecard.editor.patching import rewritten
 
 TYPED = """\
 # The spring book.
@@ -110,3 +111,38 @@ def test_a_moved_config_keeps_its_anchors(tmp_path, place):
     assert text.startswith(f"rejects: &bank\n  {place.format('../').partition('  #')[0]}") and "<<: *bank" in text
     config = opened(tmp_path / "next" / "b.yaml", text)
     assert config.data.path.resolve() == config.rejects.path.resolve() == tmp_path / "book.db"
+
+
+SHARING = """\
+data: {path: a.csv, target: bad, bad: 1}
+characteristics:
+  income: &own
+    points: {missing: 30}
+    special: &codes [-9, -8]
+  ratio: *own
+  debt: {<<: *own, max_bins: 4}
+  age: {special: *codes}
+segments:
+  a: &first
+    where: x < 1
+    selection: {fixed: [income, age]}
+  b:
+    <<: *first
+    where: x < 2
+  c:
+"""
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        *(of_column(None, name, {"points": {"5": 70}}) for name in ("income", "ratio", "debt")),
+        *(of_column(None, name, {"special": codes}) for name in ("income", "debt", "age") for codes in ([-9], None)),
+        *(fixing(segment, names) for segment in "ab" for names in (["age"], None)),
+        {"segments": {"b": {"where": None}, "c": None}},
+    ],
+)
+@pytest.mark.parametrize("write", [edited, lambda text, patch: rewritten(text, [patch])])
+def test_an_edit_reaches_no_other_key_through_an_alias_or_a_merge(tmp_path, write, patch):
+    before = opened(tmp_path / "a.yaml", SHARING)
+    assert opened(tmp_path / "a.yaml", write(SHARING, patch)) == patched(before, patch) != before
