@@ -16,6 +16,7 @@ from scorecard.values.cell import EXACT_INTEGERS, number_as_level, plain_value
 from scorecard.values.dates import day_of
 from scorecard.values.expressions import Call, Expression, Name
 from scorecard.values.labels import YES_OR_NO, matching_keys, outcome_key
+from scorecard.values.levels import level_key
 from scorecard.version import __version__
 
 
@@ -86,10 +87,13 @@ def _characteristic(card: Scorecard, c: Characteristic, reasons: ReasonOrder) ->
 
 def _side(card: Scorecard, side: Side, gives: list[str]) -> Iterator[str]:
     yield f"Characteristic({side.name!r}, {_formula(card, side.expression)}, rules=["
+    codes = card.readings[side.expression.name].codes if isinstance(side.expression, Name) else ()
+    without_a_row = [key for key in map(level_key, codes) if key not in side.bins.row_of_level]
     for rule in side.bins.rules:
         test, number = ("at most", rule.upper_test[1]) if rule.upper_test[0] == "<=" else (rule.test, rule.number)
         operand = float(number) if rule.test in ("equals", "below") else None
-        shown = f"{{{', '.join(map(repr, rule.keys))}}}" if rule.keys else operand
+        keys = without_a_row if rule.test == "blank" else rule.keys
+        shown = f"{{{', '.join(map(repr, keys))}}}" if keys else operand
         yield f"    Rule({test!r}, {shown}, {gives[rule.row]}),"
     yield "]),"
 

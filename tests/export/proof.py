@@ -72,6 +72,13 @@ def bare_card():
     return card, applicants(card)
 
 
+def rowless_code_card():
+    """One of its input's text codes has no row, as where a segment has special codes of its own."""
+    bins, reading = Bins("number", (1.0,), text_codes=("THIN",)), Reading("number", codes=("THIN", "NOHIT"))
+    card = card_of([pair("x", bins, [10, 20, 30, 40], reading, counted=False)], 0, 55)
+    return card, pd.DataFrame({"x": ["0", "1", "thin", "NOHIT", " NoHit ", None]})
+
+
 def cases():
     """By name: each card that needs no outside data, with its rows."""
     seeded = {f"seed {seed}": lambda seed=seed: random_card(seed) for seed in range(4)}
@@ -80,6 +87,7 @@ def cases():
         "edges": edge_card,
         "edge pack": _edge_pack,
         "bare": bare_card,
+        "code without a row": rowless_code_card,
         "rising decimals": _rising_decimals,
     }
 

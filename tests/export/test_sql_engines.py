@@ -26,7 +26,7 @@ from tests.card.made import made_of, renamed
 from tests.export.cards import AWKWARD_LEVELS, PUBLIC_SETS, full_card, public_card, random_card
 from tests.export.databases import EVERYTHING, assert_equals_python, open_database, quoted, scored
 from tests.export.dated_cards import NO_DATES, calendar_card, placeholder_card, written
-from tests.export.proof import bare_card, edge_card, telling_rows
+from tests.export.proof import bare_card, edge_card, rowless_code_card, telling_rows
 from tests.export.random_trees import tree_card
 from tests.export.sql_cards import column, formula_card, level_card, number_card, with_names
 
@@ -81,6 +81,13 @@ def test_blanks_infinities_and_codes(database):
     frame = column(None, nan, inf, -inf, -9.0, 0.0, -0.0, 999.0, -1.0, 0.1, 5e-324, 1e300)
     assert_equals_python(database, card, frame, {"x": "DOUBLE PRECISION"})
     assert_equals_python(database, number_card(missing=("inf",)), frame, {"x": "DOUBLE PRECISION"})
+
+
+def test_a_text_code_without_a_row_is_blank(database):
+    card, rows = rowless_code_card()
+    assert card.score(rows, accept_drift=True)["score"].tolist() == [10, 20, 30, 40, 40, 40]
+    assert "NOHIT" in applicants(card)["x"].tolist()
+    assert_equals_python(database, card, rows)
 
 
 def test_the_last_bit_of_a_cut_counts(database):

@@ -45,7 +45,7 @@ def _spellings(value: float, reading: Reading) -> list[str]:
 def _written_numbers(bins: Bins, reading: Reading) -> Iterator[Value]:
     """Each number plain, and with the sign that the column came with, so that the export's reader is tested too."""
     yield from (text for number in _numbers(bins, reading) if not isnan(number) for text in _spellings(number, reading))
-    for code in bins.text_codes:
+    for code in dict.fromkeys((*bins.text_codes, *reading.codes)):
         yield from (text for text in (code, f" {code} ", code.swapcase()) if level_key(text) == level_key(code))
     yield from (None, "NA")
 

@@ -33,7 +33,8 @@ def read_inputs(stage: Stage, card: Scorecard) -> dict[str, SqlValue]:
             read = (read_number if reading.type == "number" else read_date)(*source)
         if codes := [level_key(code) for code in reading.codes]:
             key = read_level(*source, codes).key
-            read = read._replace(key=key, unread=f"{read.unread} AND NOT {among_texts(dialect, key, codes)}")
+            is_code = among_texts(dialect, key, codes)
+            read = SqlValue(f"{read.blank} OR {is_code}", read.number, key, f"{read.unread} AND NOT {is_code}")
         reads[name] = read
     return reads
 

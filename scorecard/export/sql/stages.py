@@ -16,6 +16,7 @@ class SqlValue(NamedTuple):
     """A value, in terms of the columns that hold it."""
 
     blank: str
+    """Holds for a text code too, unless an earlier rule has given it a row."""
     number: str = ""
     key: str = ""
     unread: str = ""
