@@ -17,7 +17,6 @@ from scorecard.export.grammar import (
     ISO_SHAPE,
     MONTHS,
     QUARTERS,
-    blank_days,
     blank_keys,
     blank_numbers,
     blank_tokens,
@@ -30,6 +29,7 @@ from scorecard.values.dates import EXCEL_DAYS
 from scorecard.values.expressions import Name
 from scorecard.values.labels import outcome_key
 from scorecard.values.levels import level_key
+from scorecard.values.numbers import missing_keys
 
 _NAMES = {"floor": "INT", "same text": "EXACT"}
 _MARKS = {"name": "§", "quarter": "¤"}
@@ -69,23 +69,32 @@ class FormulaSteps(Steps[str]):
                 blank = f"IF({cells['is_number']},{self.among(typed, stored)},{blank})"
             self.reads[name] = Read(self.keep((blank, None), otherwise=cells["key"]))
             return
-        found = cells.get("number") or self._date(cells, reading)
-        codes = _finite(blank_numbers(reading))
-        value = self.keep((blank, None), *([(self.among(found, codes), None)] if codes else []), otherwise=found)
-        self.reads[name] = Read(value, cells["key"], self.keep((blank, 0), (f"ISNUMBER({found})", 0), otherwise=1))
+        if reading.type == "number":
+            found, by_value = cells["number"], "TRUE"
+        else:
+            day, by_value = self._without_time(cells["trimmed"]), cells["is_number"]
+            found = self._date(day, cells, reading)
+            blank = f"OR({blank},{self.among(day, sorted(missing_keys(reading.missing)))})"
+        if codes := _finite(blank_numbers(reading)):
+            blank = f"OR({blank},AND({by_value},{self.among(found, codes)}))"
+        unread = self.keep((blank, 0), (f"ISNUMBER({found})", 0), otherwise=1)
+        self.reads[name] = Read(self.keep((blank, None), otherwise=found), cells["key"], unread)
 
     def unread(self, inputs: Iterable[str]) -> str:
         """How many of them hold text that cannot be read."""
         return "+".join(self.reads[name].unread or "0" for name in inputs) or "0"
 
-    def _date(self, cells: Mapping[str, str], reading: Reading) -> str:
-        """Text is read by its shape, and not by DATEVALUE, which goes by the computer's settings."""
-        form, text = reading.date_format, self.cell(f"TRIM(LOWER({cells['trimmed']}))")
+    def _without_time(self, trimmed: str) -> str:
+        text = self.cell(f"TRIM(LOWER({trimmed}))")
         shape = self.cell(shape_of(text))
         ends = ",".join(f'FIND("{time}",{shape}&"|{time}")' for time in _TIMES)
+        return self.cell(f"LEFT({text},MIN({ends})-1)")
+
+    def _date(self, text: str, cells: Mapping[str, str], reading: Reading) -> str:
+        """Text is read by its shape, and not by DATEVALUE, which goes by the computer's settings."""
         months = [(name[:size], f"{_MARKS['name']}{n:02}") for size in (9, 3) for n, name in enumerate(MONTHS, start=1)]
         quarters = [(name, f"{_MARKS['quarter']}{month:02}") for name, month in QUARTERS.items()]
-        text = self.cell(replaced(f"LEFT({text},MIN({ends})-1)", [*months, *quarters]))
+        form, text = reading.date_format, self.cell(replaced(text, [*months, *quarters]))
         shape, places = self.cell(shape_of(text)), dict[str, dict[str | None, tuple[int, int]]]()
         for layout in layouts(form):
             pieces = [f"{_MARKS[own]}00" if part and own in _MARKS else own for part, own in layout]
@@ -105,8 +114,7 @@ class FormulaSteps(Steps[str]):
 
         (year, size), (month, _), (day, _) = map(number, ("year", "month", "day"))
         year = f"({year}+IF({size}=2,IF({year}<{reading.first_year % 100},2000,1900),0))"
-        blank = "".join(f",{year}={own.year}" for own in blank_days(reading))
-        in_range = f'OR(EXACT({shape},"{ISO_SHAPE}"),AND({year}>=1900,{year}<2200){blank})'
+        in_range = f'OR(EXACT({shape},"{ISO_SHAPE}"),AND({year}>=1900,{year}<2200))'
         cases = [(f"IF({which}>0,{in_range},FALSE)", f"{year}*10000+{month}*100+{day}")]
         if form == EXCEL_DAYS:
             cases.append((f'EXACT(LEFT(SUBSTITUTE({shape},",",".")&".",6),"00000.")', f"VALUE(LEFT({text},5))"))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator
-from datetime import date
 from itertools import product
 from math import isfinite
 from typing import Any
@@ -22,7 +21,7 @@ MONTHS = (
 )  # fmt: skip
 QUARTERS = {"q1": 1, "q2": 4, "q3": 7, "q4": 10}
 ISO_SHAPE = "0000-00-00"
-"""A day of this shape may be of any year. Others are from 1900 to 2199, or of the year of a blank day."""
+"""A day of this shape may be of any year. Others are from 1900 to 2199."""
 _PARTS = {"%Y": "year", "%y": "year", "%m": "month", "%b": "month", "%B": "month", "%q": "month", "%d": "day"}
 _DIGITS = {"%Y": (4,), "%y": (2,), "%m": (1, 2), "%d": (1, 2)}
 
@@ -39,14 +38,10 @@ def blank_tokens(reading: Reading) -> list[str]:
     return [*blank_keys(reading), *map(level_key, reading.codes)]
 
 
-def blank_days(reading: Reading) -> list[date]:
-    return list(filter(None, map(self_evident_day, reading.missing)))
-
-
 def blank_numbers(reading: Reading) -> list[float]:
-    """The values under `data.missing`, which are blank however they are written or stored."""
+    """The values under `data.missing`. A number is blank however it is written, a day if it is stored as a date."""
     if reading.type == "date":
-        return [float((day - EPOCH).days) for day in blank_days(reading)]
+        return [float((day - EPOCH).days) for day in map(self_evident_day, reading.missing) if day]
     return sorted(missing_numbers(reading.missing, reading.decimal)) if reading.type == "number" else []
 
 

@@ -11,7 +11,9 @@ from scorecard.export.grammar import blank_numbers, blank_tokens
 from scorecard.export.patterns import KEY, TRIM, Rewrite, date_rules, number_rules
 from scorecard.export.steps import INFINITE, Read, Steps, T
 from scorecard.values.columns import Reading
+from scorecard.values.dates import TIME_OF_DAY
 from scorecard.values.expressions import Name
+from scorecard.values.numbers import missing_keys
 
 
 class PatternSteps(Steps[T]):
@@ -33,9 +35,9 @@ class PatternSteps(Steps[T]):
     def number(self, text: T) -> T:
         """Add a step with the value of a `NUMBER`, which is blank for any other text."""
 
-    def stored_or(self, cell: T, reading: Reading, from_text: T) -> T:
-        """For a target in which a cell that was text in development may come as a number or a date."""
-        return from_text
+    def stored(self, cell: T, reading: Reading) -> T | None:
+        """Where a cell that was text in development may come as a number or a date, add a step with that value."""
+        return None
 
     def branches(self, c: Characteristic) -> tuple[list[tuple[T, int]], int]:
         """Tests to try in turn, each with its printed row; and the row where none holds."""
@@ -77,15 +79,21 @@ class PatternSteps(Steps[T]):
         if reading.type == "category":
             level = self.keep(*blanks, otherwise=key, text=True)
             return Read(level, level)
-        # The key of 1.000 is 1, so a number is read from the text with only its padding gone.
-        text = self.keep(*blanks, otherwise=trimmed, text=True)
         if reading.type == "number":
+            # The key of 1.000 is 1, so a number is read from the text with only its padding gone.
+            text = self.keep(*blanks, otherwise=trimmed, text=True)
             found = self.number(self.rewritten(text, number_rules(reading.decimal)))
+            value = self._unless_blank(found, reading)
         else:
-            digits = self.rewritten(text, date_rules(reading))
-            found = self.day(self.number(digits), reading.date_format)
-        found = self.stored_or(cell, reading, found)
-        return Read(self._unless_blank(found, reading), key, f("and", f("blank", found), f("not", f("blank", text))))
+            day = self.rewritten(trimmed, [Rewrite(TIME_OF_DAY, "")])
+            timed = [(self.among(day, sorted(missing_keys(reading.missing))), None)] if reading.missing else []
+            text = self.keep(*blanks, *timed, otherwise=day, text=True)
+            value = found = self.day(self.number(self.rewritten(text, date_rules(reading))), reading.date_format)
+        unread = f("and", f("blank", found), f("not", f("blank", text)))
+        if (stored := self.stored(cell, reading)) is not None:
+            value = self.keep((f("blank", stored), value), otherwise=self._unless_blank(stored, reading))
+            unread = f("and", unread, f("blank", stored))
+        return Read(value, key, unread)
 
     def _unless_blank(self, value: T, reading: Reading) -> T:
         f = self.apply

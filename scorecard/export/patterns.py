@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scorecard.export.grammar import ISO_SHAPE, MONTHS, QUARTERS, blank_days, layouts
+from scorecard.export.grammar import ISO_SHAPE, MONTHS, QUARTERS, layouts
 from scorecard.values.columns import Reading
-from scorecard.values.dates import EXCEL_DAYS, TIME_OF_DAY
+from scorecard.values.dates import EXCEL_DAYS
 from scorecard.values.levels import SPACES
 from scorecard.values.numbers import CURRENCY_SIGNS, INFINITY
 
@@ -59,16 +59,14 @@ def number_rules(mark: str) -> tuple[Rewrite, ...]:
 
 
 def date_rules(reading: Reading) -> Iterator[Rewrite]:
-    """From a trimmed text in lower case to such a number as 20240630. On the way, @ tells a date from other digits."""
+    """From a day without its time to such a number as 20240630. On the way, @ tells a date from other digits."""
     yield Rewrite("^@", "?")
-    yield Rewrite(TIME_OF_DAY, "")
     every, names = list(layouts(reading.date_format)), dict(QUARTERS)
-    years = "|".join(["(?:19|20|21)[0-9]{2}", *(f"{day.year:04}" for day in blank_days(reading))])
     for layout in every:
         groups = {part: f"${n}" for n, part in enumerate(filter(None, (part for part, _ in layout)), start=1)}
         pattern = "".join(_pattern(*piece) for piece in layout)
         if "".join(shape for _, shape in layout) != ISO_SHAPE:
-            pattern = pattern.replace("[0-9]{4}", years)
+            pattern = pattern.replace("[0-9]{4}", "(?:19|20|21)[0-9]{2}")
         yield Rewrite(f"^{pattern}$", "@" + "-".join(groups.get(part, "1") for part in ("year", "month", "day")))
     if any(("month", "name") in layout for layout in every):
         names |= {f"{name[:3]}(?:{name[3:]})?": number for number, name in enumerate(MONTHS, start=1)}

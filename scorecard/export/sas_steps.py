@@ -46,16 +46,15 @@ class SasSteps(PatternSteps[str]):
     def number(self, text: str) -> str:
         return self.keep((f"{_matches(text, NUMBER)} and length({text}) <= 32", f"input({text}, ?? best32.)"))
 
-    def stored_or(self, cell: str, reading: Reading, from_text: str) -> str:
+    def stored(self, cell: str, reading: Reading) -> str:
         if reading.type == "number":
-            return self.keep((f"vtype({cell}) = 'N'", cell), otherwise=from_text)
+            return self.keep((f"vtype({cell}) = 'N'", cell))
         kind = f"fmtinfo(vformatn({cell}), 'cat')"
         self.lines.append(comment("Only its format tells a SAS date from a time or another number."))
         return self.keep(
             (f"missing({cell})", None),
             (f"{kind} = 'date'", f"floor({cell}) - {_SAS_1970}"),
             (f"{kind} = 'datetime'", f"floor({cell} / 86400) - {_SAS_1970}"),
-            otherwise=from_text,
         )
 
     def text(self, text: str) -> str:

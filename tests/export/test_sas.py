@@ -1,6 +1,7 @@
 """The DATA step, run by a stand-in for SAS: this proves its logic and quoting, not that SAS accepts it."""
 
 import re
+from datetime import date
 
 import pandas as pd
 import pytest
@@ -9,7 +10,7 @@ from scorecard import export_card
 from scorecard.errors import ConfigError
 from scorecard.export.sas_text import Names
 from tests.export.cards import PUBLIC_SETS, full_card, random_card
-from tests.export.dated_cards import NO_DATES, calendar_card, formats_card, placeholder_card
+from tests.export.dated_cards import NO_DATES, NO_PLACEHOLDERS, calendar_card, formats_card, placeholder_card
 from tests.export.proof import NO_NUMBERS, assert_scores_as_the_card, cases, edge_card, telling_rows
 from tests.export.random_trees import tree_card
 from tests.export.sas_subset import Abort, Step
@@ -57,6 +58,15 @@ def test_what_is_not_a_date_stops_the_step(value):
     card, rows = calendar_card()
     with pytest.raises(Abort, match="to holds what is not a date"):
         scored(card, rows.head(1).assign(to=value))
+
+
+def test_only_a_day_that_means_blank_does_so_also_as_a_sas_date():
+    card, rows = placeholder_card()
+    stored = rows.head(2).assign(**{"from": [date(1900, 1, 1), date(1900, 1, 2)]})
+    assert_scores_as_the_card(scored(card, stored), card, stored)
+    for text in NO_PLACEHOLDERS:
+        with pytest.raises(Abort, match="to holds what is not a date"):
+            scored(card, rows.head(1).assign(to=text))
 
 
 def test_bad_input_stops_the_step():

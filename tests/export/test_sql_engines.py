@@ -25,7 +25,7 @@ from scorecard.values.parsing import MAX_DEPTH
 from tests.card.made import made_of, renamed
 from tests.export.cards import AWKWARD_LEVELS, PUBLIC_SETS, full_card, public_card, random_card
 from tests.export.databases import EVERYTHING, assert_equals_python, open_database, quoted, scored
-from tests.export.dated_cards import NO_DATES, calendar_card, placeholder_card, written
+from tests.export.dated_cards import NO_DATES, NO_PLACEHOLDERS, calendar_card, placeholder_card, written
 from tests.export.proof import bare_card, edge_card, rowless_code_card, telling_rows
 from tests.export.random_trees import tree_card
 from tests.export.sql_cards import column, formula_card, level_card, number_card, with_names
@@ -374,6 +374,7 @@ def test_a_day_that_means_blank_does_so_with_a_time_too(database):
     card, rows = placeholder_card()
     assert_equals_python(database, card, rows)
     assert [card.score_one(row)["score"] for row in rows.to_dict("records")] == card.score(rows)["score"].tolist()
+    assert scored(database, card, rows.head(2).assign(to=NO_PLACEHOLDERS))["score"].isna().all()
 
 
 def day_card(form=None, missing=()):

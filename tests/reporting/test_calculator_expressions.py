@@ -17,7 +17,7 @@ from scorecard.reporting.excel.calculation import calculate
 from scorecard.reporting.excel.calculator import NO_SCORE, NOT_A_DATE, NOT_A_NUMBER, UNUSED, write_calculator
 from scorecard.reporting.excel.placed import PrintedPoints
 from tests.export.cards import full_card
-from tests.export.dated_cards import NO_DATES, calendar_card, formats_card, placeholder_card
+from tests.export.dated_cards import NO_DATES, NO_PLACEHOLDERS, calendar_card, formats_card, placeholder_card
 from tests.export.random_trees import tree_card
 from tests.libreoffice import recalculated, saved
 
@@ -89,12 +89,21 @@ def people_of(rows):
     return rows.head(None if os.environ.get("EVERY_ROW") else 5).to_dict("records")
 
 
-@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card, placeholder_card, tree_card])
+@pytest.mark.parametrize("made", [full_card, calendar_card, formats_card, tree_card])
 def test_the_saved_results_are_those_of_python(made):
     card, rows = made()
     calculator = Calculator(counted(card))
     for person in people_of(rows.head(120)):
         calculator.assert_as_python(person, calculator.as_saved(person))
+
+
+def test_only_a_day_that_means_blank_does_so_with_a_time_or_as_a_stored_date():
+    card, rows = placeholder_card()
+    calculator, people = Calculator(counted(card)), rows.to_dict("records")
+    for person in [*people, people[0] | {"from": date(9999, 12, 31)}]:
+        calculator.assert_as_python(person, calculator.as_saved(person))
+    for text in NO_PLACEHOLDERS:
+        assert calculator.as_saved(people[0] | {"to": text})["Score"][0] == NO_SCORE
 
 
 @pytest.mark.parametrize("made", [full_card, formats_card])

@@ -17,9 +17,9 @@ from scorecard.export.sql.stages import SqlValue, Stage
 from scorecard.export.sql.syntax import among_texts, case, concat, replaced, string, trimmed
 from scorecard.values.columns import Reading
 from scorecard.values.dates import DATE_FORMATS, EXCEL_DAYS
+from scorecard.values.numbers import missing_keys
 
 _ISO = DATE_FORMATS[0]
-_SHORTEST_DAY = len("1/1/00")
 # How each part of a format may look once every digit is a 9. Time and weekday are passed over.
 _LOOKS = {
     **{part: ["99", "9"] for part in ("%d", "%m")},
@@ -73,11 +73,20 @@ def read_date(stage: Stage, reading: Reading, cell: str, stem: str) -> SqlValue:
     if form == EXCEL_DAYS:
         found = f"COALESCE({_excel_day(stage, text, mask, stem)}, {found})"
     value = stage.add(f"{stem}_value", found)
-    return SqlValue(f"{text} IS NULL", number=value, unread=f"{value} IS NULL AND {text} IS NOT NULL")
+    blank = stage.add(f"{stem}_blank", case(((test, 1) for test in _blanks(dialect, reading, text, mask)), 0))
+    return SqlValue(f"{blank} = 1", number=value, unread=f"{value} IS NULL AND {blank} = 0")
+
+
+def _blanks(dialect: Dialect, reading: Reading, text: str, mask: str) -> Iterator[str]:
+    yield f"{text} IS NULL OR {among_texts(dialect, text, blank_keys(reading))}"
+    # A day that means blank may have a time after it.
+    for key in sorted(missing_keys(reading.missing) - {""}):
+        start, end = dialect.part.format(text, 1, len(key)), dialect.part.format(mask, len(key) + 1, 1)
+        yield f"{start} = {string(dialect, key)} AND {end} = '|'"
 
 
 def _text(stage: Stage, reading: Reading, cell: str, text: str) -> str:
-    """In lower case with single spaces, and NULL for a blank."""
+    """In lower case with single spaces."""
     dialect = stage.dialect
     written = dialect.text.format(dialect.day_text.format(cell))
     in_digits = re.fullmatch(f"{EXCEL_DAYS}|(?:%[YymdHMS])+", reading.date_format or "")
@@ -90,11 +99,7 @@ def _text(stage: Stage, reading: Reading, cell: str, text: str) -> str:
     stage.add(text, f"LOWER({spaced})", on_table=True)
     if in_digits:
         stage.add(text, without_zeros(dialect, text))
-    blanks = [among_texts(dialect, text, blank_keys(reading))]
-    # A day that means blank may have a time after it.
-    for day in (key for key in blank_keys(reading) if len(key) >= _SHORTEST_DAY and re.search("[0-9]", key)):
-        blanks.append(among_texts(dialect, dialect.part.format(text, 1, len(day) + 1), [day + c for c in " t,:_"]))
-    return stage.add(text, case([(blank, "NULL") for blank in blanks], text))
+    return text
 
 
 def _layouts(
