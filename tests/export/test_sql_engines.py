@@ -169,6 +169,11 @@ def test_text_that_python_refuses_gets_no_score(database, text, formatted):
             scored(database, card, column(text))
 
 
+def test_a_word_for_blank_among_plain_numbers_is_blank(database):
+    frame = column("0.5", " 20 ", "NA", " n/a\u00a0", "", " ", "\\N", "#N/A", "NaN", "Unknown", "999.0", None)
+    assert_equals_python(database, number_card(1, 20, missing=("unknown", "999")), frame)
+
+
 def test_sqlite_reads_text_among_numbers():
     frame = column(1, 2.5, "NA", "", " 20 ", "#N/A", "1e2", "inf", "-inf", "INCONNUÉ", None)
     with open_database("sqlite") as database:

@@ -24,19 +24,22 @@ _AFFIXES = "-+() %" + "".join(sorted(set("".join(_CURRENCIES))))
 
 def read_number(stage: Stage, reading: Reading, cell: str, stem: str) -> SqlValue:
     dialect, value, text = stage.dialect, f"{stem}_value", f"{stem}_text"
+    stored, number = dialect.fractional.format(cell), dialect.number.format(cell)
+    written = trimmed(dialect, dialect.text.format(cell))
+    is_token = among_texts(dialect, f"LOWER({written})", _tokens(reading))
     # Under a decimal comma a cast would misread the text 1.200.
     formatted = reading.formatted or reading.decimal == "," or (reading.codes and not dialect.is_numeral)
     if formatted or dialect.is_numeral:
         # A stored float or decimal is the value, and anything else is text unless it means blank.
-        stored = dialect.fractional.format(cell)
-        stage.add(value, f"CASE WHEN {stored} THEN {dialect.number.format(cell)} END", on_table=True)
-        stage.add(text, _text(dialect, reading, cell), on_table=True)
+        stage.add(value, f"CASE WHEN {stored} THEN {number} END", on_table=True)
+        stage.add(text, case([(stored, "NULL"), (is_token, "NULL")], written), on_table=True)
         plain = [(dialect.is_numeral.format(text), dialect.parsed(text))]
         forms = _formatted(stage, reading, stem) if formatted else plain
         stage.add(value, case([(f"{value} IS NOT NULL", value), *forms, *_infinities(dialect, text)]))
         blanks, unread = [f"{value} IS NULL AND {text} IS NULL"], f"{value} IS NULL AND {text} IS NOT NULL"
     else:
-        stage.add(value, dialect.number.format(cell), on_table=True)
+        # At any other text that is no number, the database's own cast stops the query.
+        stage.add(value, case([(f"NOT ({stored})\n  AND {is_token}", "NULL")], number), on_table=True)
         blanks, unread = [f"{value} IS NULL"], ""
     for code in blank_numbers(reading):
         infinite = f"{value} >= {cut(dialect, HUGE)}" if code > 0 else f"{value} <= {cut(dialect, -HUGE)}"
@@ -44,13 +47,10 @@ def read_number(stage: Stage, reading: Reading, cell: str, stem: str) -> SqlValu
     return SqlValue("\n  OR ".join(blanks), number=value, unread=unread)
 
 
-def _text(dialect: Dialect, reading: Reading, cell: str) -> str:
-    text = trimmed(dialect, dialect.text.format(cell))
+def _tokens(reading: Reading) -> list[str]:
+    """Those that mean blank. Where LOWER leaves letters beyond ASCII alone, it leaves them alone in these too."""
     tokens = {*blank_keys(reading), *(level_text(token) for token in reading.missing if not token.isascii())}
-    # Where LOWER leaves letters beyond ASCII alone, it leaves them alone in the token too.
-    lowered = {"".join(c.lower() if c.isascii() else c for c in token) for token in tokens}
-    blank = among_texts(dialect, f"LOWER({text})", sorted(lowered))
-    return case([(dialect.fractional.format(cell), "NULL"), (blank, "NULL")], text)
+    return sorted({"".join(c.lower() if c.isascii() else c for c in token) for token in tokens})
 
 
 def _infinities(dialect: Dialect, text: str) -> list[tuple[str, str]]:
