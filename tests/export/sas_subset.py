@@ -57,7 +57,6 @@ _FUNCTIONS = {
     "exp": math.exp,
     "abs": abs,
     "floor": math.floor,
-    "substr": lambda text, start: text[start - 1 :],
     "ksubstr": lambda text, start, letters: text.decode()[start - 1 :][:letters].encode(),
     "klength": lambda text: len(text.decode()),
     "tranwrd": bytes.replace,

@@ -8,6 +8,7 @@ import numpy as np
 
 from scorecard.card.bins import Bins
 from scorecard.export.grammar import blank_keys, blank_numbers, unlike
+from scorecard.export.steps import EXCEL_1970
 from scorecard.values.codes import tag_of, tagged
 from scorecard.values.columns import Reading
 from scorecard.values.dates import DATE_FORMATS, EXCEL_DAYS, day_of, read_day
@@ -31,7 +32,7 @@ def written(value: Value, reading: Reading) -> Value:
     if reading.type != "date":
         return _spellings(value, reading)[-1] if reading.holds_text else value
     day, form = day_of(value), reading.date_format or DATE_FORMATS[0]
-    text = str(int(value) + 25_569) if form == EXCEL_DAYS else day.strftime(form)
+    text = str(int(value) + EXCEL_1970) if form == EXCEL_DAYS else day.strftime(form)
     # A format may be unable to hold the day, as months alone are.
     return text if read_day(text, form, reading.first_year) == day else day.isoformat()
 

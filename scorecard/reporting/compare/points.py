@@ -174,7 +174,7 @@ def _level_pieces(a: Bins, b: Bins) -> list[Piece]:
 
 def _changes(old: Characteristic, new: Characteristic) -> Iterator[str]:
     a, b = old.bins, new.bins
-    if len(old.sides) + len(new.sides) > 2:
+    if isinstance(a, Grid) or isinstance(b, Grid):
         if not (pieces := _shared_pieces(a, b)):
             yield f"made from {listed([s.name for s in new.sides])}, not {listed([s.name for s in old.sides])}"
             return

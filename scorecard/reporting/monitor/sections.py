@@ -5,16 +5,7 @@ import pandas as pd
 from scorecard.reporting.blocks import bands_chart, findings_block
 from scorecard.reporting.charts import Axis, BarChart, Bars
 from scorecard.reporting.columns import tabulated
-from scorecard.reporting.document import (
-    Charts,
-    Document,
-    Figure,
-    Figures,
-    Note,
-    Paragraph,
-    Section,
-    Topic,
-)
+from scorecard.reporting.document import Charts, Document, Figure, Figures, Note, Paragraph, Section, Topic
 from scorecard.reporting.formats import P_VALUE, PD, SCORE, THREE_PLACES, TWO_PLACES, WHOLE, interval_text
 from scorecard.reporting.frames import Tables
 from scorecard.reporting.printed import with_decimals

@@ -14,16 +14,7 @@ from scorecard.card.grid import Grid
 from scorecard.develop.record import Build
 from scorecard.reporting.charts import BinChart
 from scorecard.reporting.columns import tabulated
-from scorecard.reporting.document import (
-    Block,
-    Charts,
-    GridBlock,
-    Note,
-    Paragraph,
-    Section,
-    TableColumn,
-    Topic,
-)
+from scorecard.reporting.document import Block, Charts, GridBlock, Note, Paragraph, Section, TableColumn, Topic
 from scorecard.reporting.formats import FOUR_PLACES, PERCENT, SCORE, THREE_PLACES, WHOLE
 from scorecard.reporting.sections.common import beside, count_columns, labelled, printed_points
 from scorecard.reporting.tables import table_of

@@ -57,7 +57,7 @@ def penalty_path(build: Build) -> pd.DataFrame:
                 "setting": path.setting,
                 "strength": path.strengths,
                 "chosen": [strength == path.chosen for strength in path.strengths],
-                "held_out_log_likelihood": path.held_out or float("nan"),
+                "held_out_log_likelihood": path.held_out or nan,
                 **{f"coefficient_{name}": along for name, along in path.coefficients.items()},
             }
         )

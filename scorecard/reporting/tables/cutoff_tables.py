@@ -15,17 +15,7 @@ from scorecard.validation.fairness.counts import approved_from, everyone_in, sco
 from scorecard.validation.samples import Sample
 from scorecard.values.levels import level_key
 
-_FIGURES = (
-    "approval_rate",
-    "bad_rate",
-    "goods_approved",
-    "bads_approved",
-    "goods_refused",
-    "bads_refused",
-    "precision",
-    "recall",
-    "f1",
-)
+_FIGURES = "approval_rate bad_rate goods_approved bads_approved goods_refused bads_refused precision recall f1"
 
 
 def cutoffs(build: Build) -> pd.DataFrame:
@@ -86,7 +76,7 @@ def _at(sample: Sample, score: int) -> Cutoffs:
 
 def _frame(build: Build, sample: str, table_of: Callable[[Sample], Cutoffs]) -> pd.DataFrame:
     table = table_of(build.applied[sample])
-    figures = {figure: getattr(table, figure) for figure in _FIGURES} | {"profit": table.profit(build.config.cutoff)}
+    figures = {key: getattr(table, key) for key in _FIGURES.split()} | {"profit": table.profit(build.config.cutoff)}
     if build.inference:
         known = table_of(build.samples[sample])
         share = ratio(known.goods_approved + known.bads_approved, table.goods_approved + table.bads_approved)
