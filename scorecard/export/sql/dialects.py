@@ -93,7 +93,7 @@ _ALL = (
         "postgres",
         text='CAST({0} AS VARCHAR) COLLATE "C"',
         number="NULLIF(CAST(CAST({0} AS VARCHAR) AS DOUBLE PRECISION), 'NaN')",
-        fractional="CAST(PG_TYPEOF({0}) AS VARCHAR) IN ('real', 'double precision', 'numeric', 'integer', 'bigint')",
+        fractional="PG_TYPEOF({0}) IN ('real', 'double precision', 'numeric', 'integer', 'bigint')",
         double="CAST({0} AS DOUBLE PRECISION)",
         refuses_underflow=True,
         day_text="TO_JSON({0}) #>> '{{}}'",
