@@ -82,13 +82,17 @@ def read_cell(value: object, reading: Reading, name: str) -> float | str | None:
 
 
 def _read_date(text: float | str | None, reading: Reading, name: str) -> float:
-    if not isinstance(text, str) or level_key(text) in BLANK_TOKENS:
-        return nan
-    if level_key(re.sub(TIME_OF_DAY, "", text)) in missing_keys(reading.missing):
+    if not isinstance(text, str) or is_no_day(text, reading.missing):
         return nan
     if (day := read_day(text, reading.date_format, reading.first_year)) is None:
         raise DataError(f"Column '{name}': {quoted(text)} {not_a_date(reading.date_format)}")
     return float((day - EPOCH).days)
+
+
+def is_no_day(text: str, missing: tuple[str, ...]) -> bool:
+    """A day that is listed as missing is so at any time of day."""
+    key, listed = level_key(text), missing_keys(missing)
+    return key in BLANK_TOKENS or key in listed or level_key(re.sub(TIME_OF_DAY, "", text)) in listed
 
 
 def not_a_date(form: str | None) -> str:

@@ -121,7 +121,7 @@ characteristics:
     special: &codes [-9, -8]
   ratio: *own
   debt: {<<: *own, max_bins: 4}
-  age: {special: *codes}
+  age: {special: *codes, label: Age}
 segments:
   a: &first
     where: x < 1

@@ -4,7 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scorecard.errors import DriftError
+from scorecard.data.typed.dates import read_dates, with_blank_days
+from scorecard.errors import DataError, DriftError
+from scorecard.io.table import Table
+from scorecard.values.cell import read_cell
+from scorecard.values.columns import Reading
 from tests.books import book, fit, topics
 
 DERIVE = {"age_of_file": "days_between(opened, applied)"}
@@ -47,3 +51,33 @@ def test_a_feed_that_starts_to_send_placeholders_is_refused(day):
     assert "placeholder_date" not in topics(result)
     with pytest.raises(DriftError, match=f"'opened' is a placeholder such as {day} in 150 of 1,500"):
         result.card.score(dated(day))
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d.%m.%Y", "%d.%m.%Y %H:%M", "%Y-%m-%d %H:%M:%S", "%d%b%Y:%H:%M:%S"])
+@pytest.mark.parametrize(
+    "listed", ["01.01.1900", "01.01.1900 00:00", "1900-01-01", "1900-01-01 00:00:00", "31.12.9999"]
+)
+def test_a_batch_reads_a_listed_day_as_one_applicant_does(form, listed):
+    def outcome(read, text):
+        try:
+            return str(read(text))
+        except DataError:
+            return "refused"
+
+    def in_a_batch(text):
+        return float(read_dates(Table.from_frame(pd.DataFrame({"day": [text]})), "day", reading).values[0])
+
+    reading = with_blank_days(Reading("date", (listed,), date_format=form))
+    days = ["01.01.1900", "1.1.1900", "1900-01-01", "01JAN1900", "31.12.9999", "9999-12-31", "02.01.1900"]
+    for text in (day + time for day in days for time in ("", " 00:00", " 00:00:00", "T12:30:00", ":00:00:00")):
+        assert outcome(in_a_batch, text) == outcome(lambda one: read_cell(one, reading, "day"), text), text
+
+
+def test_a_zero_date_that_is_listed_with_its_time_is_blank():
+    zero = "0000-00-00 00:00:00"
+    frame = dated(zero, "%Y-%m-%d 09:30:00")
+    card = fit(frame, {"missing": [zero]}, derive=DERIVE).card
+    assert card.bins == fit(frame.replace(zero, None), derive=DERIVE).card.bins
+    assert card.score(frame).score.tolist() == [card.score_one(row)["score"] for row in frame.to_dict("records")]
+    left_out = fit(frame, {"missing": [zero], "date": "opened"}).data.left_out
+    assert [step.rows for step in left_out] == [(frame.opened == zero).sum()]

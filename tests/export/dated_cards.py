@@ -60,9 +60,10 @@ def calendar_card(rows=300):
 def placeholder_card():
     """Days that mean blank, with and without a time of day, and in spellings that do not."""
     card, blanks = calendar_card()[0], ["31/12/9999", "9999-12-31", "01/01/1900", "1900-01-01", "00/00/0000"]
-    reading = with_blank_days(Reading("date", tuple(blanks[::2]), date_format="%d/%m/%Y"))
+    zero = "0000-00-00 00:00:00"
+    reading = with_blank_days(Reading("date", (*blanks[::2], zero), date_format="%d/%m/%Y"))
     texts = ["31/12/9999 00:00", "9999-12-31T23:59:59", "1/1/1900 0:00", "0001-01-01", "02/01/1900 00:00", *blanks]
-    texts += ["00/00/0000 00:00:00", "1/01/1900", "1900Q1"]
+    texts += ["00/00/0000 00:00:00", "1/01/1900", "1900Q1", zero]
     rows = pd.DataFrame({"from": texts, "to": "05/03/2020"})
     return replace(card, inputs=tuple(Input(name, reading) for name in rows)), rows
 

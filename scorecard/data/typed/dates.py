@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from scorecard.errors import DataError
-from scorecard.io.cells import Cells, Rows, among, first_row, narrow, trimmed
+from scorecard.io.cells import Cells, Rows, among, first_row, narrow, text_array, trimmed
 from scorecard.io.table import Table
-from scorecard.values.cell import not_a_date
+from scorecard.values.cell import is_no_day, not_a_date
 from scorecard.values.columns import NumberColumn, Reading
 from scorecard.values.dates import (
     DATE_FORMATS,
@@ -26,8 +26,8 @@ from scorecard.values.dates import (
     self_evident_day,
     shows_time,
 )
-from scorecard.values.levels import level_key, level_text
-from scorecard.values.numbers import BLANK_TOKENS, missing_keys
+from scorecard.values.levels import level_text
+from scorecard.values.numbers import missing_keys
 
 Days = NDArray[np.datetime64]
 
@@ -108,12 +108,10 @@ def read_dates(
 ) -> NumberColumn:
     """An input of a card, as `read_cell` reads each of its cells. A format given for this file is tried first."""
     forms = [*filter(None, [flag_first and table.options.date_format]), reading.date_format]
-    cells, texts = day_texts(table, header, keep_time=any(form and shows_time(form) for form in forms))
     listed = replace(reading, missing=(*reading.missing, *table.options.missing))
     for form in reversed(forms):
         listed = with_blank_days(replace(listed, date_format=form or None))
-    blank = missing_keys(listed.missing)
-    texts = ["" if level_key(text) in blank else text for text in texts]
+    cells, texts = day_texts(table, header, any(form and shows_time(form) for form in forms), listed.missing)
     read = (next(filter(None, (read_day(text, form, reading.first_year) for form in forms)), None) for text in texts)
     days = np.array(list(read), "datetime64[D]")
     if (position := _first_unread(cells, texts, days, rows)) is not None:
@@ -153,14 +151,17 @@ def placeholder_days(column: NumberColumn, rows: Rows) -> tuple[str, ...]:
     return tuple(day_of(float(days[at])).isoformat() for at in found[np.argsort(-counts[found], kind="stable")][:5])
 
 
-def day_texts(table: Table, header: str, keep_time: bool = False) -> tuple[Cells, list[str]]:
+def day_texts(
+    table: Table, header: str, keep_time: bool = False, missing: tuple[str, ...] = ()
+) -> tuple[Cells, list[str]]:
     """The column with its times of day cut off, and its distinct texts with "" for each blank."""
-    cells = table.cells_as_written(header).as_text()
+    cells, missing = table.cells_as_written(header).as_text(), (*missing, *table.options.missing)
     texts = trimmed(cells.texts)
+    # One that is listed with its time, such as 0000-00-00 00:00:00, would not be known without it.
+    texts = pc.if_else(pc.is_in(pc.utf8_lower(texts), text_array(missing_keys(missing))), "", texts)
     days = (texts if keep_time else pc.replace_substring_regex(texts, TIME_OF_DAY, "")).dictionary_encode()
     cells = Cells(None, cells.spread(narrow(days.indices.to_numpy(), len(days.dictionary)), -1), days.dictionary)
-    blank = BLANK_TOKENS | missing_keys(table.options.missing)
-    return cells, ["" if level_key(text) in blank else level_text(text) for text in cells.texts.to_pylist()]
+    return cells, ["" if is_no_day(text, missing) else level_text(text) for text in cells.texts.to_pylist()]
 
 
 def _span(days: Sequence[date]) -> timedelta:
