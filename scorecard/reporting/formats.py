@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import partial
+from functools import lru_cache, partial
 from math import isnan
 
 from scorecard.card.units import MOST_DECIMALS
@@ -51,6 +51,7 @@ def percent(places: int) -> Format:
     return Format(f"0.{'0' * places}".rstrip(".") + "%", partial(_as_percent, places=places))
 
 
+@lru_cache(maxsize=1 << 14)  # The page and the widths of a sheet need the same figures.
 def _rounded(number: float, places: int) -> str:
     """Halves go away from zero, as in Excel; Python's own formats take them to the even digit."""
     digits = Decimal(f"{number:.15g}")

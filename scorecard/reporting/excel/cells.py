@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from math import isinf
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles.cell_style import StyleArray
 from openpyxl.worksheet.worksheet import Worksheet
 
 from scorecard.reporting.colours import GREY, INK, RULE
@@ -67,10 +67,10 @@ def write_cell(sheet: Worksheet, row: int, column: int, value: Content, look: Lo
     elif not is_blank(value):
         cell.value = value
     styles, key = _STYLES.setdefault(sheet.parent, {}), (look, looks_like_formula(value))
-    if key not in styles:
+    if (style := styles.get(key)) is None:
         _dress(cell, *key)
-        styles[key] = cell._style
-    cell._style = copy(styles[key])
+        style = styles[key] = cell._style
+    cell._style = StyleArray(style)
 
 
 class ListSheet:

@@ -8,7 +8,7 @@ from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from scorecard.reporting.document import Block, Figures, GridBlock, TableBlock, rows_of
+from scorecard.reporting.document import Block, Figures, GridBlock, TableBlock
 from scorecard.values.wording import width
 
 POINTS_PER_LETTER = 5.25
@@ -37,10 +37,9 @@ def _needs(block: Block) -> list[int]:
     if isinstance(block, GridBlock):
         return [0, *_needs(TableBlock(block.frame, block.columns))]
     if isinstance(block, TableBlock):
-        values = rows_of(block.frame, block.columns)
         return [
-            3 + max(map(width, [*column.heading.split(), *(column.format(row[index]) for row in values)]))
-            for index, column in enumerate(block.columns)
+            3 + max(map(width, [*column.heading.split(), *map(column.format, set(block.frame[column.key].tolist()))]))
+            for column in block.columns
         ]
     return []
 
