@@ -81,7 +81,7 @@ def run(*arguments, cwd=None):
         redirect_stdout(out),
         redirect_stderr(errors),
         patch("sys.argv", ["scorecard", *map(str, arguments)]),
-        patch("scorecard.reporting.folder.page_drawer", nullcontext),
+        patch("scorecard.second_process.second_process", nullcontext),
     ):
         try:
             main()

@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Mapping
-from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,8 @@ from scorecard.errors import ConfigError
 from scorecard.io.output import refuse_to_overwrite
 from scorecard.reporting.audit import audit_file, check_audit_path
 from scorecard.reporting.bins_file import ignored_edits
+from scorecard.reporting.html.drawing import drawn
+from scorecard.second_process import begun
 
 
 def build(
@@ -40,7 +42,7 @@ def build(
 
 
 def build_files(
-    path: Path, output: Path | None, audit: Path | None, progress: Progress, drawer: Executor | None = None
+    path: Path, output: Path | None, audit: Path | None, progress: Progress
 ) -> tuple[Result, list[Path], list[str]]:
     """The build, the paths worth printing, and warnings about the folder."""
     config = load_config(path)
@@ -53,8 +55,9 @@ def build_files(
     refuse_to_overwrite([path, *config.inputs], filter(None, [folder / "scorecard.json", audit]))
     result, population = _built_once(config, Lineage.of(config, path), None, None, progress)
     progress("Writing the reports")
+    begun(partial(drawn, []))  # A second process loads matplotlib while the charts are worked out.
     also = audit_file(audit, result.card, result.trail.tables, population) if audit and population else {}
-    return result, result.write(folder, [path, *config.inputs], also, drawer), ignored_edits(folder, config.bins)
+    return result, result.write(folder, [path, *config.inputs], also), ignored_edits(folder, config.bins)
 
 
 def fit(

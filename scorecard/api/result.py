@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Executor
 from pathlib import Path
 from typing import Self
 
@@ -71,9 +70,7 @@ class Result(Build):
             logging.getLogger("scorecard").warning(warning)
         return paths
 
-    def write(
-        self, folder: Path, inputs: Sequence[Path], also: Mapping[Path, Content], drawer: Executor | None = None
-    ) -> list[Path]:
+    def write(self, folder: Path, inputs: Sequence[Path], also: Mapping[Path, Content]) -> list[Path]:
         """As `save`, with further files that appear together with the folder's."""
         from scorecard.reporting.sections import build_document
 
@@ -82,9 +79,7 @@ class Result(Build):
         frames = dict.fromkeys(tables.TABLES) | self.tables
         document, word = build_document(self), folder / "report.docx"
         beside = {word: self._in_word(document) if self.config.document.word else None}
-        page, *paths = write_report(
-            folder, "report", document, frames, inputs, build=self, beside=beside, also=also, drawer=drawer
-        )
+        page, *paths = write_report(folder, "report", document, frames, inputs, build=self, beside=beside, also=also)
         return [page, word, *paths] if beside[word] else [page, *paths]
 
     def _in_word(self, document: Document) -> bytes:

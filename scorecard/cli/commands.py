@@ -107,12 +107,12 @@ def build(
     ] = None,
 ) -> None:
     """Build a scorecard, with its tables and reports."""
-    from scorecard.reporting.folder import page_drawer
+    from scorecard.second_process import second_process
 
-    with page_drawer() as drawer, terminal.progress("Starting") as step:
+    with second_process("statsmodels.genmod.generalized_linear_model"), terminal.progress("Starting") as step:
         from scorecard.api.build import build_files
 
-        result, paths, warnings = build_files(config, output, audit_data, step, drawer)
+        result, paths, warnings = build_files(config, output, audit_data, step)
     terminal.summarise_build(result, paths)
     for warning in warnings:
         terminal.say(f"\n{warning}")

@@ -1,31 +1,19 @@
-"""The output folder of a report: a page, a workbook and tables.
+"""The output folder of a report: a page, a workbook and tables."""
 
-Its imports are late, so that the process that draws the charts can start before anything heavy is loaded.
-"""
-
-from __future__ import annotations
-
-import gc
-import os
-import signal
 from collections.abc import Mapping, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import suppress
-from importlib import import_module
-from multiprocessing import parent_process
+from functools import partial
 from pathlib import Path
-from threading import Thread
-from typing import TYPE_CHECKING
 
+import pandas as pd
+
+from scorecard.card.storage import to_json
+from scorecard.develop.record import Build
 from scorecard.io.output import Content, is_input, refuse_to_overwrite
+from scorecard.reporting.csv_text import to_csv
+from scorecard.reporting.document import Document
+from scorecard.reporting.html.drawing import drawn
 from scorecard.reporting.own_files import replace_own_files
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from scorecard.develop.record import Build
-    from scorecard.reporting.charts import Chart
-    from scorecard.reporting.document import Document
+from scorecard.second_process import begun
 
 
 def write_report(
@@ -38,17 +26,12 @@ def write_report(
     build: Build | None = None,
     beside: Mapping[Path, bytes | None] | None = None,
     also: Mapping[Path, Content] | None = None,
-    drawer: Executor | None = None,
 ) -> list[Path]:
     """All or none. A table that is None has its file of an earlier run removed. Returns the paths worth printing.
 
     `beside` are further files of the folder, guarded as the tables are. `also` are at paths that the user named.
     """
-    drawing = None
-    with suppress(BrokenExecutor):
-        drawing = drawer.submit(_drawn, document.charts) if drawer else None
-    from scorecard.card.storage import to_json
-    from scorecard.reporting.csv_text import to_csv
+    svgs = begun(partial(drawn, document.charts))
     from scorecard.reporting.excel.workbook import to_workbook
     from scorecard.reporting.html.page import to_page
 
@@ -57,8 +40,7 @@ def write_report(
     files = {folder / "tables" / f"{name}.csv": None if t is None else to_csv(t) for name, t in tables.items()}
     files |= beside or {}
     files[workbook] = to_workbook(document, build)
-    # If the second process has died or failed, this one draws, and reports any error properly.
-    files[page] = to_page(document, drawing.result() if drawing and not drawing.exception() else None).encode()
+    files[page] = to_page(document, svgs()).encode()
     # The card follows its reports, so that a run that is killed never leaves a card without them.
     files |= card
     # An input that only has the name of a table that is not made is no output.
@@ -66,32 +48,3 @@ def write_report(
     refuse_to_overwrite(inputs, [*files, *(also or ())])
     replace_own_files(folder, page, files, also or {})
     return [page, workbook, *card, folder / "tables", *(path for path, new in (also or {}).items() if new)]
-
-
-def page_drawer() -> Executor:
-    """Draws the charts while this process writes the workbook, which saves a quarter of a small build.
-
-    Charts are plain lists, so it never loads pandas, and this process never loads matplotlib.
-    """
-    drawer = ProcessPoolExecutor(1)
-    drawer.submit(_get_ready_to_draw)
-    return drawer
-
-
-def _get_ready_to_draw() -> None:
-    def end_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=end_with_parent, daemon=True).start()
-    gc.set_threshold(200_000)
-    import_module("scorecard.reporting.html.svg")
-    gc.freeze()
-
-
-def _drawn(charts: Sequence[Sequence[Chart]]) -> list[list[str]]:
-    from scorecard.reporting.html.svg import to_svgs
-
-    return to_svgs(charts)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scorecard.model.crosscheck import Figures
+from scorecard.model.glm import Figures
 from tests.books import book, fit
 
 
@@ -21,7 +21,7 @@ def test_equal_weights_of_an_extreme_size_give_the_card_of_weights_of_one():
 @pytest.mark.parametrize("failure", [np.nan, 1e9])
 def test_a_refit_that_diverges_leaves_the_verdict_to_the_derivatives(monkeypatch, failure):
     monkeypatch.setattr(
-        "scorecard.model.crosscheck._fitted", lambda rows, *_: Figures(*np.full((2, rows.x.shape[1]), failure))
+        "scorecard.model.crosscheck.fit_glm", lambda x, *_, sandwich: Figures(*np.full((2, x.shape[1]), failure))
     )
     table = fit(book(1500)).coefficients
     assert table.statsmodels_estimate.to_numpy() == pytest.approx(table.estimate.to_numpy())

@@ -8,7 +8,6 @@ import pytest
 
 import scorecard
 from scorecard.errors import OutputError
-from scorecard.reporting.folder import page_drawer
 
 
 @pytest.fixture
@@ -49,19 +48,6 @@ def test_the_callers_matplotlib_settings_neither_matter_nor_change(result, tmp_p
         result.save(tmp_path / "styled")
         assert all(matplotlib.rcParams[key] == before[key] for key in before if key != "backend")
     assert contents(tmp_path / "plain") == contents(tmp_path / "styled")
-
-
-@pytest.mark.slow
-def test_the_second_process_draws_the_same_page(result, tmp_path, monkeypatch):
-    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
-    result.save(tmp_path / "here")
-    with page_drawer() as drawer:
-        with monkeypatch.context() as patch:
-            patch.setattr("scorecard.reporting.html.svg.to_svgs", None)
-            result.write(tmp_path / "there", [], {}, drawer)
-        drawer.submit(os._exit, 1).exception()
-        result.write(tmp_path / "after it died", [], {}, drawer)
-    assert contents(tmp_path / "here") == contents(tmp_path / "there") == contents(tmp_path / "after it died")
 
 
 @pytest.mark.slow

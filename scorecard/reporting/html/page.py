@@ -12,6 +12,7 @@ from markupsafe import Markup
 from scorecard.errors import ConfigError
 from scorecard.reporting.document import Block, Charts, Document, TableBlock
 from scorecard.reporting.formats import TEXT
+from scorecard.reporting.html.drawing import drawn
 from scorecard.values.wording import visible
 from scorecard.version import __version__
 
@@ -27,13 +28,9 @@ _TEMPLATES = Environment(
 )
 
 
-def to_page(document: Document, drawn: Sequence[Sequence[str]] | None = None) -> str:
-    """`drawn` are its charts, if they have been drawn already."""
-    if drawn is None:
-        from scorecard.reporting.html.svg import to_svgs
-
-        drawn = to_svgs(document.charts)
-    svgs = iter(drawn)
+def to_page(document: Document, charts: Sequence[Sequence[str]] | None = None) -> str:
+    """`charts` are its own, if they have been drawn already."""
+    svgs = iter(drawn(document.charts) if charts is None else charts)
 
     def render(block: Block) -> Markup:
         """Each kind of block has a template of its name."""
