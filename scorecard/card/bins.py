@@ -22,6 +22,8 @@ Kind = Literal["range", "category", "special", "missing", "other", "cell"]
 Closed = Literal["left", "right", "both", "neither"]
 _CLOSED: tuple[Closed, ...] = ("neither", "right", "left", "both")
 _COMPARISONS_AT_ONCE = 1 << 20
+# With fewer rows than this for each level, it pays to look up only the levels that occur.
+_ROWS_A_LEVEL = 500
 # Cuts this far apart are those of an amount, not of a count, an age, a year or a bureau score.
 _AMOUNT_SPAN = 1000
 TRUTHS = {"1": "true", "0": "false"}
@@ -189,7 +191,9 @@ class Bins:
         lookup, code_type = self._lookup, np.min_scalar_type(len(self))
         if not isinstance(column, NumberColumn):
             rows = np.full(len(column.levels) + 1, lookup.blank, dtype=code_type)
-            present = np.flatnonzero(np.bincount(column.codes.astype(np.intp) + 1)[1:])
+            present = np.arange(len(column.levels))
+            if len(present) * _ROWS_A_LEVEL > len(column.codes):
+                present = np.flatnonzero(np.bincount(column.codes.astype(np.intp) + 1)[1:])
             rows[present] = [lookup.keys.get(level_key(column.levels[n]), lookup.rows[-1]) for n in present]
             return rows.take(column.codes)
         values = np.ascontiguousarray(column.values, dtype=float)
@@ -200,9 +204,10 @@ class Bins:
         for start in range(0, len(values), step):
             reached = values[start : start + step] >= limits
             np.add.reduce(reached.view(np.uint8), axis=0, dtype=code_type, out=codes[start : start + step])
+        # These rows come after the ranges. A mask would be slower, as it branches on each value.
         for code, row in lookup.codes.items():
-            codes[values == code] = row
-        codes[np.isnan(values)] = lookup.blank
+            np.maximum(codes, (values == code) * code_type.type(row), out=codes)
+        np.maximum(codes, np.isnan(values) * code_type.type(lookup.blank), out=codes)
         if self.text_codes:
             tags = tags_of(values)
             for tag, row in self._row_of_tag.items():

@@ -38,17 +38,18 @@ def if_blank(
     """Each input alone, and then all at once."""
     cutoff = Cutoffs.of(samples["development"]).nearest_to(USUAL_APPROVAL) if chosen is None else chosen
     outages = {name: {name} for name in card.readings} | {ALL_INPUTS: set(card.readings)}
+    numbers = np.array([[SAMPLES.index(name)] for name in samples])
 
     def tally(part: Applicants) -> Floats:
         outcomes, inputs = part.outcomes, {name: part.columns[name] for name in card.readings}
         weight = outcomes.with_goods_weighted(goods_weight).weights
-        in_sample = weight * (outcomes.sample == np.arange(len(SAMPLES))[:, None])
+        in_sample = weight * (outcomes.sample == numbers)
         scores = _scores_without(card, inputs, len(outcomes), [set(), *outages.values()])
         return np.array([[in_sample @ score, in_sample @ (score >= cutoff)] for score in scores])
 
     sums, found = rows.total(tally), []
-    for name, sample in samples.items():
-        (mean, rate), *after = (sums[:, :, SAMPLES.index(name)] / sample.by_score.count.sum()).round(10).tolist()
+    for place, (name, sample) in enumerate(samples.items()):
+        (mean, rate), *after = (sums[:, :, place] / sample.by_score.count.sum()).round(10).tolist()
         found += [IfBlank(one, name, cutoff, mean, m, rate, r) for one, (m, r) in zip(outages, after, strict=True)]
     return found
 
@@ -64,12 +65,21 @@ def _scores_without(
 
     before = {c.name: points(c, inputs) for c in card.characteristics}
     totals = [base + sum(before[c.name] for c in own) for base, own in card.tables]
-    no_level, no_number = TextColumn(np.full(rows, -1, np.int8), ()), NumberColumn(np.full(rows, np.nan))
+    blank = {name: _blank_like(column, 1) for name, column in inputs.items()}
     for lost in outages:
-        given = {**inputs, **{n: no_level if isinstance(inputs[n], TextColumn) else no_number for n in lost}}
+        given = {**inputs, **{name: _blank_like(inputs[name], rows) for name in lost}}
+        # A characteristic that has lost all its inputs gives everyone the same points.
+        touched = (c for c in card.characteristics if lost & set(c.inputs))
+        change = {c.name: points(c, blank if lost >= set(c.inputs) else given) - before[c.name] for c in touched}
         after = [
-            np.asarray(total + sum(points(c, given) - before[c.name] for c in own if lost & set(c.inputs)))
+            np.asarray(sum((change[c.name] for c in own if c.name in change), total))
             for total, own in zip(totals, card.by_segment, strict=True)
         ]
         total = np.choose(segment_of(card.segments, given), after) if card.segments else after[0]
         yield np.clip(total, card.score_min, card.score_max)
+
+
+def _blank_like(column: Column, rows: int) -> Column:
+    if isinstance(column, TextColumn):
+        return TextColumn(np.broadcast_to(np.int8(-1), rows), ())
+    return NumberColumn(np.broadcast_to(np.nan, rows))

@@ -51,7 +51,8 @@ class NumberColumn:
     def blanks(self) -> NDArray[np.bool_]:
         """A text code is no blank."""
         blank: NDArray[np.bool_] = np.isnan(self.values)
-        blank[blank] = tags_of(self.values[blank]) == 0
+        places = np.flatnonzero(blank)
+        blank[places] = tags_of(self.values[places]) == 0
         return blank
 
 

@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 from scorecard.arrays import Flags, Floats, Integers
 from scorecard.io.cells import Cells, flags, matching, text_array, trimmed
 from scorecard.io.table import Table
+from scorecard.threads import in_threads
 from scorecard.values.levels import level_key
 from scorecard.values.numbers import BLANK_TOKENS
 from scorecard.values.wording import counted
@@ -86,7 +87,8 @@ def non_applicants(
     if not len(rows):
         return found
 
-    columns = {name: table.cells(name) for name in dict.fromkeys([key, *[*headers, *table.names][:_COLUMNS_SEEN]])}
+    seen = list(dict.fromkeys([key, *[*headers, *table.names][:_COLUMNS_SEEN]]))
+    columns = dict(zip(seen, in_threads(table.cells, seen, len(table)), strict=True))
     number, word, label, level = _kinds(columns, rows, levels)
     numbers, words = number.sum(axis=0), word.sum(axis=0)
     has_gap = numbers + words < len(columns)

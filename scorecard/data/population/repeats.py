@@ -91,7 +91,7 @@ def nearly_all_differ(everyone: Applicants) -> bool:
     keys, modelled = np.zeros(len(everyone.outcomes), np.uint64), everyone.outcomes.sample != LEFT_OUT
     for seen, cells in enumerate(_cell_keys(everyone), start=1):
         keys += cells
-        if seen.bit_count() == 1:
+        if seen > 1 and seen.bit_count() == 1:
             ordered = np.sort(keys[modelled])
             if np.count_nonzero(ordered[1:] == ordered[:-1]) < _LEAST_SHARE / 4 * len(ordered):
                 return True
