@@ -16,7 +16,6 @@ from scorecard.data.applicants import Clusters
 
 INTERCEPT = "(intercept)"
 _BLOCK_CELLS = 1 << 18
-_THINNING, _ROWS_WORTH_THINNING = 23, 250_000
 
 Total = TypeVar("Total")
 
@@ -72,12 +71,6 @@ class WoeDesign:
     def only(self, names: Sequence[str]) -> Self:
         woe = {name: self.woe[name] for name in names if name in self.woe}
         return replace(self, woe=woe, fixed={name: self.fixed[name] for name in names if name in self.fixed})
-
-    def thinned(self) -> Self | None:
-        """The same design on a small share of its rows, or None where passes over all of them cost little more."""
-        if not self.rows.on_driver or self.rows.total(lambda part: len(part.outcomes)) < _ROWS_WORTH_THINNING:
-            return None
-        return replace(self, rows=self.rows.map(lambda part: part.take(np.arange(0, len(part.outcomes), _THINNING))))
 
     def total(self, tally: Callable[[DesignBlock], Total]) -> Total:
         # The function sent to the partitions must not carry the partitions themselves.

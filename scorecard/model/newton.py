@@ -1,14 +1,13 @@
 """Newton's method (iteratively reweighted least squares) with step halving."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from scorecard.arrays import Floats
-from scorecard.counts.design import INTERCEPT, Design, WoeDesign
+from scorecard.counts.design import INTERCEPT, Design
 from scorecard.errors import FitError, SeparationError
 from scorecard.model.objective import Evaluation, evaluate
 from scorecard.model.penalty import Penalty
@@ -16,7 +15,6 @@ from scorecard.model.penalty import Penalty
 # Under separation each step stays near 1 in log-odds, and after about 35 rounding hides that.
 MAX_ITERATIONS = 30
 TOLERANCE = 1e-9
-_ROUGH_TOLERANCE = 1e-2
 _MAX_HALVINGS = 30
 _SEPARATES = "goods from bads perfectly for some applicants. Leave it out, or give it coarser bins."
 
@@ -47,11 +45,6 @@ def newton(
 ) -> Solution:
     """Maximise the log-likelihood less any penalty, until no step would move the log-odds by more than `tolerance`."""
     coefficients = np.zeros(len(design.terms)) if start is None else start
-    cold = penalty is None and not coefficients[1:].any()
-    if cold and isinstance(design, WoeDesign) and (few := design.thinned()):
-        # The first steps are long and need few rows. Those few may have no optimum, where all the rows do.
-        with suppress(FitError):
-            coefficients = maximise(partial(evaluate, few), design.terms, coefficients, _ROUGH_TOLERANCE).coefficients
     return maximise(partial(evaluate, design), design.terms, coefficients, tolerance, penalty)
 
 

@@ -17,7 +17,8 @@ from scorecard.counts.table import Counts
 from scorecard.counts.tallies import Binned, count_bins
 from scorecard.errors import FitError
 from scorecard.model.crosscheck import REFIT_ROWS, CrossCheck, cross_check, refit_from_scratch
-from scorecard.model.newton import Iteration, newton
+from scorecard.model.newton import TOLERANCE, Iteration, Solution, maximise, newton
+from scorecard.model.objective import Evaluation, evaluate
 from scorecard.model.wald import Estimate, FitStatistics, WaldRow, fit_statistics, wald_table
 from scorecard.selection.collinearity import Correlations
 from scorecard.selection.decision import p_text
@@ -26,6 +27,8 @@ from scorecard.selection.decision import p_text
 _TRIAL_TOLERANCE = 1e-4
 # The step that is left is then taken too, which squares the error: far below the digits that a card keeps.
 _FINAL_TOLERANCE = 1e-7
+# A reader expects a trace from the null model. From this many rows that is not worth its passes.
+_MANY_ROWS = 250_000
 
 
 @dataclass(frozen=True)
@@ -76,8 +79,8 @@ class WoeProblem:
     """The standard deviation of each WoE."""
     held_out: frozenset[str] = frozenset()
     """Characteristics whose rows are in their held-out groups."""
-    reached: dict[tuple[str, ...], Floats] = field(default_factory=dict)
-    """The coefficients of each trial so far, for the final fit to go on from."""
+    walks: dict[tuple[str, ...], "_Walk"] = field(default_factory=dict)
+    """The last for each set of names. A finer fit goes over its steps again, which needs no pass over the rows."""
 
     @classmethod
     def of(
@@ -107,22 +110,25 @@ class WoeProblem:
 
     def with_bads_weighted(self, factor: float) -> Self:
         of_goods, of_bads = self.design.weight_scales
-        return replace(
-            self, design=replace(self.design, weight_scales=(of_goods, of_bads * factor)), bads=self.bads * factor
-        )
+        design = replace(self.design, weight_scales=(of_goods, of_bads * factor))
+        return replace(self, design=design, bads=self.bads * factor, walks={})
 
     def trial(self, start: Floats | None = None) -> "WoeTrial":
-        estimate = self._estimate(start, _TRIAL_TOLERANCE)
-        self.reached[self.names] = estimate.coefficients
-        return WoeTrial(self, estimate, exact=True)
+        self.walks[self.names] = _Walk(self.design, self._near_start() if start is None else start)
+        return WoeTrial(self, self._estimate(_TRIAL_TOLERANCE), exact=True)
 
     def wald(self) -> dict[str, WaldRow]:
         """The Wald table in as few passes over the rows as may be."""
-        return self._by_term(self._estimate(self.reached.get(self.names), _FINAL_TOLERANCE))
+        if self.names not in self.walks:
+            self.walks[self.names] = _Walk(self.design, self._near_start())
+        return self._by_term(self._estimate(_FINAL_TOLERANCE))
 
     def fit(self) -> WoeModel:
         """The fit as a model document gives it: with its trace, and checked against statsmodels."""
-        solution = newton(self.design, self.null_start())
+        walk = self.walks.get(self.names)
+        if not (walk and len(walk.seen) > 1 and self.goods + self.bads >= _MANY_ROWS):
+            walk = _Walk(self.design, self.null_start())
+        solution = walk.to(TOLERANCE)
         estimate = Estimate.of(self.design, solution, sandwich=self.sandwich)
         refitted = refit_from_scratch(self.design, sandwich=self.sandwich) if self._can_be_refitted() else None
         return WoeModel(
@@ -144,11 +150,12 @@ class WoeProblem:
     def null_start(self) -> Floats:
         return np.array([log(self.goods / self.bads)] + [0.0] * len(self.design.woe))
 
-    def _estimate(self, start: Floats | None, tolerance: float) -> Estimate:
+    def _estimate(self, tolerance: float) -> Estimate:
         try:
-            solution = newton(self.design, self._near_start() if start is None else start, tolerance)
+            solution = self.walks[self.names].to(tolerance)
         except (FitError, np.linalg.LinAlgError):
             # From the null model Newton's method is surest, and its failure names the cause.
+            del self.walks[self.names]
             solution = newton(self.design, self.null_start(), tolerance)
         return Estimate.of(self.design, solution, sandwich=self.sandwich)
 
@@ -166,6 +173,23 @@ class WoeProblem:
     def _by_term(self, estimate: Estimate) -> dict[str, WaldRow]:
         rows = {row.term: row for row in wald_table(estimate)}
         return {name: rows.get(name, WaldRow(name, 1.0)) for name in (INTERCEPT, *self.names)}
+
+
+@dataclass(frozen=True)
+class _Walk:
+    """Newton's method from one start, which remembers each point that it has evaluated."""
+
+    design: WoeDesign
+    start: Floats
+    seen: dict[bytes, Evaluation] = field(default_factory=dict)
+
+    def to(self, tolerance: float) -> Solution:
+        return maximise(self._evaluate, self.design.terms, self.start, tolerance)
+
+    def _evaluate(self, coefficients: Floats) -> Evaluation:
+        if (key := coefficients.tobytes()) not in self.seen:
+            self.seen[key] = evaluate(self.design, coefficients)
+        return self.seen[key]
 
 
 @dataclass(frozen=True)

@@ -300,4 +300,5 @@ def test_spark_refuses_a_database(started, filed):
 def test_a_sqlite_url_is_a_file_beside_the_config(started, tmp_path):
     (config := tmp_path / "config.yaml").write_text("data: {url: 'sqlite:///risk.db', table: t, target: bad, bad: 1}")
     assert load_config(config).inputs == [tmp_path / "risk.db"]
-    assert yaml.safe_load(moved(config.read_text(), config.parent, tmp_path / "out"))["data"]["path"] == "../risk.db"
+    copy = load_config(tmp_path / "out" / "config.yaml", moved(config.read_text(), config.parent, tmp_path / "out"))
+    assert [path.resolve() for path in copy.inputs] == [tmp_path / "risk.db"]
