@@ -4,9 +4,11 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 import scorecard
+from tests.books import book, fit
 
 
 def cells(workbook):
@@ -178,3 +180,13 @@ def test_a_shortened_list_of_columns_keeps_all_that_the_card_reads(build, loans)
     )
     assert {"income", "home", "x0"} <= set(built.page.table("Column", "Role")["Column"])
     assert "none of which is on the card" in built.page.text
+
+
+@pytest.mark.slow
+def test_the_points_repeat_their_header_on_each_printed_page_below_the_formulas(tmp_path):
+    fixed = {"fixed": ["income", "ratio", "twice", "half"]}
+    derive = {"twice": "income * ratio", "half": "income / (1 + abs(ratio))"}
+    fit(book(6000), derive=derive, selection=fixed, binning={"penalty": 0}).save(tmp_path)
+    sheet = load_workbook(tmp_path / "scorecard.xlsx")["Points"]
+    row = int(sheet.print_title_rows.rpartition("$")[2])
+    assert row > 4 and [cell.value for cell in sheet[row][:3]] == ["Characteristic", "Bin", "Points"]

@@ -30,7 +30,7 @@ from scorecard.reporting.excel.layout import column_widths, set_up_printing, tex
 from scorecard.reporting.formats import NO_VALUE, SIGNIFICANT, TEXT, is_blank
 
 GAP = 8
-_SMALL_GROUP = 15
+_SMALL_GROUP, _LONG_TABLE = 15, 25
 
 
 def write_sheet(
@@ -44,7 +44,6 @@ def write_sheet(
     tables = [block for block in blocks if isinstance(block, TableBlock)]
     lead = tables[0] if len(tables) == 1 and not isinstance(blocks[0], Figures) else None
     writer = Writer(sheet, topics[0].title, document, column_widths(blocks))
-    header_row = writer.row if lead else None
     sheet.freeze_panes = f"A{writer.row + bool(lead)}"
     if lead:
         writer.block(lead)
@@ -61,7 +60,9 @@ def write_sheet(
             elif block is not lead:
                 writer.block(block)
         writer.together.append(range(start, writer.row))
-    writer.finish(header_row)
+    # A header is repeated on all later pages, so only the last table's can be.
+    repeated = lead or (tables[-1] if tables and len(tables[-1].frame) > _LONG_TABLE else None)
+    writer.finish(writer.first_rows[repeated] - 1 if repeated in writer.first_rows else None)
     return writer.first_rows
 
 
