@@ -22,7 +22,7 @@ from scorecard.data.population.membership import attributes_in, read_memberships
 from scorecard.data.scoring.feed import place, read_inputs, refuse, symptoms
 from scorecard.data.scoring.held_back import seen_by, was_fitted
 from scorecard.data.scoring.new_rows import read_outcomes, read_scores
-from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
+from scorecard.data.scoring.opening import open_card, open_data, real_rows
 from scorecard.errors import ConfigError, DataError, nearest
 from scorecard.io.table import Table
 from scorecard.reporting.compare import wording
@@ -96,7 +96,7 @@ def compare(
     `fairness` is that section of a config, in place of the groups that a card was built with.
     `held_back` keeps to the rows that neither card was fitted on.
     """
-    options = with_table(file_options(options), table, query)
+    options = file_options(options, table, query)
     rate = USUAL_APPROVAL if approval_rate is None else approval_rate
     if not 0 < rate < 1:
         raise ConfigError(f"--approval-rate must be a share between 0 and 1, such as 0.75, not {rate:g}.")

@@ -20,7 +20,7 @@ from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import Applicants
 from scorecard.data.scoring.feed import Tally, refuse, symptoms
 from scorecard.data.scoring.new_rows import NewData, take_in
-from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
+from scorecard.data.scoring.opening import open_card, open_data, real_rows
 from scorecard.errors import ConfigError
 from scorecard.io.origins import refuse_database_on_spark
 from scorecard.io.table import is_spark_frame
@@ -83,17 +83,17 @@ def monitor(
 
     `date`, `target`, `bad` and `good` stand in for the card's own.
     """
-    options = with_table(file_options(options), table, query)
+    options = file_options(options, table, query)
     card, card_files = open_card(card)
     needed(card.baseline, "a baseline")
     until = last_day(outcomes_until)
     card = _reading(card, replace(card.source, date=date)) if date else card
     if spark or is_spark_frame(data):
-        refuse_database_on_spark(data, options or FileOptions())
+        refuse_database_on_spark(data, options)
         if history is not None:
             raise ConfigError("engine: spark does not support --history. Use the memory engine.")
         card = _reading(card, _named_on_spark(card.source, target, texts_of(bad), texts_of(good)))
-        run = _monitor_on_spark(card, data, until, options or FileOptions(), spark or SparkConfig(), [date, target])
+        run = _monitor_on_spark(card, data, until, options, spark or SparkConfig(), [date, target])
         return MonitorReport(run, card_files)
     cells, data_files = open_data([card], data, options)
     cells.require([date] if date else [])

@@ -18,7 +18,7 @@ from scorecard.counts.segments import in_card_rows
 from scorecard.data.applicants import WITH_OUTCOME
 from scorecard.data.scoring.feed import refuse, symptoms
 from scorecard.data.scoring.new_rows import NewData, take_in
-from scorecard.data.scoring.opening import open_card, open_data, real_rows, with_table
+from scorecard.data.scoring.opening import open_card, open_data, real_rows
 from scorecard.errors import ConfigError, DataError, FitError
 from scorecard.io.output import refuse_to_overwrite
 from scorecard.reporting.own_files import refuse_unless_card
@@ -148,7 +148,7 @@ def recalibrate(
 
     So does every point and score, unless `rescale` moves them to where the card's scale holds again.
     """
-    options = with_table(file_options(options), table, query)
+    options = file_options(options, table, query)
     parent, card_files = open_card(card)
     old, until = parent.known_pd_scale, last_day(outcomes_until)
     cells, data_files = open_data([parent], data, options)

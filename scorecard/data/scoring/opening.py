@@ -26,23 +26,16 @@ def open_card(card: Scorecard | str | Path) -> tuple[Scorecard, list[Path]]:
     return (card, []) if isinstance(card, Scorecard) else (load(card), [card_path(Path(card))])
 
 
-def with_table(options: FileOptions | None, table: str | None, query: str | None) -> FileOptions | None:
-    from scorecard.config.loading import validated  # It brings the whole config, which scoring has no need of.
-
-    given = {key: value for key, value in {"table": table, "query": query}.items() if value}
-    return validated(FileOptions, dict(options or FileOptions()) | given, "Options") if given else options
-
-
 def open_data(
-    cards: Sequence[Scorecard], data: pd.DataFrame | str | Path, flags: FileOptions | None, columns: Sequence[str] = ()
+    cards: Sequence[Scorecard], data: pd.DataFrame | str | Path, flags: FileOptions, columns: Sequence[str] = ()
 ) -> tuple[Table, list[Path]]:
     """The data, and the file that it came from. Without a card, `columns` mark its header row and its sheet."""
     if isinstance(data, str | Path):
-        path, flags = location(data), flags or FileOptions()
+        path = location(data)
         return read_new_file(cards[0], path, flags) if cards else read_table(path, flags, columns), [path]
     if is_spark_frame(data):
         raise ConfigError("engine: spark does not support compare or recalibrate. Pass a sample as a pandas frame.")
-    if flags and (flags.table or flags.query):
+    if flags.table or flags.query:
         raise ConfigError("A table or a query needs a database: pass its URL or file in place of the data frame.")
     return Table.from_frame(data, flags), []
 
