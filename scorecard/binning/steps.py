@@ -48,10 +48,11 @@ def step_cuts(everyone: Ranked, bads: Ranked, cuts: Sequence[float]) -> Iterator
     def fit(rows: Floats) -> Floats:
         return log_likelihood(np.maximum(rows[0] - rows[1], 0), rows[1])
 
+    at_edges = below(edges)
+
     def gains(places: Integers) -> tuple[Floats, Integers]:
         within = np.searchsorted(edges, places, side="right") - 1
-        at_edges, here = below(edges), below(places)
-        start, end = at_edges[:, within], at_edges[:, within + 1]
+        start, here, end = at_edges[:, within], below(places), at_edges[:, within + 1]
         return fit(here - start) + fit(end - here) - fit(end - start), within
 
     gain, within = gains(np.arange(1, len(distinct), len(distinct) // _FIRST_LOOK + 1))
