@@ -9,13 +9,9 @@ import pytest
 
 import scorecard
 from scorecard.second_process import begun, second_process
-from tests.books import book, run_fresh, write_config
+from tests.books import book, contents, run_fresh, write_config
 
 pytestmark = pytest.mark.slow
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_work_is_done_there_while_it_lives_and_here_after_that():

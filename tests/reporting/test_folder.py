@@ -8,15 +8,12 @@ import pytest
 
 import scorecard
 from scorecard.errors import OutputError
+from tests.books import contents
 
 
 @pytest.fixture
 def result(loans):
     return scorecard.fit(loans, {"data": {"target": "bad", "bad": 1}})
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.mark.slow
